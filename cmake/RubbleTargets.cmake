@@ -1,0 +1,39 @@
+# How every target in the project is compiled.
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(CCACHE_PROGRAM ccache)
+  if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+  endif()
+endif()
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+function(rubble_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # A fused multiply-add rounds differently, and would make results depend on the processor.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
+    -fno-semantic-interposition -Wall -Wextra -Wno-missing-field-initializers
+    $<$<BOOL:${RUBBLE_WERROR}>:-Werror>)
+endfunction()
+
+# rubble_module(NAME [USES module...]) makes rubble::NAME from the current folder, in which
+# include/ is the public API, internal/ is for the modules above it, and src/ is private.
+function(rubble_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+  if(NOT sources)
+    set(sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+    file(CONFIGURE OUTPUT ${sources} CONTENT "")
+  endif()
+  add_library(rubble_${name} STATIC ${sources})
+  add_library(rubble::${name} ALIAS rubble_${name})
+  rubble_compile_options(rubble_${name})
+  target_include_directories(rubble_${name}
+    PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>
+    PRIVATE src)
+  list(TRANSFORM arg_USES PREPEND rubble::)
+  target_link_libraries(rubble_${name} PUBLIC ${arg_USES})
+endfunction()

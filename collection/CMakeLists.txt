@@ -1,0 +1,1 @@
+rubble_module(collection USES core)

@@ -1,0 +1,1 @@
+rubble_module(exporters USES collection)

@@ -1,0 +1,1 @@
+rubble_module(fracture USES collection)

@@ -1,0 +1,1 @@
+rubble_module(solver USES collection fields)

@@ -1,0 +1,38 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(rubble_test_support STATIC ${support_sources})
+rubble_compile_options(rubble_test_support)
+target_include_directories(rubble_test_support PUBLIC .)
+target_link_libraries(rubble_test_support PUBLIC Catch2::Catch2 rubble::collection)
+target_compile_definitions(rubble_test_support PUBLIC RUBBLE_CATCH_VERSION=${Catch2_VERSION_MAJOR})
+set_source_files_properties(support/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# rubble_tests(MODULE [library...]) makes test_MODULE from the current folder. It sees the
+# module's private headers. Cases tagged [meshes] need the folder that RUBBLE_MESHES names, and
+# are reported as skipped without it.
+function(rubble_tests module)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_executable(test_${module} ${sources})
+  rubble_compile_options(test_${module})
+  # Tests spend their time in the library, and Catch2's macros are slow to optimise.
+  target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/${module}/src)
+  target_link_libraries(test_${module} PRIVATE rubble_test_support rubble::${module} ${ARGN})
+  add_test(NAME ${module} COMMAND test_${module} "~[meshes]")
+endfunction()
+
+function(rubble_mesh_tests module)
+  add_test(NAME ${module}_meshes COMMAND sh -c
+    "test -n \"$RUBBLE_MESHES\" || exit 77; exec \"$0\" '[meshes]'" $<TARGET_FILE:test_${module}>)
+  set_tests_properties(${module}_meshes PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
+# Each folder is named after the module that it tests.
+file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
+foreach(list IN LISTS lists)
+  cmake_path(GET list PARENT_PATH module)
+  if(TARGET rubble_${module})
+    add_subdirectory(${module})
+  endif()
+endforeach()
