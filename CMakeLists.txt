@@ -17,6 +17,8 @@ if(RUBBLE_AUTHORING)
   add_subdirectory(importers)
   add_subdirectory(fracture)
   add_subdirectory(exporters)
+  add_subdirectory(bake)
+  add_subdirectory(cli)
 endif()
 
 if(RUBBLE_TESTS)

@@ -1,0 +1,43 @@
+// Whole jobs, from files to files. Each checks that it can write its outputs before it starts
+// work, and never writes over one of its inputs.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <rubble/executor.hpp>
+#include <rubble/progress.hpp>
+#include <rubble/result.hpp>
+#include <rubble/world.hpp>
+#include <string>
+#include <vector>
+
+namespace rubble {
+
+/// How to run a job. Nothing here changes the result.
+struct JobContext {
+  std::shared_ptr<Executor> executor;  ///< Null for the calling thread alone.
+  Simd simd = Simd::Best;
+  std::filesystem::path cache_folder;  ///< Of the fracture cache; empty for none.
+  Progress progress;
+  /// If set, gets a line for each thing that was left out or assumed.
+  std::vector<std::string>* warnings = nullptr;
+};
+
+struct BakeOutputs {
+  std::filesystem::path cache;   ///< Ends in .rcache.
+  std::filesystem::path report;  ///< The final state and the timings, as JSON; empty for none.
+};
+
+struct BakeSummary {
+  uint32_t steps = 0;
+  uint64_t state_hash = 0;
+  uint64_t bodies = 0, pieces = 0, bonds = 0, broken_bonds = 0;
+  double mean_step_ms = 0, p99_step_ms = 0, max_step_ms = 0;
+};
+
+/// Simulates a scene file and records it.
+Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& outputs,
+                         const JobContext& context = {});
+
+}  // namespace rubble

@@ -1,0 +1,57 @@
+// The jobs behind the `fracture`, `export` and `info` commands. Programs call the modules instead.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <rubble/bake.hpp>
+#include <rubble/fracture.hpp>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace rubble::baking {
+
+constexpr uint32_t kMaxPieces = 1'000'000;
+
+/// FractureOptions as a command line or a scene file gives them.
+struct FractureRecipe {
+  uint32_t pieces = FractureOptions{}.pieces;
+  uint64_t seed = FractureOptions{}.seed;
+  std::filesystem::path sites;  ///< If set, used in place of `pieces` and `seed`.
+
+  friend bool operator==(const FractureRecipe&, const FractureRecipe&) = default;
+};
+
+struct FractureSummary {
+  uint64_t pieces = 0, bonds = 0;
+  double volume = 0;  ///< m³
+  FractureReport report;
+  double import_ms = 0, write_ms = 0, total_ms = 0;
+};
+
+Result<FractureSummary> fracture_file(const std::filesystem::path& mesh,
+                                      const std::filesystem::path& output,
+                                      const FractureRecipe& recipe, const JobContext& context);
+
+/// `input` is a collection or a cache.
+Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,
+                         const JobContext& context);
+
+/// One thing that is true of a file.
+struct Fact {
+  std::string name;
+  std::variant<bool, uint64_t, double, Vec3, std::string, std::vector<std::string>> value;
+  std::string unit;
+};
+
+/// Of a mesh, a collection or a cache.
+Result<std::vector<Fact>> describe_file(const std::filesystem::path& path,
+                                        const JobContext& context);
+
+std::string to_json(const FractureSummary& summary);
+std::string to_json(const std::vector<Fact>& facts);
+
+/// Sixteen hexadecimal digits.
+std::string hash_text(uint64_t hash);
+
+}  // namespace rubble::baking

@@ -1,0 +1,57 @@
+#include <rubble/bake.hpp>
+
+#include "core/file.hpp"
+#include "job.hpp"
+#include "report.hpp"
+#include "scene_file.hpp"
+#include "simulation.hpp"
+
+namespace rubble {
+namespace baking {
+namespace {
+
+Result<void> check_outputs(const SceneFile& scene, const BakeOutputs& outputs) {
+  std::vector<std::filesystem::path> taken = scene.inputs();
+  if (auto usable = check_output(outputs.cache, taken, kCacheExtension); !usable) return usable;
+  taken.push_back(outputs.cache);
+  return outputs.report.empty() ? Result<void>() : check_output(outputs.report, taken);
+}
+
+}  // namespace
+
+Result<BakeSummary> record(const SceneFile& scene, const BakeOutputs& outputs,
+                           const JobContext& context) {
+  Result<Simulation> simulation = Simulation::create(scene, context);
+  if (!simulation) return simulation.error();
+  Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
+  if (!writer) return writer.error();
+
+  for (uint32_t frame = 0; frame <= scene.steps(); ++frame) {
+    if (auto stepped = frame > 0 ? simulation->step() : Result<void>(); !stepped)
+      return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
+    if (auto added = writer->add_frame(simulation->frame()); !added) return added.error();
+    if (auto going = advance(context, "simulate", float(frame) / float(scene.steps())); !going)
+      return going.error();
+  }
+  if (auto finished = writer->finish(); !finished) return finished.error();
+  if (!outputs.report.empty())
+    if (auto written = write_file(outputs.report, report_json(*simulation)); !written)
+      return written.error();
+  return simulation->summary();
+}
+
+}  // namespace baking
+
+Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& outputs,
+                         const JobContext& context) {
+  return baking::guarded(scene, [&]() -> Result<BakeSummary> {
+    const Result<std::string> text = read_file(scene);
+    if (!text) return text.error();
+    const Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
+    if (!parsed) return parsed.error();
+    if (auto usable = baking::check_outputs(*parsed, outputs); !usable) return usable.error();
+    return baking::record(*parsed, outputs, context);
+  });
+}
+
+}  // namespace rubble

@@ -1,0 +1,62 @@
+// What a scene file says. docs/scenes.md describes each key.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <rubble/field.hpp>
+#include <rubble/result.hpp>
+#include <rubble/shape.hpp>
+#include <rubble/world.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "bake/jobs.hpp"
+
+namespace rubble::baking {
+
+/// Where a collection comes from: one of `shape`, `mesh` and `collection`.
+struct AssetSource {
+  std::optional<Shape> shape;
+  std::filesystem::path mesh, collection;
+  FractureRecipe fracture;
+
+  friend bool operator==(const AssetSource&, const AssetSource&) = default;
+};
+
+/// Each entry has its `place` in the file, for faults that are found later.
+struct SceneFile {
+  struct Destructible {
+    std::string place, name;
+    AssetSource source;
+    Vec3 scale{1, 1, 1};
+    DestructibleOptions options;
+  };
+  struct Body {
+    std::string place, name;
+    BodyOptions options;
+  };
+  struct PlacedField {
+    std::string place;
+    Field field;
+  };
+
+  std::filesystem::path path;
+  double duration = 5, fps = 60;
+  bool ground = true;
+  WorldOptions world;
+  Material material;
+  std::vector<Destructible> destructibles;
+  std::vector<Body> bodies;
+  std::vector<PlacedField> fields;
+
+  uint32_t steps() const;
+  /// The file itself and those that it names.
+  std::vector<std::filesystem::path> inputs() const;
+};
+
+/// Opens no file: `path` is for messages and for relative paths.
+Result<SceneFile> parse_scene(std::string_view text, const std::filesystem::path& path);
+
+}  // namespace rubble::baking

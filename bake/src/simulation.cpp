@@ -1,0 +1,131 @@
+#include "simulation.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "assets.hpp"
+#include "core/stopwatch.hpp"
+#include "job.hpp"
+
+namespace rubble::baking {
+
+void Costs::add(double ms, const StepStats& stats) {
+  step_ms.push_back(ms);
+  for (const StepStats::Stage& stage : stats.stages) {
+    const auto known = std::find_if(stages.begin(), stages.end(),
+                                    [&](const auto& other) { return other.name == stage.name; });
+    if (known == stages.end())
+      stages.push_back(stage);
+    else
+      known->ms += stage.ms;
+  }
+  awake_bodies += stats.awake_bodies;
+  pairs += stats.pairs;
+  contacts += stats.contacts;
+  waves += stats.waves;
+}
+
+Result<Simulation> Simulation::create(const SceneFile& scene, const JobContext& context) {
+  WorldOptions options = scene.world;
+  options.executor = context.executor;
+  options.simd = context.simd;
+  Simulation simulation(options);
+  simulation.contents_.fps = scene.fps;
+  if (!is_supported(context.simd))
+    warn(context, std::string(name_of(context.simd)) + " is not supported here; using " +
+                      std::string(name_of(simulation.world_.simd())));
+
+  // Bodies first, so that a fault in one is found before the slow work of fracturing.
+  if (auto added = simulation.add_bodies(scene); !added) return added.error();
+  if (auto added = simulation.add_destructibles(scene, context); !added) return added.error();
+  for (const SceneFile::PlacedField& entry : scene.fields)
+    if (auto id = simulation.world_.add_field(entry.field); !id) return at(entry.place, id.error());
+  return simulation;
+}
+
+Result<void> Simulation::add_bodies(const SceneFile& scene) {
+  if (scene.ground) {
+    const BodyOptions ground{
+        .shape = Plane{}, .motion = Motion::Static, .material = scene.material};
+    if (auto id = world_.add_body(ground); !id) return at(scene.path.string(), id.error());
+  }
+  for (const SceneFile::Body& body : scene.bodies) {
+    const Result<BodyId> id = world_.add_body(body.options);
+    if (!id) return at(body.place, id.error());
+    bodies_.push_back({*id, *world_.body(*id)});
+    contents_.bodies.push_back({body.name, body.options.shape});
+  }
+  return {};
+}
+
+Result<void> Simulation::add_destructibles(const SceneFile& scene, const JobContext& context) {
+  const Result<std::vector<Collection>> assets = load_assets(scene, context);
+  if (!assets) return assets.error();
+  for (size_t i = 0; i < assets->size(); ++i) {
+    const SceneFile::Destructible& entry = scene.destructibles[i];
+    const Result<DestructibleId> id = world_.add_destructible((*assets)[i], entry.options);
+    if (!id) return at(entry.place, id.error());
+    destructibles_.push_back(*id);
+    contents_.destructibles.push_back({entry.name, (*assets)[i]});
+  }
+  return {};
+}
+
+Result<void> Simulation::step() {
+  const Stopwatch watch;
+  if (auto stepped = world_.step(float(1 / contents_.fps)); !stepped) return stepped;
+  costs_.add(watch.elapsed_ms(), world_.stats());
+  follow_bodies();
+  return {};
+}
+
+void Simulation::follow_bodies() {
+  std::map<BodyId, Transform> taken;
+  for (const RemovalEvent& removal : world_.events().removals)
+    if (removal.body) taken[removal.body] = removal.transform;
+
+  for (Body& body : bodies_) {
+    if (const auto last = taken.find(body.id); last != taken.end()) {
+      body.state = {.position = last->second.position, .rotation = last->second.rotation};
+      body.removed = true;
+    }
+    if (!body.removed) body.state = *world_.body(body.id);
+  }
+}
+
+CacheFrame Simulation::frame() const {
+  CacheFrame frame;
+  for (const DestructibleId id : destructibles_) {
+    const std::span<const Transform> transforms = world_.piece_transforms(id);
+    frame.transforms.insert(frame.transforms.end(), transforms.begin(), transforms.end());
+    for (uint32_t piece = 0; piece < transforms.size(); ++piece)
+      frame.removed.push_back(world_.piece(id, piece)->removed);
+  }
+  for (const Body& body : bodies_) {
+    frame.transforms.push_back({body.state.position, body.state.rotation});
+    frame.removed.push_back(body.removed);
+  }
+  return frame;
+}
+
+BakeSummary Simulation::summary() const {
+  BakeSummary summary{.steps = uint32_t(costs_.step_ms.size()),
+                      .state_hash = world_.state_hash(),
+                      .bodies = bodies_.size()};
+  for (const DestructibleId id : destructibles_) {
+    const std::span<const uint8_t> broken = world_.broken_bonds(id);
+    summary.pieces += world_.piece_transforms(id).size();
+    summary.bonds += broken.size();
+    summary.broken_bonds += std::count(broken.begin(), broken.end(), 1);
+  }
+  if (std::vector<double> ms = costs_.step_ms; !ms.empty()) {
+    std::sort(ms.begin(), ms.end());
+    summary.mean_step_ms = std::accumulate(ms.begin(), ms.end(), 0.0) / double(ms.size());
+    summary.p99_step_ms = ms[(ms.size() * 99 + 99) / 100 - 1];  // By nearest rank.
+    summary.max_step_ms = ms.back();
+  }
+  return summary;
+}
+
+}  // namespace rubble::baking

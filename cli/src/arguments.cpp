@@ -1,0 +1,158 @@
+#include "arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <iostream>
+#include <limits>
+#include <vector>
+
+namespace rubble::cli {
+namespace {
+
+constexpr int kMaxThreads = 1024;
+
+/// Decimal digits only: CLI11 would read 010 as eight, and -1 as the greatest unsigned number.
+template <class T>
+CLI::Option* add_whole(CLI::App& command, const std::string& name, T& target, T low, T high,
+                       const std::string& help) {
+  const auto read = [&target, name, low, high](const std::string& text) {
+    const char* const end = text.data() + text.size();
+    const std::from_chars_result result = std::from_chars(text.data(), end, target);
+    if (result.ec != std::errc() || result.ptr != end || target < low || target > high)
+      throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(low) +
+                                           " to " + std::to_string(high) + ", not " + text);
+  };
+  return command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+/// An empty name, as from a shell variable that is not set, must not pass for none.
+template <class T>
+CLI::Option* add_file(CLI::App& command, const std::string& name, T& target,
+                      const std::string& kind, const std::string& help) {
+  const auto read = [&target, name](const std::string& text) {
+    if (text.empty()) throw CLI::ValidationError(name, "the name is empty");
+    target = text;
+  };
+  return command.add_option_function<std::string>(name, read, help)->type_name(kind);
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const char* name,
+                      const char* summary, const char* example) {
+  CLI::App& sub = *app.add_subcommand(name, summary);
+  sub.footer(std::string("Example:\n  rubble ") + name + " " + example);
+  sub.callback([&arguments, command] { arguments.command = command; });
+  add_whole(sub, "--threads", arguments.threads, 1, kMaxThreads,
+            "How many threads to use (default: every core)");
+  return sub;
+}
+
+void add_mesh(CLI::App& sub, Arguments& arguments) {
+  add_file(sub, "MESH", arguments.input, "",
+           "A closed mesh: OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
+      ->required();
+}
+
+void add_no_cache(CLI::App& sub, Arguments& arguments) {
+  sub.add_flag("--no-cache", arguments.no_cache, "Neither read nor write the fracture cache");
+}
+
+void add_fracture(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::Fracture, "fracture",
+                              "Cut a mesh into a collection of bonded pieces",
+                              "statue.glb -o statue.rgc --pieces 500 --seed 7");
+  baking::FractureRecipe& recipe = arguments.fracture;
+  add_mesh(sub, arguments);
+  add_file(sub, "-o,--output", arguments.output, "X.rgc", "The collection to write")->required();
+  CLI::Option* pieces =
+      add_whole(sub, "--pieces", recipe.pieces, 1u, baking::kMaxPieces,
+                "How many sites to spread (default: " + std::to_string(recipe.pieces) + ")");
+  add_whole<uint64_t>(sub, "--seed", recipe.seed, 0, std::numeric_limits<uint64_t>::max(),
+                      "Picks the sites (default: " + std::to_string(recipe.seed) + ")");
+  add_file(sub, "--sites", recipe.sites, "FILE", "Your own sites: x y z on each line")
+      ->excludes(pieces);
+  add_no_cache(sub, arguments);
+  sub.add_flag("--json", arguments.json, "Print the counts and timings as JSON");
+}
+
+void add_bake(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::Bake, "bake",
+                              "Simulate a scene file and record it as a cache",
+                              "wall.json -o wall.rcache --report report.json");
+  add_file(sub, "SCENE", arguments.input, "", "A scene file: see docs/scenes.md")->required();
+  add_file(sub, "-o,--output", arguments.output, "X.rcache", "The cache to write")->required();
+  add_file(sub, "--report", arguments.report, "R.json", "Also write the final state and timings");
+  const auto read_simd = [&arguments](const std::string& name) {
+    for (const Simd simd : {Simd::Best, Simd::Portable, Simd::Sse4, Simd::Avx2, Simd::Avx512}) {
+      arguments.simd = simd;
+      if (name == name_of(simd)) return;
+    }
+    throw CLI::ValidationError("--simd",
+                               "expected best, portable, sse4, avx2 or avx512, not " + name);
+  };
+  sub.add_option_function<std::string>("--simd", read_simd,
+                                       "best (default), portable, sse4, avx2 or avx512")
+      ->type_name("SET");
+  add_no_cache(sub, arguments);
+}
+
+void add_export(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::Export, "export",
+                              "Write a collection, or a cache as an animation, for other programs",
+                              "wall.rcache -o wall.glb");
+  add_file(sub, "FILE", arguments.input, "", "A collection (.rgc) or a cache (.rcache)")
+      ->required();
+  add_file(sub, "-o,--output", arguments.output, "Y.glb", "The extension picks the format")
+      ->required();
+}
+
+void add_info(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::Info, "info",
+                              "Describe a mesh, a collection or a cache", "statue.glb");
+  add_file(sub, "FILE", arguments.input, "", "A mesh, a collection (.rgc) or a cache (.rcache)")
+      ->required();
+  sub.add_flag("--json", arguments.json, "Print JSON");
+}
+
+/// CLI11 reports what is missing before what is unknown, though the one often explains the other.
+void complain(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const std::vector<std::string> unknown = app.remaining(true);
+  std::string cause = error.what();
+  if (!unknown.empty())
+    cause = (chosen.empty() ? "unknown command " : "unexpected argument ") + unknown.front();
+  std::cerr << "rubble: " << cause << "\nTry 'rubble "
+            << (chosen.empty() ? "" : chosen.front()->get_name() + " ") << "--help'.\n";
+}
+
+}  // namespace
+
+std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App app("Fractures meshes, breaks them in a simulation, and exports the result.", "rubble");
+  app.set_version_flag("--version", "rubble " RUBBLE_VERSION);
+  app.require_subcommand(1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.group("Commands");
+  app.footer("Example:\n  rubble smash statue.glb\n\nEach command has its own --help.");
+  add_fracture(app, arguments);
+  add_bake(app, arguments);
+  add_export(app, arguments);
+  add_info(app, arguments);
+
+  if (argc < 2) {
+    std::cerr << app.help();
+    return kWrongUsage;
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return kSuccess;
+  } catch (const CLI::ParseError& error) {
+    complain(app, error);
+    return kWrongUsage;
+  }
+  return arguments;
+}
+
+}  // namespace rubble::cli

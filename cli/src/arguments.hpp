@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <rubble/world.hpp>
+#include <string>
+#include <variant>
+
+#include "bake/jobs.hpp"
+
+namespace rubble::cli {
+
+enum ExitCode : uint8_t { kSuccess = 0, kBadInput = 1, kWrongUsage = 2 };
+
+enum class Command : uint8_t { Fracture, Bake, Export, Info };
+
+struct Arguments {
+  Command command = Command::Info;
+  std::string input, output, report;
+  baking::FractureRecipe fracture;
+  int threads = 0;  ///< 0 for every core.
+  Simd simd = Simd::Best;
+  bool no_cache = false;
+  bool json = false;
+};
+
+/// An exit code if there is nothing more to do: help or a complaint has been printed.
+std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace rubble::cli

@@ -1,0 +1,56 @@
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <exception>
+#include <rubble/fracture.hpp>
+
+#include "arguments.hpp"
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace rubble::cli {
+namespace {
+
+ExitCode fail(const std::string& message) {
+  std::fprintf(stderr, "rubble: %s\n", message.c_str());
+  return kBadInput;
+}
+
+ExitCode run(const Arguments& arguments) {
+  Display display;
+  const JobContext context{
+      .executor = make_executor(arguments.threads),
+      .simd = arguments.simd,
+      .cache_folder = arguments.no_cache ? "" : default_fracture_cache_folder(),
+      .progress =
+          [&](std::string_view stage, float fraction) {
+            display.update(stage, fraction);
+            return !interrupted();
+          },
+      .warnings = display.warnings()};
+
+  catch_interrupts();
+  const Result<std::string> result = run_command(arguments, context);
+  display.flush();
+  if (result && (std::fputs(result->c_str(), stdout) < 0 || std::fflush(stdout) != 0))
+    return fail(std::string("cannot write to standard output: ") + std::strerror(errno));
+  if (interrupted()) {
+    if (!result) fail("interrupted");
+    exit_interrupted();
+  }
+  return result ? kSuccess : fail(result.error().message);
+}
+
+}  // namespace
+}  // namespace rubble::cli
+
+int main(int argc, char** argv) {
+  using namespace rubble::cli;
+  try {
+    const std::variant<Arguments, ExitCode> parsed = parse_arguments(argc, argv);
+    if (const ExitCode* code = std::get_if<ExitCode>(&parsed)) return *code;
+    return run(std::get<Arguments>(parsed));
+  } catch (const std::exception& error) {
+    return fail(error.what());
+  }
+}
