@@ -1,0 +1,107 @@
+#include "core/file.hpp"
+
+#include <cerrno>
+#include <chrono>
+#include <cstdint>
+#include <new>
+#include <system_error>
+#include <utility>
+
+#include "core/random.hpp"
+
+namespace rubble {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string last_cause() { return std::generic_category().message(errno); }
+
+Error cannot(const char* verb, const fs::path& path, const std::string& cause) {
+  return {path.string() + ": cannot " + verb + ": " + cause};
+}
+
+struct Close {
+  void operator()(std::FILE* stream) const { std::fclose(stream); }
+};
+
+}  // namespace
+
+Result<std::string> read_file(const fs::path& path) try {
+  const std::unique_ptr<std::FILE, Close> stream(std::fopen(path.string().c_str(), "rb"));
+  if (!stream) return cannot("read", path, last_cause());
+  std::error_code no_size;  // A pipe has none.
+  const uintmax_t expected = fs::file_size(path, no_size);
+  std::string content(no_size ? 4096 : expected + 1, '\0');
+  size_t size = 0;
+  while ((size += std::fread(&content[size], 1, content.size() - size, stream.get())) ==
+         content.size())
+    content.resize(2 * size);
+  if (std::ferror(stream.get())) return cannot("read", path, last_cause());
+  content.resize(size);
+  return content;
+} catch (const std::bad_alloc&) {
+  return cannot("read", path, "it does not fit in memory");
+}
+
+Result<void> write_file(const fs::path& path, std::string_view content) {
+  const auto file = OutputFile::create(path);
+  if (!file) return file.error();
+  if (auto written = (*file)->write(content); !written) return written;
+  return (*file)->finish();
+}
+
+Result<std::unique_ptr<OutputFile>> OutputFile::create(const fs::path& path) {
+  std::unique_ptr<OutputFile> file(new OutputFile);
+  file->path_ = path;
+  std::error_code missing;
+  const fs::file_status status = fs::status(path, missing);
+  if (fs::is_directory(status)) return cannot("write", path, "it is a folder");
+  if (fs::is_other(status)) return cannot("write", path, "it is not an ordinary file");
+  file->target_ = fs::canonical(path, missing);
+  if (missing) file->target_ = path;
+
+  // Mode "x" fails on a name that is taken, so two writers never share one.
+  Random names(uint64_t(std::chrono::system_clock::now().time_since_epoch().count()) ^
+               reinterpret_cast<uintptr_t>(file.get()));
+  for (;;) {
+    const fs::path name =
+        file->target_.parent_path() / (".rubble-" + std::to_string(names.bits()) + ".tmp");
+    file->stream_ = std::fopen(name.string().c_str(), "wbx");
+    if (file->stream_) {
+      file->temporary_ = name;
+      return file;
+    }
+    if (errno != EEXIST) return cannot("write", path, last_cause());
+  }
+}
+
+Result<void> OutputFile::write(std::string_view bytes) {
+  if (!status_ || bytes.empty()) return status_;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size())
+    return fail(last_cause());
+  return {};
+}
+
+Result<void> OutputFile::finish() {
+  if (!status_) return status_;
+  if (std::fclose(std::exchange(stream_, nullptr)) != 0) return fail(last_cause());
+  std::error_code error;
+  fs::rename(temporary_, target_, error);
+  if (error) return fail(error.message());
+  temporary_.clear();
+  status_ = cannot("write", path_, "it is already finished");
+  return {};
+}
+
+Result<void> OutputFile::fail(const std::string& cause) {
+  discard();
+  return status_ = cannot("write", path_, cause);
+}
+
+void OutputFile::discard() {
+  if (stream_) std::fclose(std::exchange(stream_, nullptr));
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(std::exchange(temporary_, {}), ignored);
+}
+
+}  // namespace rubble
