@@ -1,0 +1,2 @@
+rubble_tests(importers)
+rubble_mesh_tests(importers)
