@@ -21,6 +21,8 @@ namespace rubble {
 /// The most floats in any vector. Arrays that kernels read are padded to a multiple of it.
 inline constexpr int kMaxLanes = 16;
 
+constexpr size_t padded(size_t count) { return (count + kMaxLanes - 1) / kMaxLanes * kMaxLanes; }
+
 /// `simd` if it is supported and not Best; otherwise the widest that is supported.
 Simd resolve(Simd simd);
 
