@@ -92,7 +92,15 @@ Polyhedron grow(std::span<const Vec3> points, const Seed& seed, uint32_t max_ver
   const double noise = kRounding * largest(max(abs(seed.low), abs(seed.high)));
   const double tolerance = scale * std::min(std::max(kMergeOfDiagonal * length(size), noise),
                                             kMergeOfThickness * seed.thickness);
-  return merge_faces(triangle_hull(grid, seed.corners, max_vertices, tolerance), points, tolerance);
+  Merged merged{};
+  // Very rarely a face comes out too thin to have a direction. Another tolerance avoids it.
+  for (const double share : {1.0, 2.0, 0.5, 3.0, 0.25}) {
+    const double distance = share * tolerance;
+    merged =
+        merge_faces(triangle_hull(grid, seed.corners, max_vertices, distance), points, distance);
+    if (merged.convex) break;
+  }
+  return std::move(merged.polyhedron);
 }
 
 }  // namespace

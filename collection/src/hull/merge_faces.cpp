@@ -17,10 +17,16 @@ constexpr std::array<double, 5> kSlack{1, 0.25, 0.05, 0.005, 0};
 constexpr uint8_t kExact = kSlack.size() - 1;
 constexpr int kMaxRounds = 32;
 
+double distance_to_segment(Vec3d point, Vec3d from, Vec3d to) {
+  const Vec3d along = to - from, offset = point - from;
+  return length(offset - along * std::clamp(dot(offset, along) / length_squared(along), 0.0, 1.0));
+}
+
 class Merger {
  public:
-  Merger(const TriangleHull& hull, double tolerance)
+  Merger(const TriangleHull& hull, std::span<const Vec3> positions, double tolerance)
       : hull_(hull),
+        positions_(positions),
         tolerance_(tolerance),
         triangles_(hull.triangles.size()),
         vertices_(hull.points.size()) {
@@ -30,17 +36,19 @@ class Merger {
     corners_.reserve(3 * by_area_.size());
   }
 
-  void merge() {
+  /// Returns whether every face passes its checks.
+  bool merge() {
     for (int round = 0; round < kMaxRounds; ++round) {
       build_faces();
-      if (check_faces()) return;
-      if (!tighten()) break;
+      if (check_faces()) return true;
+      if (!tighten()) return false;
     }
     for (TriangleState& triangle : triangles_) triangle.faults = kExact;
     build_faces();
+    return check_faces();
   }
 
-  Polyhedron polyhedron(std::span<const Vec3> positions) {
+  Polyhedron polyhedron() {
     Polyhedron result;
     result.vertices.reserve(by_area_.size() / 2 + 2);
     result.corners.reserve(corners_.size());
@@ -49,7 +57,7 @@ class Merger {
       uint32_t& index = vertices_[hull_.start(corner)].output;
       if (index == kNone) {
         index = uint32_t(result.vertices.size());
-        result.vertices.push_back(positions[hull_.start(corner)]);
+        result.vertices.push_back(positions_[hull_.start(corner)]);
       }
       result.corners.push_back(index);
     }
@@ -83,6 +91,7 @@ class Merger {
 
   uint32_t face_across(Edge edge) const { return triangles_[triangle_of(hull_.twin(edge))].face; }
   Vec3d position(Edge edge) const { return hull_.points[hull_.start(edge)]; }
+  Vec3d unrounded(Edge edge) const { return Vec3d(positions_[hull_.start(edge)]); }
   bool is_corner(Edge edge) const { return vertices_[hull_.start(edge)].degree >= 3; }
 
   Edge next_on_outline(Edge edge, uint32_t face) const {
@@ -116,12 +125,9 @@ class Merger {
     const double tolerance = tolerance_ * kSlack[triangles_[triangle_of(edge)].faults];
     const Vec3d tip = position(next(next(edge)));
     if (-seed.height(tip) > tolerance) return false;
-    const HullTriangle& triangle = hull_.triangles[triangle_of(edge)];
-    if (dot(triangle.normal, seed.normal) > 0) return true;
-    // It is round a sharp edge. Only a needle, whose normal means nothing, may join from there.
-    const Vec3d a = position(edge), b = position(next(edge));
-    const double longest = std::max({length(b - a), length(tip - a), length(tip - b)});
-    return tolerance * longest * triangle.inverse_length >= 1;
+    // From round a sharp edge only a needle along that edge may join: its normal means nothing.
+    return dot(hull_.triangles[triangle_of(edge)].normal, seed.normal) > 0 ||
+           distance_to_segment(tip, position(edge), position(next(edge))) < tolerance;
   }
 
   void flood(uint32_t first) {
@@ -168,11 +174,16 @@ class Merger {
     face.faulty = distinct != face.border_count || face.corners.count < 3;
   }
 
-  /// Whether the vertices dropped between two corners were close to the line that joins them.
-  bool is_straight(Edge from, Edge to, uint32_t face) const {
-    const Vec3d along = normalized(position(to) - position(from));
-    for (Edge edge = next_on_outline(from, face); edge != to; edge = next_on_outline(edge, face))
-      if (length(cross(position(edge) - position(from), along)) > 2 * tolerance_) return false;
+  /// Whether little is lost with the vertices dropped between two corners. At a sharp edge or tip,
+  /// a vertex can be close to both planes and yet stand far out.
+  bool loses_little(Edge from, Edge to, uint32_t face) const {
+    const bool sharp = dot(faces_[face].normal, faces_[face_across(from)].normal) < 0;
+    const Vec3d a = position(from), b = position(to);
+    for (Edge edge = next_on_outline(from, face); edge != to; edge = next_on_outline(edge, face)) {
+      const Vec3d dropped = position(edge);
+      const bool between = dot(dropped - a, b - a) >= 0 && dot(dropped - b, a - b) >= 0;
+      if ((sharp || !between) && distance_to_segment(dropped, a, b) > 2 * tolerance_) return false;
+    }
     return true;
   }
 
@@ -181,16 +192,14 @@ class Merger {
     const std::span<const Edge> corners = face.corners.of(corners_);
     const bool dropped_some = face.corners.count != face.border_count;
     Edge from = corners.back();
-    Vec3d before = position(from) - position(corners[corners.size() - 2]);
+    Vec3d before = unrounded(from) - unrounded(corners[corners.size() - 2]);
     for (const Edge to : corners) {
-      const Vec3d along = position(to) - position(from);
+      const Vec3d along = unrounded(to) - unrounded(from);
       if (dot(cross(before, along), face.normal) <= 0) face.faulty = true;
       Face& other = faces_[face_across(from)];
       const bool convex = dot(cross(face.normal, other.normal), along) > 0;
-      // At a sharp edge, a vertex can be close to both planes and yet stand far out.
-      const bool blunted =
-          dropped_some && dot(face.normal, other.normal) < 0 && !is_straight(from, to, id);
-      if (!convex || blunted) face.faulty = other.faulty = true;
+      if (!convex || (dropped_some && !loses_little(from, to, id)))
+        face.faulty = other.faulty = true;
       before = along;
       from = to;
     }
@@ -249,6 +258,7 @@ class Merger {
   }
 
   const TriangleHull& hull_;
+  std::span<const Vec3> positions_;
   double tolerance_;
   std::vector<TriangleState> triangles_;
   std::vector<VertexState> vertices_;
@@ -260,11 +270,10 @@ class Merger {
 
 }  // namespace
 
-Polyhedron merge_faces(const TriangleHull& hull, std::span<const Vec3> positions,
-                       double tolerance) {
-  Merger merger(hull, tolerance);
-  merger.merge();
-  return merger.polyhedron(positions);
+Merged merge_faces(const TriangleHull& hull, std::span<const Vec3> positions, double tolerance) {
+  Merger merger(hull, positions, tolerance);
+  const bool convex = merger.merge();
+  return {merger.polyhedron(), convex};
 }
 
 }  // namespace rubble::hulls

@@ -6,8 +6,14 @@
 
 namespace rubble::hulls {
 
+struct Merged {
+  Polyhedron polyhedron;
+  /// False if a face or an edge is convex on the grid alone, being thinner than its step.
+  bool convex;
+};
+
 /// Merges triangles that lie within `tolerance` of a larger one's plane, in grid units, wherever
 /// that leaves a sound polyhedron. `positions` are the points as they were before rounding.
-Polyhedron merge_faces(const TriangleHull& hull, std::span<const Vec3> positions, double tolerance);
+Merged merge_faces(const TriangleHull& hull, std::span<const Vec3> positions, double tolerance);
 
 }  // namespace rubble::hulls
