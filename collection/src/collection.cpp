@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "checker.hpp"
+#include "files/collection_file.hpp"
 
 namespace rubble {
 namespace {
@@ -107,6 +108,7 @@ void check_extras(const CollectionData& data, Checker& check) {
     const std::string subject = "the array \"" + array.name + "\" ";
     const size_t count = std::visit([](const auto& values) { return values.size(); }, array.values);
     if (array.name.empty()) check.fail("an array has no name");
+    if (files::is_built_in(array.name)) check.fail(subject + "has a name that rubble itself uses");
     if (!names.insert(array.name).second) check.fail(subject + "appears twice");
     if (array.width == 0 || count % array.width != 0)
       return check.fail(subject + "is not made of whole rows");
