@@ -1,0 +1,45 @@
+// What a wave needs to know of the bodies that meet in it.
+#pragma once
+
+#include <rubble/math.hpp>
+
+#include "breaking/lattice.hpp"
+#include "collision/geometry.hpp"
+
+namespace rubble::breaking {
+
+/// An ordinary body, which has a `shape`, or a cluster, which has pieces and `hulls`.
+struct Body {
+  Transform pose;  ///< From its own frame, which for a cluster is the collection's, to the world.
+  Twist velocity;  ///< Of its centre of mass, in the world.
+  float mass = 0;  ///< Zero if nothing moves it: it is static, kinematic or anchored.
+
+  // In its own frame.
+  Vec3 center;
+  Mat3 inertia;
+  Bounds bounds;
+
+  const collision::Geometry* shape = nullptr;
+  Cluster cluster;
+  std::span<const collision::Geometry>
+      hulls;  ///< All of the collection's, each in its piece's frame.
+
+  bool is_cluster() const { return cluster.network != nullptr; }
+  bool can_break() const { return cluster.pieces.size() > 1; }
+  /// Of its centre of mass, after coasting for `time`.
+  Vec3 center_at(float time) const { return pose * center + velocity.linear * time; }
+  Transform pose_at(float time) const;
+};
+
+/// The rotation by the vector `turn`, to first order.
+inline Quat small_rotation(Vec3 turn) {
+  return normalized(Quat{turn.x / 2, turn.y / 2, turn.z / 2, 1});
+}
+
+inline Transform Body::pose_at(float time) const {
+  if (time == 0) return pose;
+  const Quat rotation = small_rotation(velocity.angular * time) * pose.rotation;
+  return {center_at(time) - rotation * center, rotation};
+}
+
+}  // namespace rubble::breaking

@@ -1,0 +1,73 @@
+#include "breaking/impact.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rubble::breaking {
+namespace {
+
+// The contact's stiffness, as a share of the modulus times the cluster's size. It stands for the
+// crushing of the surface: a rigid contact would shatter a block that fell from a table.
+constexpr float kStrikerStiffness = 0.02f;
+constexpr float kGroundStiffness = 0.01f;
+
+constexpr int kMostAdvances = 64;
+
+float inverse_mass_along(const Body& body, const Impact& impact) {
+  if (body.mass == 0) return 0;
+  const Vec3 lever = inverse(body.pose.rotation) *
+                     cross(impact.point - body.center_at(impact.time), impact.normal);
+  return 1 / body.mass + dot(lever, invert_inertia(body.inertia) * lever);
+}
+
+float stiffness_of(const Cluster& cluster) {
+  return cluster.network->modulus * edge_of_cube(cluster.volume);
+}
+
+}  // namespace
+
+float contact_stiffness(const Body& target, const Body& striker) {
+  float stiffness = stiffness_of(target.cluster);
+  if (striker.can_break()) stiffness = std::min(stiffness, stiffness_of(striker.cluster));
+  return stiffness * (striker.mass > 0 ? kStrikerStiffness : kGroundStiffness);
+}
+
+bool could_break(const Body& target, const Body& striker, const Impact& impact) {
+  if (!target.can_break()) return false;
+  const Network& network = *target.cluster.network;
+  if (!(impact.speed > harmless_speed(network))) return false;
+  const float inverse_mass =
+      inverse_mass_along(target, impact) + inverse_mass_along(striker, impact);
+  const float size = target.cluster.piece_size();
+  return impact.speed * std::sqrt(contact_stiffness(target, striker)) >
+         network.tension * size * size * std::sqrt(inverse_mass);
+}
+
+std::optional<Impact> find_impact(const Body& target, const Body& striker, float from, float until,
+                                  float least_speed, TouchFinder& finder) {
+  const float speed = passing_speed(target, striker), size = target.cluster.piece_size();
+  if (!(speed > least_speed)) return std::nullopt;
+
+  // Conservative advancement (Mirtich, 1996): never pass the time at which a gap could close.
+  float time = from;
+  for (int advance = 0; advance < kMostAdvances && time <= until; ++advance) {
+    const float near = 0.02f * size, margin = std::min(size, speed * (until - time) + near);
+    const std::span<const Touch> touches = finder.find({target, time}, {striker, time}, margin);
+    float wait = (touches.empty() ? std::max(margin, finder.clearance()) : margin) / speed;
+    Impact impact;
+    for (const Touch& touch : touches) {
+      const float closing = dot(target.velocity.at(touch.point - target.center_at(time)) -
+                                    striker.velocity.at(touch.point - striker.center_at(time)),
+                                touch.normal);
+      if (closing <= least_speed) continue;
+      if (touch.depth > -near && closing > impact.speed)
+        impact = {time, touch.point, touch.normal, closing};
+      wait = std::min(wait, (-touch.depth - near / 2) / closing);
+    }
+    if (impact.speed > 0) return impact;
+    time += wait;
+  }
+  return std::nullopt;
+}
+
+}  // namespace rubble::breaking

@@ -1,0 +1,125 @@
+#include "breaking/lattice.hpp"
+
+#include <algorithm>
+
+namespace rubble::breaking {
+namespace {
+
+/// A piece's springs join once it has moved by this share of what would break the first of them.
+constexpr float kStir = 0.02f;
+/// A spring is calm below this share of its least strength. Above 0.7 a break could be missed.
+constexpr float kCalm = 0.4f;
+
+float square(float value) { return value * value; }
+
+}  // namespace
+
+void Lattice::clear() {
+  for (const uint32_t piece : members_) node_of_[piece] = kOutside;
+  for (auto* list : {&members_, &pieces_, &bonds_, &breaks_}) list->clear();
+  for (auto* list : {&twists_, &wrenches_}) list->clear();
+  stirred_.clear();
+  nodes_.clear();
+  springs_.clear();
+}
+
+void Lattice::reset(const Cluster& cluster, Vec3 origin) {
+  clear();
+  cluster_ = cluster;
+  origin_ = origin;
+  node_of_.resize(std::max(node_of_.size(), cluster.network->nodes.size()), kOutside);
+  members_.assign(cluster.pieces.begin(), cluster.pieces.end());
+  for (const uint32_t piece : members_) node_of_[piece] = kNoNode;
+}
+
+void Lattice::reset(float inverse_mass, const Mat3& inverse_inertia) {
+  clear();
+  cluster_ = {};
+  if (node_of_.empty()) node_of_.push_back(kOutside);
+  members_.push_back(0);
+  add_node(0, inverse_mass, inverse_inertia);
+}
+
+uint32_t Lattice::add_node(uint32_t piece, float inverse_mass, const Mat3& inverse_inertia) {
+  const auto node = uint32_t(pieces_.size()), lane = node % kMaxLanes;
+  if (lane == 0) {
+    nodes_.emplace_back();
+    for (auto* list : {&twists_, &wrenches_}) list->resize(node + kMaxLanes);
+  }
+  nodes_.back().inverse_mass[lane] = inverse_mass;
+  nodes_.back().inverse_inertia.set(lane, inverse_inertia);
+  pieces_.push_back(piece);
+  stirred_.push_back(false);
+  return node_of_[piece] = node;
+}
+
+uint32_t Lattice::touch(uint32_t piece) {
+  if (node_of_[piece] != kNoNode) return node_of_[piece];
+  if (cluster_.is_anchored(piece)) return add_node(piece, 0, {});
+
+  const Node& from = cluster_.network->nodes[piece];
+  const uint32_t node = add_node(piece, 1 / from.mass, from.inverse_inertia);
+  const uint32_t lane = node % kMaxLanes;
+  nodes_.back().center.set(lane, from.center - origin_);
+  nodes_.back().radius_squared[lane] = square(from.radius);
+  nodes_.back().stir_squared[lane] = square(kStir * from.give);
+  return node;
+}
+
+void Lattice::add_spring(uint32_t bond) {
+  const auto lane = uint32_t(bonds_.size() % kMaxLanes);
+  if (lane == 0) springs_.emplace_back();
+  bonds_.push_back(bond);
+
+  const Spring& from = cluster_.network->springs[bond];
+  SpringBlock& to = springs_.back();
+  to.first[lane] = touch(from.pieces[0]);
+  to.second[lane] = touch(from.pieces[1]);
+  to.center.set(lane, from.center - origin_);
+  to.rocking.set(lane, from.rocking);
+  to.stiffness[lane] = from.stiffness;
+  const float weakest = std::min({from.tension, from.shear, from.compression});
+  to.calm_squared[lane] = cluster_.broken[bond] ? -1 : square(kCalm * weakest);
+  to.normal.set(lane, from.normal);
+  to.tension[lane] = from.tension;
+  to.shear[lane] = from.shear;
+  to.compression[lane] = from.compression;
+  to.area[lane] = from.area;
+}
+
+void Lattice::stir(uint32_t node) {
+  stirred_[node] = true;
+  nodes_[node / kMaxLanes].stir_squared[node % kMaxLanes] = 0;
+  const uint32_t piece = pieces_[node];
+  for (const uint32_t bond : cluster_.network->bonds_of(piece)) {
+    const uint32_t other = node_of_[cluster_.network->springs[bond].other(piece)];
+    if (other == kNoNode || (other != kOutside && !stirred_[other])) add_spring(bond);
+  }
+}
+
+bool Lattice::kick(float dt) {
+  if (springs_.empty()) return true;
+  listed_.resize(std::max(listed_.size(), bonds_.size()));
+  const Strain strain = kernels_.pull(springs_, twists_.data(), wrenches_.data(), listed_.data());
+  for (uint32_t i = 0; i < strain.breaks; ++i) breaks_.push_back(bonds_[listed_[i]]);
+  kernels_.kick(nodes_, wrenches_.data(), dt);
+  return strain.calm;
+}
+
+void Lattice::drift(float dt) {
+  listed_.resize(std::max(listed_.size(), pieces_.size()));
+  // Damping follows the network's own step, so that a shorter one gives the same wave.
+  const float look_ahead = cluster_.network ? kLookAhead * cluster_.network->time_step : 0;
+  const uint32_t count = kernels_.drift(nodes_, twists_.data(), dt, look_ahead, listed_.data());
+  for (uint32_t i = 0; i < count; ++i) stir(listed_[i]);
+}
+
+Twist Lattice::response(uint32_t node, Vec3 arm, Vec3 direction) const {
+  const NodeBlock& n = block(node);
+  const uint32_t lane = node % kMaxLanes;
+  const Vec3 d = n.inverse_inertia.diagonal.get(lane), a = n.inverse_inertia.across.get(lane);
+  const Mat3 inverse_inertia{{d.x, a.z, a.y}, {a.z, d.y, a.x}, {a.y, a.x, d.z}};
+  return {direction * n.inverse_mass[lane], inverse_inertia * cross(arm, direction)};
+}
+
+}  // namespace rubble::breaking

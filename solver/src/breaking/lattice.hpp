@@ -1,0 +1,104 @@
+// The part of one body that a wave has reached, as it vibrates and cracks.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "breaking/kernels.hpp"
+#include "breaking/network.hpp"
+
+namespace rubble::breaking {
+
+/// A velocity, or a small displacement, of a centre of mass.
+struct Twist {
+  Vec3 linear, angular;
+
+  Vec3 at(Vec3 arm) const { return linear + cross(angular, arm); }
+  friend bool operator==(const Twist&, const Twist&) = default;
+};
+
+/// Pieces of one destructible that move as one.
+struct Cluster {
+  const Network* network = nullptr;
+  std::span<const uint32_t> pieces;
+  float volume = 0;                   ///< Of those pieces; m³.
+  std::span<const uint8_t> broken;    ///< For each bond of the collection.
+  std::span<const uint8_t> anchored;  ///< For each piece of the collection; empty if none is.
+
+  /// The edge of a cube as big as the mean piece.
+  float piece_size() const { return edge_of_cube(volume / float(pieces.size())); }
+  bool is_anchored(uint32_t piece) const { return !anchored.empty() && anchored[piece]; }
+};
+
+/// Motion is in the body's frame, over and above its rigid motion, so what the wave has not
+/// reached is at rest and costs nothing. A piece becomes a node when it is touched or a neighbour
+/// stirs; its springs join when it stirs itself. Memory is kept from one wave to the next.
+class Lattice {
+ public:
+  static constexpr uint32_t kNoNode = ~0u;
+
+  explicit Lattice(Simd simd) : kernels_(simd) {}
+
+  /// Starts at rest. Rounding grows with the distance from `origin`.
+  void reset(const Cluster& cluster, Vec3 origin);
+  /// Starts at rest as one node, which is piece 0.
+  void reset(float inverse_mass, const Mat3& inverse_inertia);
+
+  /// The piece's node, which is made if need be.
+  uint32_t touch(uint32_t piece);
+  /// kNoNode if the wave has not reached the piece.
+  uint32_t node_of(uint32_t piece) const {
+    return node_of_[piece] < kOutside ? node_of_[piece] : kNoNode;
+  }
+
+  /// The first half of a step: the springs pull, and some break. Returns whether all are calm.
+  bool kick(float dt);
+  /// The second half: the nodes move, and the wave spreads.
+  void drift(float dt);
+
+  Twist velocity(uint32_t node) const {
+    return {block(node).velocity.get(node % kMaxLanes), block(node).spin.get(node % kMaxLanes)};
+  }
+  Twist displacement(uint32_t node) const {
+    return {block(node).shift.get(node % kMaxLanes), block(node).turn.get(node % kMaxLanes)};
+  }
+  void add_velocity(uint32_t node, const Twist& change) {
+    const Twist old = velocity(node);
+    nodes_[node / kMaxLanes].velocity.set(node % kMaxLanes, old.linear + change.linear);
+    nodes_[node / kMaxLanes].spin.set(node % kMaxLanes, old.angular + change.angular);
+  }
+  /// The change of velocity from a unit impulse along `direction`, at `arm` from the centre.
+  Twist response(uint32_t node, Vec3 arm, Vec3 direction) const;
+
+  /// Bonds, in the order in which they broke.
+  std::span<const uint32_t> breaks() const { return breaks_; }
+  size_t spring_count() const { return bonds_.size(); }
+
+ private:
+  static constexpr uint32_t kOutside = kNoNode - 1;  ///< In another cluster.
+
+  const NodeBlock& block(uint32_t node) const { return nodes_[node / kMaxLanes]; }
+  void clear();
+  uint32_t add_node(uint32_t piece, float inverse_mass, const Mat3& inverse_inertia);
+  void add_spring(uint32_t bond);
+  void stir(uint32_t node);
+
+  Kernels kernels_;
+  Cluster cluster_;
+  Vec3 origin_;
+  std::vector<uint32_t> members_;  ///< The pieces whose node_of_ is not kOutside.
+  std::vector<uint32_t> node_of_;  ///< For each piece of the collection.
+
+  std::vector<uint32_t> pieces_;  ///< For each node.
+  std::vector<uint8_t> stirred_;  ///< For each node.
+  std::vector<NodeBlock> nodes_;
+  std::vector<Screw> twists_, wrenches_;
+
+  std::vector<uint32_t> bonds_;  ///< For each spring.
+  std::vector<SpringBlock> springs_;
+  std::vector<uint32_t> breaks_;
+  std::vector<uint32_t> listed_;  ///< What a kernel reports.
+};
+
+}  // namespace rubble::breaking

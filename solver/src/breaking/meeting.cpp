@@ -1,0 +1,97 @@
+#include "breaking/meeting.hpp"
+
+#include <algorithm>
+
+#include "breaking/impact.hpp"
+
+namespace rubble::breaking {
+
+void Meeting::start(Parties parties) {
+  parties_ = parties;
+  stiffness_ = contact_stiffness(parties[0]->body, parties[1]->body);
+  contacts_.clear();
+}
+
+Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
+  Contact contact{.hulls = touch.hulls};
+  for (int i = 0; i < 2; ++i) {
+    const Body& body = parties_[i]->body;
+    Lattice& lattice = parties_[i]->lattice;
+    const Vec3 away = i == 0 ? -touch.normal : touch.normal;
+    const Quat to_body = inverse(body.pose.rotation);
+    const Vec3 arm = to_body * touch.arms[i];
+
+    Side& side = contact.sides[i];
+    side.piece = touch.pieces[i];
+    side.node = lattice.touch(side.piece);
+    side.normal = to_body * away;
+    side.lever = cross(arm, side.normal);
+    side.response = lattice.response(side.node, arm, side.normal);
+    contact.inverse_mass +=
+        dot(side.response.linear, side.normal) + dot(side.response.angular, side.lever);
+    contact.coasting -= dot(body.velocity.at(touch.point - body.center_at(time)), away);
+  }
+  return contact;
+}
+
+void Meeting::refresh(std::span<const Touch> touches, float time) {
+  old_contacts_.swap(contacts_);
+  contacts_.clear();
+  for (const Touch& touch : touches) {
+    Contact contact = make_contact(touch, time);
+    if (!(contact.inverse_mass > 0)) continue;
+    const auto old = std::partition_point(old_contacts_.begin(), old_contacts_.end(),
+                                          [&](const Contact& c) { return c.hulls < touch.hulls; });
+    contact.excused = std::max(touch.depth, 0.0f);
+    if (old != old_contacts_.end() && old->hulls == touch.hulls) {
+      contact.excused = std::min(contact.excused, old->excused);
+      contact.pushed = old->pushed;
+    }
+    contact.depth = touch.depth - contact.excused;
+    contacts_.push_back(contact);
+  }
+  std::sort(contacts_.begin(), contacts_.end(),
+            [](const Contact& a, const Contact& b) { return a.hulls < b.hulls; });
+}
+
+float Meeting::closing_speed(const Contact& contact) const {
+  float speed = contact.coasting;
+  for (int i = 0; i < 2; ++i) {
+    const Side& side = contact.sides[i];
+    const Twist velocity = parties_[i]->lattice.velocity(side.node);
+    speed -= dot(velocity.linear, side.normal) + dot(velocity.angular, side.lever);
+  }
+  return speed;
+}
+
+void Meeting::apply(Contact& contact, float impulse) {
+  for (int i = 0; i < 2; ++i) {
+    const Side& side = contact.sides[i];
+    parties_[i]->lattice.add_velocity(
+        side.node, {side.response.linear * impulse, side.response.angular * impulse});
+    if (!contact.pushed) parties_[i]->struck.push_back(side.piece);
+  }
+  contact.pushed = true;
+}
+
+float Meeting::push(float dt) {
+  float deepest = 0, shares = 0, total = 0;
+  for (Contact& contact : contacts_) {
+    contact.share = std::max(contact.depth + closing_speed(contact) * dt, 0.0f);
+    deepest = std::max(deepest, contact.share);
+    shares += contact.share;
+  }
+  for (Contact& contact : contacts_) {
+    if (contact.share == 0) continue;
+    const float too_fast = closing_speed(contact) + std::min(contact.depth, 0.0f) / dt;
+    const float impulse = std::min(too_fast / contact.inverse_mass,
+                                   stiffness_ * deepest * (contact.share / shares) * dt);
+    if (!(impulse > 0)) continue;
+    apply(contact, impulse);
+    total += impulse;
+  }
+  for (Contact& contact : contacts_) contact.depth += closing_speed(contact) * dt;
+  return total;
+}
+
+}  // namespace rubble::breaking

@@ -1,0 +1,64 @@
+// The contact between a wave's target and one striker.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "breaking/body.hpp"
+#include "breaking/lattice.hpp"
+#include "breaking/touches.hpp"
+
+namespace rubble::breaking {
+
+/// A body in a wave.
+struct Party {
+  Body body;
+  Lattice lattice;
+  std::vector<uint32_t> struck;  ///< Pieces that another body pushed on, with repeats.
+};
+
+/// The contact is a spring that the touching pieces share by their depth, and that only ever stops
+/// an approach: it gives no energy back. Index 0 is the target and 1 the striker.
+class Meeting {
+ public:
+  using Parties = std::array<Party*, 2>;
+
+  /// The parties must stay where they are until the wave ends.
+  void start(Parties parties);
+  /// Replaces the contacts with these, which were found `time` into the wave.
+  void refresh(std::span<const Touch> touches, float time);
+  /// Applies one step's impulses, and returns their sum.
+  float push(float dt);
+
+  size_t contact_count() const { return contacts_.size(); }
+
+ private:
+  struct Side {
+    uint32_t piece = 0, node = 0;
+    Vec3 normal, lever;  ///< In the body's frame; `normal` points away from the other body.
+    Twist response;      ///< To a unit impulse along `normal`.
+  };
+
+  struct Contact {
+    std::array<uint32_t, 2> hulls{};
+    std::array<Side, 2> sides;
+    float inverse_mass = 0;
+    float coasting = 0;  ///< The speed of approach from the bodies' rigid motion.
+    float depth = 0;     ///< Beyond `excused`.
+    float excused = 0;   ///< Overlap that was there before the wave, and does not push.
+    float share = 0;     ///< The depth that it would reach in this step.
+    bool pushed = false;
+  };
+
+  Contact make_contact(const Touch& touch, float time);
+  float closing_speed(const Contact& contact) const;
+  void apply(Contact& contact, float impulse);
+
+  Parties parties_{};
+  float stiffness_ = 0;
+  std::vector<Contact> contacts_, old_contacts_;  ///< In the order of their hulls.
+};
+
+}  // namespace rubble::breaking

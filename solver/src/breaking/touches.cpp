@@ -1,0 +1,147 @@
+#include "breaking/touches.hpp"
+
+#include <algorithm>
+
+#include "collision/collide.hpp"
+
+namespace rubble::breaking {
+namespace {
+
+using collision::Frame;
+using collision::Geometry;
+
+// Costs, in spring steps.
+constexpr uint64_t kPieceWork = 2, kCollideWork = 200;
+
+float radius_of(const Body& body) {
+  if (body.shape && body.shape->kind == Geometry::Kind::Plane) return Bounds::kFar;
+  return length(max(body.bounds.high - body.center, body.center - body.bounds.low));
+}
+
+float squared_distance(Vec3 point, const Bounds& box) {
+  return length_squared(max(max(box.low - point, point - box.high), Vec3{}));
+}
+
+Twist displacement_of(const Posed& posed, uint32_t piece) {
+  const uint32_t node = posed.lattice ? posed.lattice->node_of(piece) : Lattice::kNoNode;
+  return node == Lattice::kNoNode ? Twist{} : posed.lattice->displacement(node);
+}
+
+Range hulls_of(const Body& body, uint32_t piece) {
+  return body.is_cluster() ? body.cluster.network->nodes[piece].hulls : Range{0, 1};
+}
+
+const Geometry& geometry_of(const Body& body, uint32_t hull) {
+  return body.is_cluster() ? body.hulls[hull] : *body.shape;
+}
+
+/// One point to stand for a manifold: the mean of those within `band` of the deepest, by depth.
+Vec3 middle_of(const collision::Manifold& manifold, float band) {
+  float least = Bounds::kFar, weights = 0;
+  for (const auto& point : manifold.touching()) least = std::min(least, point.separation);
+  Vec3 sum;
+  for (const auto& point : manifold.touching()) {
+    const float weight = std::max(0.0f, 1 - (point.separation - least) / band);
+    sum += (point.position - manifold.normal * (point.separation / 2)) * weight;
+    weights += weight;
+  }
+  return sum / weights;
+}
+
+}  // namespace
+
+float passing_speed(const Body& a, const Body& b) {
+  const bool a_is_smaller = radius_of(a) < radius_of(b);
+  const Body &small = a_is_smaller ? a : b, &big = a_is_smaller ? b : a;
+  // A sphere's spin moves no surface.
+  const auto is_sphere = [](const Body& body) {
+    return body.shape && body.shape->kind == Geometry::Kind::Sphere;
+  };
+  const Twist frame{big.velocity.linear, is_sphere(big) ? Vec3{} : big.velocity.angular};
+  const float spin = is_sphere(small) ? 0 : length(small.velocity.angular - frame.angular);
+  return length(small.velocity.linear - frame.at(small.center_at(0) - big.center_at(0))) +
+         spin * radius_of(small);
+}
+
+TouchFinder::Placed TouchFinder::place(const Posed& posed, const Transform& pose, uint32_t piece) {
+  const Body& body = posed.body;
+  const Node* node = body.is_cluster() ? &body.cluster.network->nodes[piece] : nullptr;
+  const Twist moved = displacement_of(posed, piece);
+  const Vec3 center = pose * ((node ? node->center : body.center) + moved.linear);
+  const Quat rotation = pose.rotation * small_rotation(moved.angular);
+  if (node) return {piece, {center, rotation}, center, node->radius};
+  return {piece, {center - rotation * body.center, rotation}, center, radius_of(body)};
+}
+
+/// Places the cluster's pieces that come within `margin` of `bounds`, which are in `frame`.
+void TouchFinder::place_near(const Posed& posed, const Transform& frame, const Bounds& bounds,
+                             float margin, std::vector<Placed>& placed) {
+  const Cluster& cluster = posed.body.cluster;
+  const Transform pose = posed.body.pose_at(posed.time);
+  const Frame into_frame = Frame::of(inverse(frame) * pose);
+  for (const uint32_t piece : cluster.pieces) {
+    const Node& node = cluster.network->nodes[piece];
+    const Vec3 center = into_frame * (node.center + displacement_of(posed, piece).linear);
+    const float gap = std::sqrt(squared_distance(center, bounds)) - node.radius;
+    clearance_ = std::min(clearance_, gap);
+    if (gap < margin) placed.push_back(place(posed, pose, piece));
+  }
+  work_ += cluster.pieces.size() * kPieceWork;
+}
+
+void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker, const Placed& b,
+                       float margin) {
+  const Range hulls_a = hulls_of(target, a.piece), hulls_b = hulls_of(striker, b.piece);
+  const float tolerance = 1e-3f * std::min(a.radius, b.radius);
+  for (uint32_t hull_a = hulls_a.first; hull_a < hulls_a.end(); ++hull_a)
+    for (uint32_t hull_b = hulls_b.first; hull_b < hulls_b.end(); ++hull_b) {
+      const Geometry &first = geometry_of(target, hull_a), &second = geometry_of(striker, hull_b);
+      const Transform pose_a{a.pose * first.center, a.pose.rotation};
+      const Transform pose_b{b.pose * second.center, b.pose.rotation};
+      const collision::Manifold manifold =
+          collide(first, second, Frame::of(inverse(pose_a) * pose_b),
+                  {.margin = margin, .tolerance = tolerance}, {}, *kernels_);
+      work_ += kCollideWork;
+      if (manifold.count == 0) continue;
+      const Vec3 point = pose_a * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
+      touches_.push_back({.pieces = {a.piece, b.piece},
+                          .hulls = {hull_a, hull_b},
+                          .arms = {point - a.center, point - b.center},
+                          .point = point,
+                          .normal = pose_a.rotation * manifold.normal,
+                          .depth = -manifold.gap});
+    }
+}
+
+std::span<const Touch> TouchFinder::find(const Posed& target, const Posed& striker, float margin) {
+  targets_.clear();
+  strikers_.clear();
+  touches_.clear();
+  clearance_ = Bounds::kFar;
+  work_ = 0;
+
+  if (striker.body.is_cluster()) {
+    // Pieces that a wave has stopped fall behind their body's bounds.
+    const float lag = target.lattice ? passing_speed(target.body, striker.body) * target.time : 0;
+    const Transform frame = target.body.pose_at(target.time);
+    place_near(striker, frame, target.body.bounds.grown(lag), margin, strikers_);
+    Bounds near;
+    for (const Placed& b : strikers_) {
+      const Vec3 center = inverse(frame) * b.center;
+      near.add(Bounds{center, center}.grown(b.radius));
+    }
+    if (!near.empty()) place_near(target, frame, near, margin, targets_);
+  } else {
+    strikers_.push_back(place(striker, striker.body.pose_at(striker.time), 0));
+    place_near(target, strikers_[0].pose, striker.body.bounds, margin, targets_);
+  }
+
+  for (const Placed& a : targets_)
+    for (const Placed& b : strikers_)
+      if (length(b.center - a.center) - a.radius - margin < b.radius)
+        meet(target.body, a, striker.body, b, margin);
+  work_ += targets_.size() * strikers_.size();
+  return touches_;
+}
+
+}  // namespace rubble::breaking

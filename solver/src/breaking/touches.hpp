@@ -1,0 +1,66 @@
+// Finds where the pieces of a cluster meet another body.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "breaking/body.hpp"
+
+namespace rubble::breaking {
+
+/// Where two convex parts overlap or nearly do. Index 0 is the target and 1 the striker.
+struct Touch {
+  std::array<uint32_t, 2> pieces{};  ///< Zero for an ordinary body.
+  std::array<uint32_t, 2> hulls{};   ///< Zero for an ordinary body.
+  std::array<Vec3, 2> arms;          ///< From each piece's centre of mass to the point.
+  Vec3 point;
+  Vec3 normal;      ///< From the target into the striker.
+  float depth = 0;  ///< Negative across a gap.
+};
+
+/// A body as it stands at some time, with its pieces displaced by `lattice` if there is one.
+struct Posed {
+  const Body& body;
+  float time = 0;
+  const Lattice* lattice = nullptr;
+};
+
+/// No point of the smaller body passes the other faster than this.
+float passing_speed(const Body& a, const Body& b);
+
+class TouchFinder {
+ public:
+  explicit TouchFinder(Simd simd) : kernels_(&collision::hull_kernels(simd)) {}
+
+  /// The touches whose gap is under `margin`, in the world, valid until the next call. The target
+  /// must be a cluster.
+  std::span<const Touch> find(const Posed& target, const Posed& striker, float margin);
+
+  /// If the last call found nothing, the bodies are at least this far apart.
+  float clearance() const { return clearance_; }
+  /// What the last call cost, counted in spring steps.
+  uint64_t work() const { return work_; }
+
+ private:
+  struct Placed {
+    uint32_t piece = 0;
+    Transform pose;  ///< From the frame of its shapes to the world.
+    Vec3 center;     ///< Of mass, in the world.
+    float radius = 0;
+  };
+
+  static Placed place(const Posed& posed, const Transform& pose, uint32_t piece);
+  void place_near(const Posed& posed, const Transform& frame, const Bounds& bounds, float margin,
+                  std::vector<Placed>& placed);
+  void meet(const Body& target, const Placed& a, const Body& striker, const Placed& b,
+            float margin);
+
+  const collision::HullKernels* kernels_;
+  std::vector<Placed> targets_, strikers_;
+  std::vector<Touch> touches_;
+  float clearance_ = 0;
+  uint64_t work_ = 0;
+};
+
+}  // namespace rubble::breaking

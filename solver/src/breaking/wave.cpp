@@ -1,0 +1,191 @@
+#include "breaking/wave.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "breaking/impact.hpp"
+
+namespace rubble::breaking {
+namespace {
+
+/// Bodies pass each other by at most this share of a piece between searches for contacts.
+constexpr float kTravel = 0.1f;
+constexpr int kMostStepsBetweenSearches = 32;
+
+/// The blow is over while the contact force is under this share of its peak.
+constexpr float kLull = 0.25f;
+/// A wave ends after a lull of one crossing, or of this many steps with every spring calm.
+constexpr int kCalmSteps = 16;
+constexpr float kMostCrossings = 16;
+/// Springs stay where the faces were, so they hold only while motion is small. Once a striker is in
+/// by this share of a piece they would wedge loose pieces into the hole, and split the whole wall.
+constexpr float kPierced = 0.35f;
+
+// Costs, in spring steps.
+constexpr uint64_t kPartyWork = 32, kContactWork = 12;
+
+/// Tells when the blow is over.
+class Lull {
+ public:
+  void record(float impulse, bool calm, float dt) {
+    peak_ = std::max(peak_, impulse);
+    const bool quiet = impulse <= kLull * peak_;
+    time_ = quiet ? time_ + dt : 0;
+    calm_steps_ = quiet && calm ? calm_steps_ + 1 : 0;
+  }
+  bool is_over(float crossing, bool touching) const {
+    if (peak_ == 0 && touching) return time_ >= crossing;
+    return time_ >= crossing || calm_steps_ >= kCalmSteps;
+  }
+
+ private:
+  float peak_ = 0, time_ = 0;
+  int calm_steps_ = 0;
+};
+
+}  // namespace
+
+void Wave::start(std::span<const Body> bodies) {
+  count_ = bodies.size();
+  while (parties_.size() < count_) parties_.push_back({.lattice = Lattice(simd_)});
+  meetings_.resize(parties_.size());
+  for (size_t i = 0; i < count_; ++i) {
+    Party& party = parties_[i];
+    Body& body = party.body = bodies[i];
+    // Floats are finest near the origin.
+    body.pose.position -= bodies[0].center_at(0);
+    party.struck.clear();
+    if (body.is_cluster())
+      party.lattice.reset(body.cluster, body.bounds.center());
+    else if (body.mass > 0)
+      party.lattice.reset(1 / body.mass, invert_inertia(body.inertia));
+    else
+      party.lattice.reset(0, {});
+    if (i > 0) meetings_[i - 1].start({parties_.data(), &party});
+  }
+  time_ = 0;
+  work_ = 0;
+  rows_.clear();
+}
+
+Wave::Schedule Wave::plan() const {
+  Schedule schedule{.dt = std::numeric_limits<float>::max()};
+  float speed = 0, size = std::numeric_limits<float>::max();
+  for (const Party& party : parties()) {
+    const Body& body = party.body;
+    speed = std::max(speed, passing_speed(parties_[0].body, body));
+    if (!body.can_break()) continue;
+    const Network& network = *body.cluster.network;
+    size = std::min(size, body.cluster.piece_size());
+    schedule.dt = std::min(schedule.dt, network.time_step);
+    schedule.crossing =
+        std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
+  }
+  const float travel = kTravel * size;
+  if (speed * schedule.dt > travel) schedule.dt = travel / speed;
+  const float stride = speed * schedule.dt;
+  schedule.steps_between_searches = stride * kMostStepsBetweenSearches <= travel
+                                        ? kMostStepsBetweenSearches
+                                        : std::max(1, int(travel / stride));
+  // A struck piece may fly at twice the striker's speed.
+  schedule.margin = 2 * stride * float(schedule.steps_between_searches) + 0.2f * travel;
+  return schedule;
+}
+
+void Wave::find_contacts(float margin) {
+  const Posed target{parties_[0].body, time_, &parties_[0].lattice};
+  for (size_t i = 1; i < count_; ++i) {
+    const Posed striker{parties_[i].body, time_, &parties_[i].lattice};
+    meetings_[i - 1].refresh(finder_.find(target, striker, margin), time_);
+    work_ += finder_.work();
+  }
+}
+
+bool Wave::is_pierced() const {
+  const Party& target = parties_[0];
+  if (target.lattice.breaks().empty()) return false;
+  return std::ranges::any_of(parties().subspan(1), [&](const Party& striker) {
+    const Body& body = striker.body;
+    if (body.is_cluster() || body.mass == 0 || striker.struck.empty()) return false;
+    const Vec3 coasting = body.velocity.linear - target.body.velocity.at(body.center_at(0));
+    const Vec3 velocity = coasting + body.pose.rotation * striker.lattice.velocity(0).linear;
+    const Vec3 travel =
+        coasting * time_ + body.pose.rotation * striker.lattice.displacement(0).linear;
+    return dot(velocity, normalized(coasting)) > piercing_speed(*target.body.cluster.network) &&
+           length(travel) > kPierced * target.body.cluster.piece_size();
+  });
+}
+
+void Wave::run(std::span<const Body> bodies) {
+  start(bodies);
+  const Schedule schedule = plan();
+  Lull lull;
+  for (int step = 0; time_ < kMostCrossings * schedule.crossing && work_ < kMostWork; ++step) {
+    if (step % schedule.steps_between_searches == 0) find_contacts(schedule.margin);
+
+    bool calm = true, touching = false;
+    float impulse = 0;
+    for (Party& party : parties()) {
+      calm &= party.lattice.kick(schedule.dt);
+      work_ += party.lattice.spring_count() + kPartyWork;
+    }
+    for (Meeting& meeting : meetings()) {
+      impulse += meeting.push(schedule.dt);
+      touching |= meeting.contact_count() > 0;
+      work_ += meeting.contact_count() * kContactWork;
+    }
+    for (Party& party : parties()) party.lattice.drift(schedule.dt);
+
+    time_ = float(step + 1) * schedule.dt;
+    lull.record(impulse, calm, schedule.dt);
+    if (lull.is_over(schedule.crossing, touching)) break;
+    if (time_ >= schedule.crossing && is_pierced()) break;
+  }
+  for (Party& party : parties()) {
+    std::sort(party.struck.begin(), party.struck.end());
+    party.struck.erase(std::unique(party.struck.begin(), party.struck.end()), party.struck.end());
+  }
+}
+
+void Wave::list_movers(const Party& party) {
+  const Body& body = party.body;
+  const Mat3 turn = to_matrix(body.pose.rotation);
+  const auto add = [&](uint32_t piece, float mass, Vec3 center, const Mat3& inertia) {
+    const Twist before{body.velocity.at(turn * (center - body.center)), body.velocity.angular};
+    Twist after = before;
+    if (const uint32_t node = party.lattice.node_of(piece); node != Lattice::kNoNode) {
+      const Twist change = party.lattice.velocity(node);
+      after = {before.linear + turn * change.linear, before.angular + turn * change.angular};
+    }
+    movers_.push_back({mass, body.pose * center, turn * inertia * transposed(turn), before, after});
+  };
+  if (!body.is_cluster()) add(0, body.mass, body.center, body.inertia);
+  for (const uint32_t piece : body.cluster.pieces) {
+    const Node& node = body.cluster.network->nodes[piece];
+    add(piece, node.mass, node.center, node.inertia);
+  }
+}
+
+void Wave::settle() {
+  bool held = false, driven = false;
+  movers_.clear();
+  for (const Party& party : parties()) {
+    const auto first = uint32_t(movers_.size());
+    list_movers(party);
+    rows_.push_back({first, uint32_t(movers_.size()) - first});
+    if (party.body.mass > 0) continue;
+    held = true;
+    driven |= party.body.velocity != Twist{};
+  }
+  if (!held) restore_momentum(movers_);
+  if (!driven) limit_energy(movers_);
+  velocities_.clear();
+  for (const Mover& mover : movers_) velocities_.push_back(mover.after);
+}
+
+std::span<const Twist> Wave::velocities(size_t body) {
+  if (rows_.empty()) settle();
+  return rows_[body].of(velocities_);
+}
+
+}  // namespace rubble::breaking

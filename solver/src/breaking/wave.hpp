@@ -1,0 +1,73 @@
+// The stress wave of an impact. It advances no world time: bodies go in at the moment they touch,
+// and come out in the same poses with new velocities and broken bonds.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "breaking/balance.hpp"
+#include "breaking/body.hpp"
+#include "breaking/lattice.hpp"
+#include "breaking/meeting.hpp"
+#include "breaking/touches.hpp"
+
+namespace rubble::breaking {
+
+/// Use one for many waves, since it keeps its memory.
+class Wave {
+ public:
+  /// `simd` must be resolved.
+  explicit Wave(Simd simd) : simd_(simd), finder_(simd) {}
+
+  /// The first body is the target, a cluster that can break. The others strike or support it, and
+  /// do not meet each other. Those that are clusters carry the wave and may break too.
+  void run(std::span<const Body> bodies);
+
+  // What the last run did to the body with this index. The spans in each Body must still be valid.
+  /// The bonds that broke, in the order in which they did.
+  std::span<const uint32_t> breaks(size_t body) const { return parties_[body].lattice.breaks(); }
+  /// The pieces that another body pushed on, in rising order.
+  std::span<const uint32_t> struck(size_t body) const { return parties_[body].struck; }
+  /// In the world: one for each of a cluster's pieces, in their order, or one for an ordinary body.
+  std::span<const Twist> velocities(size_t body);
+
+  float duration() const { return time_; }  ///< s
+  /// What the last run cost, in spring steps. It stops at kMostWork, whatever is left to do.
+  uint64_t work() const { return work_; }
+  static constexpr uint64_t kMostWork = 100'000'000;
+
+ private:
+  struct Schedule {
+    float dt = 0;
+    int steps_between_searches = 1;
+    float margin = 0;    ///< Wider than any gap that can close between searches.
+    float crossing = 0;  ///< The time that a wave takes to cross the biggest cluster.
+  };
+
+  void start(std::span<const Body> bodies);
+  Schedule plan() const;
+  void find_contacts(float margin);
+  bool is_pierced() const;
+  void list_movers(const Party& party);
+  void settle();
+
+  std::span<Party> parties() { return {parties_.data(), count_}; }
+  std::span<const Party> parties() const { return {parties_.data(), count_}; }
+  std::span<Meeting> meetings() { return {meetings_.data(), count_ - 1}; }
+
+  Simd simd_;
+  size_t count_ = 0;  ///< Of bodies; the vectors may be longer.
+  std::vector<Party> parties_;
+  std::vector<Meeting> meetings_;  ///< For each body after the target.
+  TouchFinder finder_;
+  float time_ = 0;
+  uint64_t work_ = 0;
+
+  // Filled when velocities are first asked for.
+  std::vector<Mover> movers_;
+  std::vector<Twist> velocities_;  ///< For each mover.
+  std::vector<Range> rows_;        ///< Each body's movers.
+};
+
+}  // namespace rubble::breaking
