@@ -34,7 +34,7 @@ class Builder {
 
   void grow(uint32_t max_vertices) {
     while (!queue_.empty() && alive_ / 2 + 2 < max_vertices) {
-      std::pop_heap(queue_.begin(), queue_.end());
+      std::pop_heap(queue_.begin(), queue_.end(), Nearer{*this});
       const uint32_t triangle = queue_.back().second;
       queue_.pop_back();
       if (triangles_[triangle].alive) add_furthest_point(triangle);
@@ -47,6 +47,18 @@ class Builder {
   struct Links {
     uint32_t next_outside;  ///< In its triangle's list.
     uint32_t cone_side;     ///< The new triangle whose horizon edge starts here.
+  };
+
+  using Candidate = std::pair<double, uint32_t>;  ///< A triangle, after its furthest height.
+  struct Nearer {
+    const Builder& builder;
+    bool operator()(const Candidate& a, const Candidate& b) const {
+      if (a.first != b.first) return a.first < b.first;
+      const uint32_t p = builder.triangles_[a.second].furthest;
+      const uint32_t q = builder.triangles_[b.second].furthest;
+      if (builder.points_[p] == builder.points_[q]) return a.second < b.second;
+      return builder.comes_after(q, p);
+    }
   };
 
   bool welded(uint32_t a, uint32_t b) const {
@@ -87,7 +99,7 @@ class Builder {
     for (uint32_t t = first; t < triangles_.size(); ++t) {
       if (triangles_[t].furthest == kNone) continue;
       queue_.emplace_back(triangles_[t].furthest_height, t);
-      std::push_heap(queue_.begin(), queue_.end());
+      std::push_heap(queue_.begin(), queue_.end(), Nearer{*this});
     }
   }
 
@@ -139,7 +151,7 @@ class Builder {
   std::vector<Links> links_;
   std::vector<HullTriangle> triangles_;
   size_t alive_ = 0;
-  std::vector<std::pair<double, uint32_t>> queue_;  // A heap of triangles, by furthest height.
+  std::vector<Candidate> queue_;  // A heap.
   std::vector<uint32_t> visible_;
 };
 

@@ -1,0 +1,282 @@
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <rubble/cache.hpp>
+#include <thread>
+
+#include "core/container.hpp"
+#include "core/file.hpp"
+#include "core/random.hpp"
+#include "samples.hpp"
+#include "support/files.hpp"
+#include "support/full_disk.hpp"
+
+using namespace rubble;
+using namespace rubble::test;
+namespace fs = std::filesystem;
+
+namespace {
+
+using Frames = std::vector<CacheFrame>;
+using Arrays = std::vector<Array>;
+
+CacheContents small_contents() {
+  return {.fps = 29.97,
+          .destructibles = {{"wall", must(Collection::create(painted_bricks()))}},
+          .bodies = {{"ball", Sphere{0.25f}},
+                     {"rock", Convex{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}},
+                     {"", Plane{}},
+                     {"crate", Box{{1, 2, 3}}}}};
+}
+
+CacheContents many_bodies(size_t count) {
+  return {.bodies = std::vector<CacheContents::Body>(count, {"ball", Sphere{}})};
+}
+
+/// In each frame after the first, a track moves with this chance, and may come or go.
+Frames random_frames(size_t tracks, size_t count, double chance) {
+  Random random(tracks);
+  Frames frames;
+  CacheFrame frame{std::vector<Transform>(tracks), std::vector<uint8_t>(tracks)};
+  while (frames.size() < count) {
+    for (size_t i = 0; i < tracks; ++i) {
+      if (frames.empty() || random.unit() < chance)
+        frame.transforms[i] = {random.in_cube(), random.rotation()};
+      if (random.unit() < chance / 8) frame.removed[i] ^= 1;
+    }
+    frames.push_back(frame);
+  }
+  return frames;
+}
+
+Result<void> save(const fs::path& path, const CacheContents& contents, const Frames& frames) {
+  auto writer = CacheWriter::create(path, contents);
+  if (!writer) return writer.error();
+  for (const CacheFrame& frame : frames)
+    if (auto added = writer->add_frame(frame); !added) return added;
+  return writer->finish();
+}
+
+bool has_frame(const Cache& cache, uint32_t index, const Frames& frames) {
+  const auto frame = cache.frame(index);
+  return frame && frame->transforms == frames[index].transforms &&
+         frame->removed == frames[index].removed;
+}
+
+Result<void> read_whole(const fs::path& path, FileKind kind) {
+  if (kind == FileKind::Collection) {
+    const auto collection = load_collection(path);
+    return collection ? Result<void>() : collection.error();
+  }
+  const auto cache = load_cache(path);
+  if (!cache) return cache.error();
+  for (uint32_t i = 0; i < cache->frame_count(); ++i)
+    if (const auto frame = cache->frame(i); !frame) return frame.error();
+  return {};
+}
+
+/// A small file of either kind, to spoil.
+struct Sample {
+  explicit Sample(FileKind file_kind) : kind(file_kind) {
+    const CacheContents contents = small_contents();
+    must(kind == FileKind::Collection
+             ? save_collection(contents.destructibles[0].collection, folder / "good")
+             : save(folder / "good", contents, random_frames(6, 3, 0.5)));
+    must(read_whole(folder / "good", kind));
+    const auto reader = must(ContainerReader::open(folder / "good", kind));
+    for (const std::string& name : reader.names()) arrays.push_back(must(reader.read_array(name)));
+  }
+
+  /// Writes an intact container in which one array is edited, or added, and reads that.
+  Result<void> read_with(const std::string& name, const std::function<void(Array&)>& edit) const {
+    Arrays edited = arrays;
+    const auto found = std::find_if(edited.begin(), edited.end(),
+                                    [&](const Array& array) { return array.name == name; });
+    edit(found == edited.end() ? edited.emplace_back(Array{name}) : *found);
+    fs::remove(folder / "edited");
+    auto writer = must(ContainerWriter::create(folder / "edited", kind));
+    for (const Array& array : edited) writer.append(array.name, view_of(array));
+    must(writer.finish());
+    return read_whole(folder / "edited", kind);
+  }
+
+  template <class T>
+  Result<void> read_with(const std::string& name, std::vector<T> values) const {
+    return read_with(name, [&](Array& array) { array.values = values; });
+  }
+
+  FileKind kind;
+  ScratchFolder folder;
+  Arrays arrays;
+};
+
+}  // namespace
+
+TEST_CASE("a collection comes back whole, and is written the same again") {
+  const ScratchFolder folder;
+  for (const CollectionData& data : {bricks(1), painted_bricks(), bricks(4000)}) {
+    must(save_collection(must(Collection::create(data)), folder / "a.rgc"));
+    const Collection loaded = must(load_collection(folder / "a.rgc"));
+    CHECK((loaded.data() == data));
+    must(save_collection(loaded, folder / "b.rgc"));
+    CHECK((must(read_file(folder / "a.rgc")) == must(read_file(folder / "b.rgc"))));
+  }
+  check_error(load_cache(folder / "a.rgc"), "a.rgc: this is a collection");
+}
+
+TEST_CASE("every array of both formats is documented") {
+  const std::string manual = must(read_file(RUBBLE_FORMATS_PAGE));
+  for (const Array& array : Sample(FileKind::Cache).arrays) {
+    std::string name = array.name;
+    if (name.starts_with("collection.0.")) name.erase(0, 13);
+    if (name == "piece.game.loot" || name == "notes") continue;
+    if (name.ends_with(".size") && name != "body.size") name.resize(name.size() - 5);
+    if (name.starts_with("vertex.uv.")) name = "vertex.uv.N";
+    if (const size_t map = name.find("_map."); map != std::string::npos)
+      name = "material.MAP" + name.substr(map + 4);
+    CAPTURE(name);
+    CHECK(manual.find('`' + name + '`') != std::string::npos);
+  }
+}
+
+TEST_CASE("a cache keeps its contents, and stores an equal collection once") {
+  const ScratchFolder folder;
+  CacheContents contents = small_contents();
+  contents.destructibles.push_back({"other", must(Collection::create(bricks(3)))});
+  contents.destructibles.push_back({"shared", contents.destructibles[0].collection});
+  contents.destructibles.push_back({"equal", must(Collection::create(painted_bricks()))});
+  REQUIRE(contents.track_count() == 13);
+  must(save(folder / "file", contents, {}));
+
+  const Cache cache = must(load_cache(folder / "file"));
+  const CacheContents& loaded = cache.contents();
+  CHECK(cache.frame_count() == 0);
+  check_error(cache.frame(0), "no frame 0");
+  CHECK(loaded.fps == 29.97);
+  REQUIRE(loaded.destructibles.size() == 4);
+  REQUIRE(loaded.bodies.size() == 4);
+  for (size_t i = 0; i < 4; ++i) {
+    CHECK(loaded.destructibles[i].name == contents.destructibles[i].name);
+    CHECK(
+        (loaded.destructibles[i].collection.data() == contents.destructibles[i].collection.data()));
+    CHECK(loaded.bodies[i].name == contents.bodies[i].name);
+    CHECK((loaded.bodies[i].shape == contents.bodies[i].shape));
+  }
+  for (const size_t i : {2, 3})
+    CHECK(&loaded.destructibles[i].collection.data() == &loaded.destructibles[0].collection.data());
+}
+
+TEST_CASE("frames come back exactly, in any order and from several threads") {
+  // Blocks that end by their frames, by their changes, and with the last frame; and no tracks.
+  const auto [tracks, count] =
+      GENERATE(table<size_t, uint32_t>({{5, 6000}, {3000, 150}, {3, 1024}, {0, 3}}));
+  const ScratchFolder folder;
+  const Frames frames = random_frames(tracks, count, 0.7);
+  must(save(folder / "file", many_bodies(tracks), frames));
+  const Cache cache = must(load_cache(folder / "file"));
+  REQUIRE(cache.frame_count() == count);
+
+  std::atomic<int> wrong = 0;
+  for (uint32_t i = 0; i < count; ++i) wrong += !has_frame(cache, i, frames);
+  for (uint32_t i = count; i-- > 0;) wrong += !has_frame(cache, i, frames);
+  std::vector<std::thread> threads;
+  for (const uint64_t seed : {1, 2, 3})
+    threads.emplace_back([&, seed] {
+      Random random(seed);
+      for (int i = 0; i < 20; ++i)
+        wrong += !has_frame(cache, random.below(cache.frame_count()), frames);
+    });
+  for (std::thread& thread : threads) thread.join();
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("sleeping tracks take no room") {
+  const ScratchFolder folder;
+  must(save(folder / "short", many_bodies(1000), random_frames(1000, 1, 0)));
+  must(save(folder / "long", many_bodies(1000), random_frames(1000, 600, 0)));
+  CHECK(fs::file_size(folder / "long") < fs::file_size(folder / "short") + 100);
+}
+
+TEST_CASE("a cache writer refuses bad input and carries on") {
+  const ScratchFolder folder;
+  check_error(CacheWriter::create(folder / "file", {.fps = 0}), "file: fps");
+  check_error(CacheWriter::create(folder / "file", {.bodies = {{"ball", Sphere{-1}}}}),
+              "body \"ball\": a sphere's radius");
+  auto writer = must(CacheWriter::create(folder / "file", many_bodies(1)));
+  const Transform still;
+  must(writer.add_frame({{still}, {0}}));
+  check_error(writer.add_frame({{still, still}, {0}}), "frame 1: there are 2 transforms for 1");
+  check_error(writer.add_frame({{still}, {}}), "0 removed flags");
+  check_error(writer.add_frame({{still}, {2}}), "track 0 has a removed flag");
+  check_error(writer.add_frame({{{{0, HUGE_VALF, 0}, {}}}, {0}}), "track 0 has a position");
+  check_error(writer.add_frame({{{{}, {0, 0, 0, 0}}}, {0}}), "track 0 has a rotation");
+  CHECK_FALSE(fs::exists(folder / "file"));
+  must(writer.finish());
+  check_error(writer.add_frame({{still}, {0}}), "already finished");
+  check_error(writer.finish(), "already finished");
+  CHECK(must(load_cache(folder / "file")).frame_count() == 1);
+}
+
+TEST_CASE("a cache that is abandoned or fills the disk leaves the earlier file") {
+  const ScratchFolder folder;
+  const fs::path path = folder.write("file", "earlier");
+  const Frames frames = random_frames(10, 2000, 1);
+  must(must(CacheWriter::create(path, many_bodies(10))).add_frame(frames[0]));
+  Result<void> saved;
+  {
+    const FullDisk disk(20000);
+    saved = save(path, many_bodies(10), frames);
+  }
+  check_error(saved, "file: cannot write");
+  CHECK(must(read_file(path)) == "earlier");
+  CHECK(std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator()) == 1);
+}
+
+TEST_CASE("every truncation and every damaged byte of both formats is an error") {
+  const Sample sample(GENERATE(FileKind::Collection, FileKind::Cache));
+  const std::string file = must(read_file(sample.folder / "good"));
+  Random random(1);
+  for (size_t at = 0; at < file.size(); ++at) {
+    CAPTURE(at);
+    std::string bad = file;
+    bad[at] = char(bad[at] ^ (1 + random.below(255)));
+    // A new file each time: some file systems flush one that is overwritten.
+    for (const std::string& content : {bad, file.substr(0, at)}) {
+      const fs::path path = sample.folder.write("bad", content);
+      REQUIRE_FALSE(read_whole(path, sample.kind).ok());
+      fs::remove(path);
+    }
+  }
+}
+
+TEST_CASE("an intact file whose arrays disagree is an error") {
+  const Sample sample(GENERATE(FileKind::Collection, FileKind::Cache));
+  for (const Array& original : sample.arrays) {
+    const std::string& name = original.name;
+    if (name.ends_with("notes")) continue;
+    CAPTURE(name);
+    CHECK_FALSE(sample.read_with(name, [](Array& array) {
+      std::visit([&](auto& values) { values.erase(values.end() - array.width, values.end()); },
+                 array.values);
+    }));
+    if (name.ends_with("loot")) continue;
+    if (!name.ends_with("vertex.uv.1"))
+      CHECK_FALSE(sample.read_with(name, [](Array& array) { array.name = "renamed"; }));
+    if (name != "cache.fps") CHECK_FALSE(sample.read_with(name, std::vector<double>(36)));
+    // Every integer of 32 bits is an index or a count, but for the UV set that a map asks for.
+    const auto* integers = std::get_if<std::vector<uint32_t>>(&original.values);
+    if (integers && !name.ends_with("uv_set"))
+      CHECK_FALSE(sample.read_with(name, std::vector<uint32_t>(integers->size(), ~0u)));
+  }
+}
+
+TEST_CASE("what a later version adds is kept, or refused by name") {
+  const Sample collection(FileKind::Collection), cache(FileKind::Cache);
+  must(collection.read_with("piece.level", std::vector<uint32_t>{4, 5}));
+  CHECK((must(load_collection(collection.folder / "edited")).data().extras.back() ==
+         Array{"piece.level", 1, std::vector<uint32_t>{4, 5}}));
+  must(cache.read_with("event.time", std::vector<float>{1}));
+  check_error(cache.read_with("motion.encoding", std::vector<uint8_t>{'n', 'e', 'w'}),
+              "newer rubble: this one cannot read the motion encoding \"new\"");
+  check_error(cache.read_with("body.shape", std::vector<uint8_t>{0, 3, 2, 9}), "lacks");
+}
