@@ -1,0 +1,38 @@
+// A cache's frames, turned into keys.
+#pragma once
+
+#include <cstdint>
+#include <rubble/cache.hpp>
+#include <vector>
+
+namespace rubble::exporting {
+
+/// A value at the first and last frames, and on both sides of every change.
+template <class T>
+struct Keys {
+  std::vector<uint32_t> frames;
+  std::vector<T> values;
+
+  /// Takes each frame in turn.
+  void add(uint32_t frame, const T& value) {
+    if (values.size() >= 2 && value == values.back() && value == values.end()[-2]) {
+      frames.back() = frame;
+    } else {
+      frames.push_back(frame);
+      values.push_back(value);
+    }
+  }
+  bool changes() const { return values.size() > 2 || values.front() != values.back(); }
+  /// The bytes of the values that must be written.
+  size_t size() const { return changes() ? values.size() * sizeof(T) : 0; }
+};
+
+struct Motion {
+  Keys<Vec3> position;
+  Keys<Quat> rotation;  ///< Of unit length, each on the same side as the one before.
+  Keys<Vec3> scale;     ///< 0 while removed, else 1. It steps, and is not to be blended.
+
+  void add(uint32_t frame, Transform transform, bool removed);
+};
+
+}  // namespace rubble::exporting
