@@ -1,0 +1,154 @@
+#include "cut/stages.hpp"
+#include "cut/triangulator.hpp"
+
+namespace rubble::cutting {
+namespace {
+
+constexpr double kPlaneSteps = 4;  // In one step of the grid.
+
+struct Run {
+  std::vector<Cut::Cap> caps;
+  std::vector<uint32_t> corners;
+  std::vector<Triangle> triangles;
+  double folded_area = 0, worst_area = 0;
+  Vec3d worst_fold;
+};
+
+class CapMaker {
+ public:
+  CapMaker(const Draft& draft, const Cut& cut)
+      : draft_(draft),
+        cut_(cut),
+        leaving_(cut.points.size(), kNone),
+        triangulator_(kPlaneSteps * cut.tolerance / draft.grid.step) {}
+
+  void add(uint32_t face, std::span<const uint32_t> segments, Run& run) {
+    if (segments.empty()) return;
+    const std::array<uint32_t, 2> cells = draft_.voronoi.faces[face];
+    const GridPoint first = draft_.voronoi.sites[cells[0]], second = draft_.voronoi.sites[cells[1]];
+    chain(segments);
+    project(Vec3d(second - first));
+    const Lists& regions = triangulator_.find_regions(projected_, loops_);
+    for (uint32_t i = 0; i < regions.size(); ++i)
+      add_region({cells, draft_.grid.normal_between(first, second)}, regions[i], run);
+  }
+
+ private:
+  /// As many segments leave each point as reach it, so a walk can only stop where it began.
+  void chain(std::span<const uint32_t> segments) {
+    const auto segment = [&](uint32_t i) { return draft_.segments[segments[i]]; };
+    also_leaving_.resize(segments.size());
+    for (uint32_t i = 0; i < segments.size(); ++i)
+      also_leaving_[i] = std::exchange(leaving_[segment(i).from], i);
+    chained_.clear();
+    loops_.clear();
+    for (uint32_t i = 0; i < segments.size(); ++i) {
+      for (const uint32_t start = segment(i).from; leaving_[start] != kNone;) {
+        const auto first = uint32_t(chained_.size());
+        uint32_t point = start;
+        do {
+          chained_.push_back(point);
+          const uint32_t taken = leaving_[point];
+          leaving_[point] = also_leaving_[taken];
+          point = segment(taken).to;
+        } while (point != start);
+        loops_.push_back({first, uint32_t(chained_.size()) - first});
+      }
+    }
+  }
+
+  /// Drops the coordinate along which the face is seen best.
+  void project(Vec3d normal) {
+    const int axis = largest_axis(abs(normal));
+    int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    if (normal[axis] < 0) std::swap(u, v);
+    projected_.clear();
+    for (const uint32_t point : chained_) {
+      const Vec3d scaled = draft_.grid_points[point] * kPlaneSteps;
+      projected_.push_back({int64_t(scaled[u]), int64_t(scaled[v])});
+    }
+  }
+
+  void add_region(Cut::Cap cap, std::span<const uint32_t> loops, Run& run) {
+    cap.corners.first = uint32_t(run.corners.size());
+    for (const uint32_t loop : loops)
+      for (const uint32_t point : loops_[loop].of(chained_)) run.corners.push_back(point);
+    cap.corners.count = uint32_t(run.corners.size()) - cap.corners.first;
+
+    filled_.clear();
+    triangulator_.fill(loops, filled_);
+    const std::span<const uint32_t> corners = cap.corners.of(run.corners);
+    cap.triangles.first = uint32_t(run.triangles.size());
+    for (const Triangle& t : filled_)
+      if (cut_.is_distinct(corners[t[0]], corners[t[1]], corners[t[2]])) run.triangles.push_back(t);
+    cap.triangles.count = uint32_t(run.triangles.size()) - cap.triangles.first;
+
+    cap.moments = measure(cap, run);
+    run.caps.push_back(cap);
+  }
+
+  /// Also notes the cap's folds in the run.
+  Moments measure(const Cut::Cap& cap, Run& run) const {
+    const std::span<const uint32_t> corners = cap.corners.of(run.corners);
+    const Vec3d origin = cut_.points[corners[0]];
+    const auto at = [&](uint32_t corner) { return cut_.points[corners[corner]] - origin; };
+    const auto square = [](Vec3d v) { return Mat3d::outer(v, v); };
+    double total = 0;
+    Vec3d first;
+    Mat3d second;
+    for (const Triangle& t : cap.triangles.of(run.triangles)) {
+      const Vec3d a = at(t[0]), b = at(t[1]), c = at(t[2]), sum = a + b + c;
+      const double area = dot(cross(b - a, c - a), cap.normal) / 2;
+      total += area;
+      first += sum * area;
+      second += (square(a) + square(b) + square(c) + square(sum)) * area;
+      if (area < 0) run.folded_area -= area;
+      if (-area > run.worst_area) {
+        run.worst_area = -area;
+        run.worst_fold = origin + sum / 3;
+      }
+    }
+    if (total <= 0) return {.center = origin};
+    const Vec3d center = first / (3 * total);
+    return {total, origin + center, second * (1 / (12 * total)) - square(center)};
+  }
+
+  const Draft& draft_;
+  const Cut& cut_;
+  std::vector<uint32_t> leaving_;       // For each point, a segment not yet walked.
+  std::vector<uint32_t> also_leaving_;  // For each segment, another from the same point.
+  std::vector<uint32_t> chained_;       // Points, loop after loop.
+  std::vector<PlanePoint> projected_;
+  std::vector<Range> loops_;
+  std::vector<Triangle> filled_;
+  Triangulator triangulator_;
+};
+
+}  // namespace
+
+void make_caps(const Draft& draft, Cut& cut, const Job& job) {
+  const Lists segments = group_by(draft.voronoi.faces.size(), draft.segments.size(),
+                                  [&](uint32_t i) { return draft.segments[i].face; });
+  auto makers = job.scratch<CapMaker>(draft, cut);
+  std::vector<Run> runs = job.collect<Run>(
+      segments.size(), 128,
+      [&](uint32_t face, Run& run, int worker) { makers[worker].add(face, segments[face], run); });
+
+  const std::vector<uint32_t> first_corner = offsets_of(runs, &Run::corners);
+  const std::vector<uint32_t> first_triangle = offsets_of(runs, &Run::triangles);
+  double worst_area = 0;
+  for (size_t i = 0; i < runs.size(); ++i) {
+    for (Cut::Cap& cap : runs[i].caps) {
+      cap.corners.first += first_corner[i];
+      cap.triangles.first += first_triangle[i];
+    }
+    cut.folded_area += runs[i].folded_area;
+    if (runs[i].worst_area > worst_area) cut.worst_fold = runs[i].worst_fold;
+    worst_area = std::max(worst_area, runs[i].worst_area);
+  }
+  cut.caps = joined(runs, &Run::caps);
+  cut.cap_corners = joined(runs, &Run::corners);
+  cut.cap_triangles = joined(runs, &Run::triangles);
+}
+
+}  // namespace rubble::cutting

@@ -1,0 +1,112 @@
+#include "cut/grid.hpp"
+
+#include <tuple>
+
+namespace rubble::cutting {
+namespace {
+
+// How many times the solid's size the grid may span. That leaves the solid 17 bits.
+constexpr double kGreatestSpan = 1024;
+// A vertex moves by at most this many insets.
+constexpr double kGreatestMove = 4;
+
+std::vector<uint32_t> sites_in_reach(std::span<const Vec3d> sites, const Extent& box) {
+  double reach = Extent::kFar;  // Squared; every point of the box has a site within it.
+  for (const Vec3d site : sites)
+    reach = std::min(reach, length_squared(max(abs(site - box.low), abs(site - box.high))));
+  std::vector<uint32_t> kept;
+  for (uint32_t i = 0; i < sites.size(); ++i)
+    if (length_squared(sites[i] - min(max(sites[i], box.low), box.high)) <= reach)
+      kept.push_back(i);
+  return kept;
+}
+
+Grid grid_over(const Extent& extent, const Solid& solid) {
+  int exponent = 0;
+  std::frexp(largest(extent.size()) * 1.01, &exponent);
+  const double step = std::ldexp(1.0, exponent) / double(2 * kGridReach);
+  // A few times the rounding of the mesh's floats, yet far less than its thickness.
+  const double magnitude = largest(max(abs(solid.extent.low), abs(solid.extent.high)));
+  const double inset = std::min(0x1p-22 * magnitude, 0x1p-14 * solid.thickness);
+  Grid grid{.step = step, .inset = std::max(inset, 2 * step)};
+  grid.origin = extent.center();
+  for (int axis = 0; axis < 3; ++axis)
+    grid.origin[axis] = std::floor(grid.origin[axis] / step) * step;
+  return grid;
+}
+
+/// A short vector whose dot product with each unit normal is about 1 or more, if there is one.
+/// Gilbert's algorithm finds it from the point of the normals' hull that is nearest to zero.
+Vec3d outward_of(std::span<const Vec3d> normals) {
+  if (normals.empty()) return {};
+  Vec3d nearest = std::accumulate(normals.begin(), normals.end(), Vec3d{}) / double(normals.size());
+  double least = 0;
+  for (int round = 0; round < 32; ++round) {
+    Vec3d worst;
+    least = Extent::kFar;
+    for (const Vec3d normal : normals) {
+      if (dot(normal, nearest) >= least) continue;
+      least = dot(normal, nearest);
+      worst = normal;
+    }
+    if (least >= 0.7 * length_squared(nearest)) break;
+    const Vec3d toward = worst - nearest;
+    nearest -= toward * (dot(nearest, toward) / length_squared(toward));
+  }
+  const double divisor = std::max(least, length(nearest) / kGreatestMove);
+  return divisor > 0 ? nearest / divisor : Vec3d{};
+}
+
+}  // namespace
+
+GridPoint Grid::snap(Vec3d position) const {
+  // Shifted to be positive, where conversion rounds down.
+  const Vec3d shift = Vec3d{1, 1, 1} * (2 * kGridReach + 0.5);
+  return GridPoint((position - origin) / step + shift) - GridPoint(shift);
+}
+
+Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Solid& solid) {
+  std::vector<uint32_t> kept = sites_in_reach(sites, solid.extent);
+  if (kept.size() == 1) return SnappedSites{grid_over(solid.extent, solid), {GridPoint{}}, kept};
+  Extent extent = solid.extent;
+  for (const uint32_t i : kept) {
+    extent.add(sites[i]);
+    if (largest(extent.size()) > kGreatestSpan * largest(solid.extent.size()))
+      return Error{"site " + std::to_string(i + 1) + ", at " + to_text(sites[i]) +
+                   ", is too far from the mesh, which spans " + to_text(solid.extent.low) + " to " +
+                   to_text(solid.extent.high)};
+  }
+
+  SnappedSites snapped{grid_over(extent, solid)};
+  std::vector<std::tuple<int64_t, int64_t, int64_t, uint32_t>> sorted;
+  for (const uint32_t i : kept) {
+    const GridPoint point = snapped.grid.snap(sites[i]);
+    sorted.emplace_back(point.x, point.y, point.z, i);
+  }
+  std::sort(sorted.begin(), sorted.end());
+  for (const auto& [x, y, z, source] : sorted) {
+    if (!snapped.points.empty() && snapped.points.back() == GridPoint{x, y, z}) continue;
+    snapped.points.push_back({x, y, z});
+    snapped.source.push_back(source);
+  }
+  return snapped;
+}
+
+std::vector<GridPoint> snap_vertices(const Solid& solid, const Grid& grid, const Job& job) {
+  std::vector<Vec3> normals(solid.triangle_count());
+  job.for_each(normals.size(), 4096,
+               [&](uint32_t t, int) { normals[t] = Vec3(normalized(solid.area_vector(t))); });
+  std::vector<GridPoint> points(solid.positions.size());
+  auto fans = job.scratch<std::vector<Vec3d>>();
+  job.for_each(points.size(), 2048, [&](uint32_t vertex, int worker) {
+    std::vector<Vec3d>& fan = fans[worker];
+    fan.clear();
+    solid.for_each_corner_at(vertex, [&](uint32_t corner) {
+      if (normals[corner / 3] != Vec3{}) fan.push_back(Vec3d(normals[corner / 3]));
+    });
+    points[vertex] = grid.snap(solid.positions[vertex] - outward_of(fan) * grid.inset);
+  });
+  return points;
+}
+
+}  // namespace rubble::cutting

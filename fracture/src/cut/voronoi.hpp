@@ -1,0 +1,38 @@
+// The part of the sites' Voronoi diagram that can meet the solid.
+#pragma once
+
+#include <array>
+
+#include "cut/grid.hpp"
+#include "lists.hpp"
+
+namespace rubble::cutting {
+
+/// Faces and edges are named by their sites, in ascending order, and are sorted by those names.
+struct Voronoi {
+  struct Edge {
+    std::array<uint32_t, 3> sites;
+    /// Vertices, along cross(second site - first, third - first); kNone far outside the solid.
+    uint32_t from, to;
+  };
+
+  std::vector<GridPoint> sites;
+  Lists neighbours;  ///< For each site, ascending.
+  std::vector<std::array<uint32_t, 2>> faces;
+  std::vector<Edge> edges;
+  std::vector<std::array<uint32_t, 4>> vertices;  ///< Each one's sites.
+
+  std::vector<uint32_t> first_face;  ///< For each site, and one more: the first that it leads.
+  std::vector<uint32_t> first_edge;  ///< Likewise for each face.
+
+  uint32_t face_between(uint32_t low, uint32_t high) const;
+  uint32_t edge_between(const std::array<uint32_t, 3>& ascending) const;
+
+  /// The site nearest to a point, found by walking from any site. The lower wins a tie.
+  uint32_t nearest_site(GridPoint point, uint32_t start) const;
+};
+
+/// The sites must be distinct and in lexicographic order.
+Voronoi make_voronoi(std::vector<GridPoint> sites);
+
+}  // namespace rubble::cutting

@@ -1,0 +1,23 @@
+// Remembered results: one collection file for each mesh and set of options.
+#pragma once
+
+#include <optional>
+#include <rubble/fracture.hpp>
+
+namespace rubble::cutting {
+
+/// Entries are renamed into place whole and never changed, so processes can share a folder.
+class CacheEntry {
+ public:
+  CacheEntry(const std::filesystem::path& folder, const Mesh& mesh, const FractureOptions& options);
+
+  /// None if the entry is missing or damaged. Otherwise it restores the report, but for its times.
+  std::optional<Collection> load(FractureReport& report) const;
+  Result<void> save(const Collection& collection, const FractureReport& report) const;
+
+ private:
+  std::string key_;
+  std::filesystem::path path_;
+};
+
+}  // namespace rubble::cutting

@@ -1,0 +1,90 @@
+#include "solid/shading.hpp"
+
+namespace rubble::cutting {
+namespace {
+
+constexpr double kCreaseCosine = 0.766;  // 40°
+
+Shading keep_normals(const Mesh& mesh, const Solid& solid) {
+  Shading shading{solid.source_vertex, indices_below(mesh.positions.size()), mesh.normals};
+  // Where triangles were flipped, normals that pointed inward with them must follow.
+  std::vector<double> agreement(mesh.normals.size());
+  for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
+    const Triangle& original = mesh.triangles[solid.source_triangle[t]];
+    if (solid.source_vertex[3 * t + 1] == original[1]) continue;
+    for (const uint32_t v : original)
+      agreement[v] += dot(Vec3d(mesh.normals[v]), solid.area_vector(t));
+  }
+  for (size_t v = 0; v < agreement.size(); ++v)
+    if (agreement[v] < 0) shading.normals[v] = -shading.normals[v];
+  return shading;
+}
+
+class Smoother {
+ public:
+  explicit Smoother(const Solid& solid) : solid_(solid), faces_(solid.triangle_count()) {
+    shading_.vertex.resize(solid.vertex.size());
+    for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
+      const Vec3d area = solid.area_vector(t);
+      faces_[t] = {normalized(area), length(area)};
+    }
+  }
+
+  Shading run() && {
+    for (uint32_t vertex = 0; vertex < solid_.positions.size(); ++vertex) {
+      fan_.clear();
+      solid_.for_each_corner_at(vertex, [&](uint32_t corner) { fan_.push_back(corner); });
+      shade_fan();
+    }
+    return std::move(shading_);
+  }
+
+ private:
+  struct Face {
+    Vec3d normal;
+    double area;
+  };
+
+  /// The first place in the fan, from `begin`, whose triangle is at a crease from those before.
+  size_t next_crease(size_t begin) const {
+    const Face* last = nullptr;
+    for (size_t i = begin; i < fan_.size(); ++i) {
+      const Face& face = faces_[fan_[i] / 3];
+      if (face.area == 0) continue;
+      if (last && dot(last->normal, face.normal) < kCreaseCosine) return i;
+      last = &face;
+    }
+    return fan_.size();
+  }
+
+  void shade_fan() {
+    std::rotate(fan_.begin(), fan_.begin() + ptrdiff_t(next_crease(0)), fan_.end());
+    for (size_t begin = 0, end = 0; begin < fan_.size(); begin = end) {
+      end = next_crease(begin);
+      Vec3d sum;
+      for (size_t i = begin; i < end; ++i)
+        sum += faces_[fan_[i] / 3].normal * faces_[fan_[i] / 3].area;
+      for (size_t i = begin; i < end; ++i) {
+        const uint32_t source = solid_.source_vertex[fan_[i]];
+        if (i == begin || source != shading_.source.back()) {
+          shading_.source.push_back(source);
+          shading_.normals.push_back(Vec3(normalized(sum)));
+        }
+        shading_.vertex[fan_[i]] = uint32_t(shading_.source.size() - 1);
+      }
+    }
+  }
+
+  const Solid& solid_;
+  std::vector<Face> faces_;
+  std::vector<uint32_t> fan_;
+  Shading shading_;
+};
+
+}  // namespace
+
+Shading shade(const Mesh& mesh, const Solid& solid) {
+  return mesh.normals.empty() ? Smoother(solid).run() : keep_normals(mesh, solid);
+}
+
+}  // namespace rubble::cutting

@@ -1,0 +1,151 @@
+#include "solid/surface.hpp"
+
+#include <bit>
+#include <tuple>
+
+namespace rubble::cutting {
+namespace {
+
+uint64_t hash_position(Vec3 p) {
+  uint64_t hash = 0;
+  for (const float value : {p.x, p.y, p.z})  // Adding zero turns -0 into 0.
+    hash = (std::rotl(hash, 29) ^ std::bit_cast<uint32_t>(value + 0.0f)) * 0x9e3779b97f4a7c15;
+  return hash;
+}
+
+/// For each position, the first that equals it.
+std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions) {
+  const auto bits = int(std::bit_width(2 * positions.size() + 1));
+  std::vector<uint32_t> table(size_t(1) << bits, kNone), first(positions.size());
+  for (uint32_t i = 0; i < positions.size(); ++i) {
+    size_t slot = hash_position(positions[i]) >> (64 - bits);
+    while (table[slot] != kNone && positions[table[slot]] != positions[i])
+      slot = (slot + 1) & (table.size() - 1);
+    if (table[slot] == kNone) table[slot] = i;
+    first[i] = table[slot];
+  }
+  return first;
+}
+
+/// Grows from 0 to 4 with the angle from one triangle on an edge, through the solid behind it, to
+/// another. Triangles back to back enclose nothing, and count as a full turn.
+double turn_between(const Surface& surface, uint32_t from, uint32_t to) {
+  const Vec3d start = surface.position_at(from);
+  const Vec3d along = normalized(surface.position_at(next_corner(from)) - start);
+  const Vec3d inward = -normalized(surface.area_vector(from / 3));
+  const Vec3d apex = surface.position_at(previous_corner(to)) - start;
+  const double x = dot(apex, cross(along, inward)), y = dot(apex, inward);
+  if (x == 0 && y == 0) return 4;
+  const double share = x / (std::abs(x) + std::abs(y));
+  const double turn = y >= 0 ? 1 - share : 3 + share;
+  return turn < 1e-5 ? 4 : turn;
+}
+
+/// Pairs the triangles of a non-manifold edge across the narrowest wedges of solid. Any pairing
+/// gives a closed surface, so one with very many triangles only tries those close in the list.
+void pair_by_wedge(Surface& surface, std::span<const uint32_t> corners) {
+  constexpr size_t kReach = 16;
+  std::vector<uint32_t> forward, backward;
+  for (const uint32_t corner : corners)
+    (surface.vertex[corner] == surface.vertex[corners[0]] ? forward : backward).push_back(corner);
+  std::vector<std::tuple<double, uint32_t, uint32_t>> wedges;
+  for (size_t i = 0; i < forward.size(); ++i)
+    for (size_t j = i / kReach * kReach; j < backward.size() && j / kReach == i / kReach; ++j)
+      wedges.emplace_back(turn_between(surface, forward[i], backward[j]), forward[i], backward[j]);
+  std::sort(wedges.begin(), wedges.end());
+  for (const auto& [turn, a, b] : wedges) {
+    if (surface.twin[a] != kNone || surface.twin[b] != kNone) continue;
+    surface.twin[a] = b;
+    surface.twin[b] = a;
+  }
+}
+
+void link_edge(Surface& surface, std::span<const uint32_t> corners, EdgeFaults& faults) {
+  const auto note = [&](EdgeFault& fault) {
+    if (fault.count++ > 0) return;
+    fault.example =
+        (surface.position_at(corners[0]) + surface.position_at(next_corner(corners[0]))) * 0.5;
+  };
+  size_t forward = 0;
+  for (const uint32_t corner : corners)
+    forward += surface.vertex[corner] == surface.vertex[corners[0]];
+  if (2 * forward != corners.size()) note(corners.size() % 2 ? faults.open : faults.misoriented);
+  if (corners.size() > 2) {
+    note(faults.non_manifold);
+    pair_by_wedge(surface, corners);
+  } else if (corners.size() == 2) {
+    surface.twin[corners[0]] = corners[1];
+    surface.twin[corners[1]] = corners[0];
+  }
+}
+
+}  // namespace
+
+double Surface::volume() const {
+  double sum = 0;
+  for (uint32_t t = 0; t < triangle_count(); ++t) sum += volume_from(position_at(0), t);
+  return sum;
+}
+
+Surface weld(const Mesh& mesh) {
+  const std::vector<uint32_t> first = first_equal(mesh.positions);
+  Surface surface;
+  surface.positions.reserve(mesh.positions.size());
+  for (const Vec3 position : mesh.positions) surface.positions.push_back(Vec3d(position));
+  surface.vertex.reserve(3 * mesh.triangles.size());
+  surface.source_vertex.reserve(3 * mesh.triangles.size());
+  surface.source_triangle.reserve(mesh.triangles.size());
+  for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+    const auto [a, b, c] = mesh.triangles[t];
+    if (first[a] == first[b] || first[b] == first[c] || first[c] == first[a]) continue;
+    for (const uint32_t source : mesh.triangles[t]) {
+      surface.vertex.push_back(first[source]);
+      surface.source_vertex.push_back(source);
+    }
+    surface.source_triangle.push_back(t);
+  }
+  return surface;
+}
+
+EdgeFaults link_edges(Surface& surface) {
+  const std::vector<uint32_t>& vertex = surface.vertex;
+  const Lists by_lower_end = group_by(surface.positions.size(), vertex.size(), [&](uint32_t c) {
+    return std::min(vertex[c], vertex[next_corner(c)]);
+  });
+  surface.twin.assign(vertex.size(), kNone);
+  EdgeFaults faults;
+  std::vector<uint64_t> keys;  // The upper end, then the corner.
+  std::vector<uint32_t> edge;
+  for (uint32_t lower = 0; lower < by_lower_end.size(); ++lower) {
+    keys.clear();
+    for (const uint32_t c : by_lower_end[lower])
+      keys.push_back(uint64_t(std::max(vertex[c], vertex[next_corner(c)])) << 32 | c);
+    std::sort(keys.begin(), keys.end());
+    for (size_t i = 0; i < keys.size(); ++i) {
+      edge.push_back(uint32_t(keys[i]));
+      if (i + 1 < keys.size() && keys[i + 1] >> 32 == keys[i] >> 32) continue;
+      link_edge(surface, edge, faults);
+      edge.clear();
+    }
+  }
+  return faults;
+}
+
+Partition components_of(const Surface& surface) {
+  DisjointSets sets(surface.triangle_count());
+  for (uint32_t corner = 0; corner < surface.twin.size(); ++corner)
+    if (surface.twin[corner] < corner) sets.join(corner / 3, surface.twin[corner] / 3);
+  return sets.partition();
+}
+
+uint32_t count_components(const Surface& surface) {
+  DisjointSets sets(surface.triangle_count());
+  std::vector<uint32_t> last_user(surface.positions.size(), kNone);
+  for (uint32_t corner = 0; corner < surface.vertex.size(); ++corner) {
+    const uint32_t other = std::exchange(last_user[surface.vertex[corner]], corner / 3);
+    if (other != kNone) sets.join(other, corner / 3);
+  }
+  return sets.partition().count;
+}
+
+}  // namespace rubble::cutting
