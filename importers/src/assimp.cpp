@@ -184,19 +184,32 @@ class SceneReader {
 
 }  // namespace
 
-void read_with_assimp(std::string_view file, std::string_view extension, Draft& draft) {
+void read_with_assimp(std::string_view file, AssimpFormat format, Draft& draft) {
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
-  const aiScene* scene =
-      importer.ReadFileFromMemory(file.data(), file.size(), 0, std::string(extension).c_str());
-  if (!scene || !scene->mRootNode) throw BadFile(importer.GetErrorString());
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_STRICT_MODE, true);
+  const bool fbx = format == AssimpFormat::Fbx;
+  const auto parse = [&] {
+    return importer.ReadFileFromMemory(file.data(), file.size(), 0, fbx ? "fbx" : "dae");
+  };
+  const aiScene* scene = parse();
+  if (!scene) {
+    const std::string cause = importer.GetErrorString();
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_STRICT_MODE, false);
+    if (fbx) scene = parse();
+    if (!scene)
+      throw BadFile(std::string(fbx ? "it is not valid FBX: " : "it is not valid COLLADA: ") +
+                    cause);
+    draft.warn("some of it cannot be read and is left out: " + cause);
+  }
+  if (!scene->mRootNode) return;
   const aiNode& root = *scene->mRootNode;
   SceneReader(*scene, draft)
-      .place(root, extension == "fbx" ? fbx_frame(*scene) : to_affine(root.mTransformation), 0);
+      .place(root, fbx ? fbx_frame(*scene) : to_affine(root.mTransformation), 0);
 }
 
 }  // namespace rubble::importing

@@ -6,7 +6,8 @@
 
 namespace rubble::importing {
 
-/// Reads a file of the format that has this extension, without its dot.
-void read_with_assimp(std::string_view file, std::string_view extension, Draft& draft);
+enum class AssimpFormat { Fbx, Dae };
+
+void read_with_assimp(std::string_view file, AssimpFormat format, Draft& draft);
 
 }  // namespace rubble::importing

@@ -82,7 +82,7 @@ size_t to_size(const Json& value) {
   const double number = value.is_number() ? value.get<double>() : -1;
   if (number < 0 || number > 1e12 || number != std::floor(number)) {
     throw BadFile("expected an index or a size, but found " +
-                  (value.is_primitive() ? quote(value.dump()) : value.type_name()));
+                  (value.is_number() ? value.dump() : std::string("a JSON ") + value.type_name()));
   }
   return size_t(number);
 }

@@ -10,7 +10,8 @@ namespace rubble::importing {
 pugi::xml_document parse_xml(std::string_view text) {
   pugi::xml_document document;
   const pugi::xml_parse_result result = document.load_buffer(
-      text.data(), text.size(), pugi::parse_default | pugi::parse_wnorm_attribute);
+      text.data(), text.size(),
+      pugi::parse_default | pugi::parse_wnorm_attribute | pugi::parse_trim_pcdata);
   if (!result) {
     const std::string_view before = text.substr(0, result.offset);
     throw BadFile("line " + std::to_string(1 + std::count(before.begin(), before.end(), '\n')) +
