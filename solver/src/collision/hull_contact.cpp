@@ -72,6 +72,10 @@ Manifold contact_over_face(const Hull& hull, Extreme face, const Hull& other, ui
   return manifold;
 }
 
+float gap_along(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a, const HullKernels& kernels) {
+  return dot(normal, b_in_a.position) - kernels.support(a, normal).value - kernels.support(b, -b_in_a.unrotate(normal)).value;
+}
+
 struct PlacedEdge {
   Vec3 tail, direction, left, right;
 };
@@ -184,7 +188,9 @@ class HullPair {
         const float size = length_squared(normal);
         if (size <= 1e-6f * length_squared(a.direction) * length_squared(b.direction)) continue;
         normal *= (a_left > 0 ? 1 : -1) / std::sqrt(size);
-        const float separation = dot(normal, b.tail - a.tail);
+        if (dot(normal, b.tail - a.tail) <= best.gap) continue;
+        // A very short edge points only roughly along its faces, so measure the whole hulls.
+        const float separation = gap_along(normal, a_, b_, b_in_a_, kernels_);
         if (separation > best.gap)
           best = Manifold::at(nearest_on(b, a, normal), normal, separation);
       }
@@ -206,8 +212,7 @@ class HullPair {
 Manifold collide_hulls(const Hull& a, const Hull& b, const Frame& b_in_a, const Reach& reach,
                        Vec3 last_normal, const HullKernels& kernels) {
   if (last_normal != Vec3{}) {
-    const float gap = dot(last_normal, b_in_a.position) - kernels.support(a, last_normal).value -
-                      kernels.support(b, -b_in_a.unrotate(last_normal)).value;
+    const float gap = gap_along(last_normal, a, b, b_in_a, kernels);
     if (gap > reach.along(last_normal)) return Manifold::apart(last_normal, gap);
   }
   return HullPair(a, b, b_in_a, reach, kernels).collide();

@@ -1,0 +1,114 @@
+// Rigid bodies, and the colliders that give them shape.
+#pragma once
+
+#include <cstdint>
+#include <rubble/world.hpp>
+#include <vector>
+
+#include "collision/aabb_tree.hpp"
+#include "collision/geometry.hpp"
+
+namespace rubble::dynamics {
+
+inline constexpr uint32_t kNone = ~0u;
+
+/// The colliders of one body.
+struct Compound {
+  std::vector<uint32_t> colliders;
+  /// For a cluster: its collection's tree, in which id `i` is collider `first_collider + i`.
+  const collision::AabbTree* hierarchy = nullptr;
+  uint32_t first_collider = 0;
+};
+
+/// A structure of arrays, indexed by slots that stay put for as long as a body lives.
+struct Bodies {
+  std::vector<Vec3> position;  ///< Of the centre of mass, as are velocity and acceleration.
+  std::vector<Quat> rotation;
+  std::vector<Vec3> velocity, angular_velocity;
+  std::vector<Vec3> acceleration, angular_acceleration;  ///< From gravity and fields.
+  std::vector<Motion> motion;
+  std::vector<float> inverse_mass;    ///< Zero unless dynamic.
+  std::vector<Mat3> inverse_inertia;  ///< In the body's frame.
+  std::vector<Vec3> local_center;     ///< The centre of mass, in the body's frame.
+  std::vector<float> turning_radius;  ///< How far a turn of one radian can move its surface.
+  std::vector<float> grain;           ///< The radius of its typical collider, which scales tolerances.
+  std::vector<Compound> compound;
+  std::vector<uint32_t> awake_slot;  ///< Its place in `awake`, or kNone.
+  std::vector<uint32_t> generation;  ///< Odd while the slot is in use.
+
+  std::vector<uint32_t> awake;  ///< The bodies that move.
+
+  size_t slot_count() const { return position.size(); }
+  bool exists(uint32_t body) const { return generation[body] % 2 == 1; }
+  bool is_awake(uint32_t body) const { return awake_slot[body] != kNone; }
+  bool is_dynamic(uint32_t body) const { return motion[body] == Motion::Dynamic; }
+  bool is_asleep(uint32_t body) const { return is_dynamic(body) && !is_awake(body); }
+
+  /// From the body's frame to the world.
+  Transform frame(uint32_t body) const { return {position[body] - rotation[body] * local_center[body], rotation[body]}; }
+  Vec3 velocity_at(uint32_t body, Vec3 point) const {
+    return velocity[body] + cross(angular_velocity[body], point - position[body]);
+  }
+  Mat3 world_inverse_inertia(uint32_t body) const {
+    const Mat3 turn = to_matrix(rotation[body]);
+    return turn * inverse_inertia[body] * transposed(turn);
+  }
+  /// No point of the surface moves faster.
+  float top_speed(uint32_t body) const {
+    return length(velocity[body]) + length(angular_velocity[body]) * turning_radius[body];
+  }
+
+  /// A static body at the origin, with no colliders.
+  uint32_t add();
+  void remove(uint32_t body);
+  void set_awake(uint32_t body, bool is_awake);
+
+ private:
+  std::vector<uint32_t> free_;
+};
+
+/// Where a collider is and how it moves. Kernels read it as four quads.
+struct alignas(64) ColliderState {
+  Vec3 position;
+  float turning_radius = 0;
+  Quat rotation;
+  Vec3 velocity;          ///< As it would be at the end of the step, were there no contacts.
+  uint32_t body = kNone;  ///< kNone while it is buried in a cluster, or gone.
+  Vec3 angular_velocity;
+  float unused = 0;
+};
+
+struct Collider {
+  const collision::Geometry* geometry = nullptr;
+  Vec3 offset;  ///< Of the geometry's origin, in the body's frame.
+  float friction = 0, restitution = 0;
+  uint32_t destructible = kNone, piece = 0;  ///< If it is part of one.
+  uint32_t slot = 0;                         ///< Its place in its body's Compound.
+};
+
+struct Colliders {
+  std::vector<Collider> info;
+  std::vector<ColliderState> state;
+  std::vector<Bounds> bounds;  ///< Where it stays until the broad phase next looks at its body.
+
+  /// Consecutive slots.
+  Range allocate(uint32_t count);
+  /// The slots are not used again until recycle(), because pairs may still name them.
+  void release(Range slots) { released_.push_back(slots); }
+  void recycle();
+
+ private:
+  std::vector<Range> released_, free_;
+};
+
+/// Within this distance two shapes count as touching. It follows their size, so that chips neither
+/// sink nor pay for a boulder's margin.
+inline float contact_margin(float radius) { return std::min(0.025f * radius, 0.01f); }
+
+/// The furthest that turning from `a` to `b` moves a point at unit distance.
+inline float turn_distance(Quat a, Quat b) {
+  const Quat turn = inverse(a) * b;
+  return 2 * length(Vec3{turn.x, turn.y, turn.z});
+}
+
+}  // namespace rubble::dynamics

@@ -1,0 +1,75 @@
+// Finds the pairs of colliders that are near each other.
+#pragma once
+
+#include <vector>
+
+#include "collision/aabb_tree.hpp"
+#include "dynamics/bodies.hpp"
+#include "dynamics/pairs.hpp"
+#include "dynamics/step_context.hpp"
+
+namespace rubble::dynamics {
+
+/// Whether a contact between two bodies could do anything.
+inline bool can_collide(uint32_t a, uint32_t b, const Bodies& bodies) {
+  // A fixed cluster cannot be moved, but it can be broken.
+  const auto yields = [&](uint32_t body) { return bodies.is_dynamic(body) || bodies.compound[body].hierarchy; };
+  return a != b && (bodies.is_awake(a) || bodies.is_awake(b)) && (yields(a) || yields(b));
+}
+
+/// Whether two colliders could touch before the broad phase next looks at either.
+bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders);
+
+/// Each body is on a leash: while it keeps within it, its colliders keep within their bounds and
+/// it costs nothing here. A cluster is one entry in the tree, over its collection's own hierarchy.
+class BroadPhase {
+ public:
+  explicit BroadPhase(Simd simd) : tree_(simd) {}
+
+  /// Has the next update look at the body, whether or not it has moved.
+  void invalidate(uint32_t body);
+  void remove(uint32_t body);
+
+  /// Places the colliders of whatever moved, and refits the bodies that will leave their leash.
+  void update(const Bodies& bodies, Colliders& colliders, const StepContext& context);
+  /// Adds the new pairs of the bodies that update() refitted.
+  void find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs, const StepContext& context);
+
+  /// Appends the bodies whose bounds overlapped `box` at the last update, and all planes, in order.
+  void query(const Bounds& box, std::vector<uint32_t>& found) const;
+  /// Appends those of a body's colliders that may reach into `box`.
+  void colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies, const Colliders& colliders,
+                      std::vector<uint32_t>& found) const;
+  /// Whether the body has gone where its pairs did not expect it.
+  bool has_strayed(uint32_t body, Vec3 position) const { return !leashes_[body].range.contains({position, position}); }
+
+ private:
+  struct Leash {
+    Bounds range;     // Of the centre of mass.
+    Quat rotation;    // When it was fitted.
+    float slack = 0;  // How far turning may move the surface from there.
+    Bounds bounds;    // Of all its colliders, wherever the leash lets them go.
+  };
+  struct Candidate {
+    uint32_t a, b;
+    friend auto operator<=>(const Candidate&, const Candidate&) = default;
+  };
+  struct alignas(64) Scratch {
+    std::vector<uint32_t> bodies, colliders;
+  };
+
+  bool holds(uint32_t body, const Bodies& bodies, float dt) const;
+  void refit(uint32_t body, const Bodies& bodies, Colliders& colliders, const StepContext& context);
+  void find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
+                       Scratch& scratch, std::vector<Candidate>& found) const;
+
+  collision::AabbTree tree_;
+  std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the tree.
+  std::vector<Leash> leashes_;
+  std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
+  std::vector<uint32_t> invalid_, refitted_;
+  std::vector<Scratch> scratch_;                    // For each worker.
+  std::vector<std::vector<Candidate>> candidates_;  // For each run of refitted bodies.
+};
+
+}  // namespace rubble::dynamics

@@ -1,0 +1,159 @@
+#include "dynamics/contact_solver.hpp"
+
+#include <numbers>
+
+namespace rubble::dynamics {
+namespace {
+
+constexpr float kSubstepsPerSecond = 240;
+constexpr int kFewestSubsteps = 2, kMostSubsteps = 24;
+/// A contact's natural frequency, as a share of the substep rate: beyond a quarter it rings.
+constexpr float kMovingStiffness = 0.1875f, kFixedStiffness = 0.25f;
+constexpr float kDampingRatio = 10;
+constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4;
+
+Softness softness(float stiffness, float substep) {
+  const float phase = 2 * std::numbers::pi_v<float> * stiffness;  // Radians in a substep.
+  const float damping = 2 * kDampingRatio + phase;
+  return {phase / (damping * substep), phase * damping / (1 + phase * damping)};
+}
+
+/// The rotation by a rotation vector, without trigonometry: a short series for an eighth of the
+/// angle, doubled three times.
+Quat rotation_by(Vec3 turn) {
+  const Vec3 half_angle = turn * (1.0f / 16);
+  const Vec3 tangent = half_angle * (1 + length_squared(half_angle) * (1.0f / 3));
+  Quat q = normalized(Quat{tangent.x, tangent.y, tangent.z, 1});
+  for (int i = 0; i < 3; ++i) q = {2 * q.w * q.x, 2 * q.w * q.y, 2 * q.w * q.z, 2 * q.w * q.w - 1};
+  return q;
+}
+
+}  // namespace
+
+void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs, Bodies& bodies,
+                          const StepContext& context) {
+  const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f), kFewestSubsteps, kMostSubsteps));
+  const float substep = context.dt / float(substeps);
+  solver_bodies_.resize(graph.slots.size());
+  drives_.resize(graph.slots.size());
+  centers_.resize(graph.slots.size() + 1);
+  if (constraints_.size() < graph.batches.size()) constraints_.resize(graph.batches.size());
+
+  const SolverData data{.batches = graph.batches.data(),
+                        .constraints = constraints_.data(),
+                        .bodies = solver_bodies_.data(),
+                        .centers = centers_.data(),
+                        .first_dynamic = graph.first_dynamic,
+                        .pairs = pairs.pairs.data(),
+                        .patches = pairs.patches.data(),
+                        .colliders = colliders.state.data(),
+                        .dt = context.dt,
+                        .substep = substep,
+                        .warm_scale = last_substep_ > 0 ? substep / last_substep_ : 1,
+                        .moving = softness(kMovingStiffness, substep),
+                        .fixed = softness(kFixedStiffness, substep)};
+  last_substep_ = substep;
+
+  const ContactKernels& kernels = contact_kernels(context.simd);
+  plan(graph, substeps, pairs.any_bouncy());
+  phases_.run(context.executor, [&](Job job, Range items) {
+    switch (job) {
+      case Job::Load: return load(graph, bodies, substep, items);
+      case Job::Prepare: return kernels.prepare(data, items);
+      case Job::Accelerate: return accelerate(items);
+      case Job::WarmStart: return kernels.warm_start(data, items);
+      case Job::Push: return kernels.push(data, items);
+      case Job::Move: return move(substep, items);
+      case Job::Relax: return kernels.relax(data, items);
+      case Job::Average: return average(graph, items);
+      case Job::Bounce: return kernels.bounce(data, items);
+      case Job::Store: return kernels.store(data, items);
+      case Job::Unload: return unload(graph, bodies, items);
+    }
+  });
+}
+
+void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
+  const auto each_body = [&](Job job) { phases_.add(job, {1, uint32_t(graph.slots.size()) - 1}, kBodiesPerShare); };
+  const auto each_batch = [&](Job job) { phases_.add(job, {0, uint32_t(graph.batches.size())}, kBatchesPerShare); };
+  const auto each_color = [&](Job job) {
+    for (const Range color : graph.colors) phases_.add(job, color, kBatchesPerShare);
+    phases_.add(Job::Average, {0, uint32_t(graph.shared.size())}, kBodiesPerShare);
+  };
+  phases_.clear();
+  each_body(Job::Load);
+  each_batch(Job::Prepare);
+  for (int substep = 0; substep < substeps; ++substep) {
+    each_body(Job::Accelerate);
+    if (substep == 0) each_color(Job::WarmStart);
+    each_color(Job::Push);
+    each_body(Job::Move);
+    each_color(Job::Relax);
+  }
+  if (bouncy) each_color(Job::Bounce);
+  each_batch(Job::Store);
+  each_body(Job::Unload);
+}
+
+void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots) {
+  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+    const uint32_t body = graph.slots[slot].body;
+    const auto shares = float(graph.slots[slot].shares);
+    const Mat3 inertia = bodies.world_inverse_inertia(body) * shares;
+    const Vec3 velocity = bodies.velocity[body], spin = bodies.angular_velocity[body];
+    solver_bodies_[slot] = {velocity, bodies.inverse_mass[body] * shares, spin, inertia.z.z, {}, inertia.x.x, {},
+                            inertia.y.y, inertia.x.y, inertia.x.z, inertia.y.z};
+    drives_[slot] = {bodies.acceleration[body] * substep, bodies.angular_acceleration[body] * substep, velocity, spin};
+    centers_[slot] = bodies.position[body];
+  }
+}
+
+void ContactSolver::accelerate(Range slots) {
+  // Whatever contacts did to a body in the last substep is exactly what warm-starting them would do
+  // in this one, so that takes no pass over the contacts.
+  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+    SolverBody& body = solver_bodies_[slot];
+    Drive& drive = drives_[slot];
+    const Vec3 push = body.velocity - drive.free, angular_push = body.angular_velocity - drive.angular_free;
+    drive.free = body.velocity + drive.kick;
+    drive.angular_free = body.angular_velocity + drive.angular_kick;
+    body.velocity = drive.free + push;
+    body.angular_velocity = drive.angular_free + angular_push;
+  }
+}
+
+void ContactSolver::move(float substep, Range slots) {
+  for (SolverBody& body : std::span(solver_bodies_).subspan(slots.first, slots.count)) {
+    body.shift += body.velocity * substep;
+    body.turn += body.angular_velocity * substep;
+  }
+}
+
+void ContactSolver::average(const ContactGraph& graph, Range shared) {
+  for (const Range slots : shared.of(graph.shared)) {
+    const auto shares = std::span(solver_bodies_).subspan(slots.first, slots.count);
+    Vec3d velocity, spin;
+    for (const SolverBody& share : shares) {
+      velocity += Vec3d(share.velocity);
+      spin += Vec3d(share.angular_velocity);
+    }
+    for (SolverBody& share : shares) {
+      share.velocity = Vec3(velocity / slots.count);
+      share.angular_velocity = Vec3(spin / slots.count);
+    }
+  }
+}
+
+void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slots) const {
+  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+    const uint32_t body = graph.slots[slot].body;
+    if (body == graph.slots[slot - 1].body) continue;
+    const SolverBody& solved = solver_bodies_[slot];
+    bodies.velocity[body] = solved.velocity;
+    bodies.angular_velocity[body] = solved.angular_velocity;
+    bodies.position[body] += solved.shift;
+    bodies.rotation[body] = normalized(rotation_by(solved.turn) * bodies.rotation[body]);
+  }
+}
+
+}  // namespace rubble::dynamics

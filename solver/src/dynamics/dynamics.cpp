@@ -1,0 +1,169 @@
+#include "dynamics/dynamics.hpp"
+
+#include "core/parallel.hpp"
+#include "simd.hpp"
+
+namespace rubble::dynamics {
+namespace {
+
+/// Pairs that have drifted apart cost little, so they are looked for only this often.
+constexpr uint32_t kSearchesPerPrune = 4;
+
+}  // namespace
+
+Dynamics::Dynamics(const WorldOptions& options)
+    : context{options.executor.get(), resolve(options.simd), &collision::hull_kernels(resolve(options.simd))},
+      gravity_(options.gravity),
+      sleep_(options.sleep),
+      broad_phase_(context.simd) {}
+
+void Dynamics::attach(uint32_t collider, uint32_t body) {
+  std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  colliders.info[collider].slot = uint32_t(list.size());
+  list.push_back(collider);
+  colliders.state[collider].body = body;
+  colliders.state[collider].turning_radius = colliders.info[collider].geometry->turning_radius();
+}
+
+void Dynamics::detach(uint32_t collider) {
+  std::vector<uint32_t>& list = bodies.compound[colliders.state[collider].body].colliders;
+  const uint32_t slot = colliders.info[collider].slot;
+  list[slot] = list.back();
+  colliders.info[list.back()].slot = slot;
+  list.pop_back();
+  colliders.state[collider].body = kNone;
+  pairs_need_pruning_ = true;
+}
+
+void Dynamics::set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density) {
+  const Vec3 center(mass.center);
+  const Vec3 position = bodies.position[body] + bodies.rotation[body] * (center - bodies.local_center[body]);
+  bodies.velocity[body] = bodies.velocity_at(body, position);
+  bodies.position[body] = position;
+  bodies.local_center[body] = center;
+  bodies.motion[body] = motion;
+  const double inverse_mass = motion == Motion::Dynamic ? 1 / (mass.volume * density) : 0;
+  bodies.inverse_mass[body] = float(inverse_mass);
+  bodies.inverse_inertia[body] = Mat3(inverse(mass.gyration) * inverse_mass);
+}
+
+void Dynamics::commit(uint32_t body) {
+  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  float turning_radius = 0;
+  double radii = 0;
+  for (const uint32_t collider : list) {
+    const Collider& info = colliders.info[collider];
+    turning_radius = std::max(turning_radius, length(info.offset - bodies.local_center[body]) + info.geometry->turning_radius());
+    radii += info.geometry->outer_radius();
+  }
+  bodies.turning_radius[body] = turning_radius;
+  bodies.grain[body] = float(radii / double(list.size()));
+
+  if (bodies.motion[body] == Motion::Static) bodies.velocity[body] = bodies.angular_velocity[body] = {};
+  const bool moves = bodies.velocity[body] != Vec3{} || bodies.angular_velocity[body] != Vec3{};
+  bodies.set_awake(body, bodies.is_dynamic(body) || moves);
+  bodies.acceleration[body] = bodies.is_dynamic(body) ? gravity_ : Vec3{};
+  bodies.angular_acceleration[body] = {};
+  broad_phase_.invalidate(body);
+  islands_.disturb(body, bodies);
+}
+
+void Dynamics::remove(uint32_t body) {
+  wake(body);
+  while (!bodies.compound[body].colliders.empty()) {
+    const uint32_t collider = bodies.compound[body].colliders.back();
+    wake_around(collider);
+    detach(collider);
+  }
+  broad_phase_.remove(body);
+  bodies.remove(body);
+}
+
+void Dynamics::wake(uint32_t body) {
+  if (!bodies.is_asleep(body)) return;
+  const Islands::Island& island = islands_.dissolve(body);
+  for (const uint32_t sleeper : island.bodies) {
+    bodies.set_awake(sleeper, true);
+    broad_phase_.invalidate(sleeper);
+    islands_.disturb(sleeper, bodies);
+  }
+  for (const ParkedPair& parked : island.pairs) pairs.unpark(parked);
+}
+
+void Dynamics::wake_around(uint32_t collider) {
+  nearby_.clear();
+  broad_phase_.query(colliders.bounds[collider], nearby_);
+  for (const uint32_t body : nearby_) wake(body);
+}
+
+void Dynamics::apply_gravity() {
+  for (const uint32_t body : bodies.awake) {
+    bodies.acceleration[body] = bodies.is_dynamic(body) ? gravity_ : Vec3{};
+    bodies.angular_acceleration[body] = {};
+  }
+}
+
+void Dynamics::prune_pairs() {
+  unwanted_.resize(pairs.size());
+  parallel_for(context.executor, pairs.size(), 4096, [&](size_t begin, size_t end, int) {
+    for (size_t i = begin; i < end; ++i) {
+      const Pair& pair = pairs.pairs[i];
+      const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
+      unwanted_[i] = a == kNone || b == kNone || !can_collide(a, b, bodies) ||
+                     (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders));
+    }
+  });
+  for (auto i = uint32_t(pairs.size()); i-- > 0;) {
+    if (!unwanted_[i]) continue;
+    const Pair& pair = pairs.pairs[i];
+    const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
+    const bool touching = pair.point_count > 0 && a != kNone && b != kNone;
+    if (touching && (bodies.is_asleep(a) || bodies.is_asleep(b)))
+      islands_.of(bodies.is_asleep(a) ? a : b).pairs.push_back(pairs.park(i));
+    else
+      pairs.remove(i);
+  }
+  colliders.recycle();
+  pairs_need_pruning_ = false;
+}
+
+void Dynamics::find_pairs() {
+  if (++searches_ % kSearchesPerPrune == 0 || pairs_need_pruning_) prune_pairs();
+  broad_phase_.find_pairs(bodies, colliders, pairs, context);
+}
+
+bool Dynamics::wake_touched() {
+  const size_t awake = bodies.awake.size();
+  if (!islands_.any_asleep()) return false;
+  for (const Contact& contact : contacts) {
+    if (bodies.is_awake(contact.body_a) == bodies.is_awake(contact.body_b)) continue;
+    const bool a_wakes = bodies.is_awake(contact.body_a);
+    const uint32_t waker = a_wakes ? contact.body_a : contact.body_b, other = a_wakes ? contact.body_b : contact.body_a;
+    if (bodies.is_asleep(other) && bodies.top_speed(waker) >= islands_.of(other).wake_speed) wake(other);
+  }
+  return bodies.awake.size() > awake;
+}
+
+void Dynamics::find_contacts() {
+  narrow_phase_.run(colliders, pairs, context, contacts);
+  if (!wake_touched()) return;
+  update_bounds();
+  find_pairs();
+  narrow_phase_.run(colliders, pairs, context, contacts);
+}
+
+void Dynamics::refresh_contacts() {
+  update_bounds();
+  find_pairs();
+  find_contacts();
+}
+
+std::span<const uint32_t> Dynamics::settle() {
+  slept_.clear();
+  islands_.settle(bodies, contacts, sleep_, context.dt, slept_);
+  for (const uint32_t body : slept_) broad_phase_.invalidate(body);
+  pairs_need_pruning_ |= !slept_.empty();
+  return slept_;
+}
+
+}  // namespace rubble::dynamics

@@ -1,0 +1,78 @@
+// The rigid solver as a whole. It knows colliders and bodies, but not bonds or fields.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "collection/mass.hpp"
+#include "dynamics/broad_phase.hpp"
+#include "dynamics/ccd.hpp"
+#include "dynamics/contact_solver.hpp"
+#include "dynamics/islands.hpp"
+#include "dynamics/narrow_phase.hpp"
+
+namespace rubble::dynamics {
+
+class Dynamics {
+ public:
+  explicit Dynamics(const WorldOptions& options);
+
+  Bodies bodies;
+  Colliders colliders;
+  Pairs pairs;
+  /// From find_contacts() until settle(). Changing a body spoils them: see refresh_contacts().
+  std::vector<Contact> contacts;
+  StepContext context;
+
+  // A body is made with bodies.add(), and changed only while it is not asleep. Give it colliders,
+  // mass, a pose and velocities, and then commit() it.
+  void attach(uint32_t collider, uint32_t body);
+  void detach(uint32_t collider);
+  /// Keeps the body's frame where it is.
+  void set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density);
+  void commit(uint32_t body);
+  /// Wakes what was resting on it.
+  void remove(uint32_t body);
+
+  /// Does nothing unless the body is asleep.
+  void wake(uint32_t body);
+  /// Wakes whatever is near the collider, as it must before the collider stops supporting it.
+  void wake_around(uint32_t collider);
+  void lull(uint32_t body, float speed) { islands_.lull(body, speed); }
+  void set_ghost(Contact& contact, bool ghost) { pairs.pairs[contact.pair].ghost = contact.ghost = ghost; }
+  const BroadPhase& broad_phase() const { return broad_phase_; }
+
+  // The stages of a step, in order.
+  void apply_gravity();
+  void update_bounds() { broad_phase_.update(bodies, colliders, context); }
+  void find_pairs();
+  void find_contacts();
+  void color_contacts() { graph_.build(bodies, contacts); }
+  void solve() { solver_.solve(graph_, colliders, pairs, bodies, context); }
+  void stop_strays() { ccd_.run(bodies, colliders, broad_phase_); }
+  /// Returns the bodies that moved in this step and then fell asleep.
+  std::span<const uint32_t> settle();
+
+  /// Finds contacts again after bodies have changed in mid-step.
+  void refresh_contacts();
+
+ private:
+  void prune_pairs();
+  /// Wakes the islands that awake bodies touch; true if there were any.
+  bool wake_touched();
+
+  Vec3 gravity_;
+  bool sleep_;
+  BroadPhase broad_phase_;
+  NarrowPhase narrow_phase_;
+  ContactGraph graph_;
+  ContactSolver solver_;
+  Ccd ccd_;
+  Islands islands_;
+  bool pairs_need_pruning_ = false;  // Some may name colliders that are gone, or are all asleep.
+  uint32_t searches_ = 0;
+  std::vector<uint8_t> unwanted_;  // For each pair.
+  std::vector<uint32_t> slept_, nearby_;
+};
+
+}  // namespace rubble::dynamics

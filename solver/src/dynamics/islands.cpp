@@ -1,0 +1,135 @@
+#include "dynamics/islands.hpp"
+
+namespace rubble::dynamics {
+namespace {
+
+/// A body is still once it has stayed within its margin of one pose for this long, in seconds.
+/// Judging by place, not speed, ignores jitter.
+constexpr float kStillTime = 0.4f;
+/// Long enough for a falling body to pass the speed that a sleep field usually names.
+constexpr float kLullTime = 0.049f;
+constexpr float kSearchInterval = 0.1f;
+/// With nothing to rest on, a body keeps its momentum unless it has next to none; m/s.
+constexpr float kMotionless = 1e-5f;
+
+}  // namespace
+
+void Islands::disturb(uint32_t body, const Bodies& bodies) {
+  if (body >= rests_.size()) rests_.resize(body + 1);
+  rests_[body] = {.pose = {bodies.position[body], bodies.rotation[body]}};
+}
+
+bool Islands::is_still(uint32_t body) const { return rests_[body].still_time >= kStillTime; }
+bool Islands::is_lulled(uint32_t body) const { return rests_[body].lulled_time >= kLullTime; }
+
+void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
+  Rest& rest = rests_[body];
+  const Transform pose{bodies.position[body], bodies.rotation[body]};
+  const float radius = std::max(bodies.turning_radius[body], bodies.grain[body]);
+  const float moved = length(pose.position - rest.pose.position) + turn_distance(pose.rotation, rest.pose.rotation) * radius;
+  rest.still_time += dt;
+  if (moved > 2 * contact_margin(radius)) {
+    rest.pose = pose;
+    rest.still_time = 0;
+  }
+  rest.lulled_time = rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed ? rest.lulled_time + dt : 0;
+}
+
+uint32_t Islands::root_of(uint32_t slot) {
+  while (groups_[slot].parent != slot) slot = groups_[slot].parent = groups_[groups_[slot].parent].parent;
+  return slot;
+}
+
+void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, bool natural) {
+  groups_.clear();
+  for (const uint32_t body : bodies.awake) {
+    const bool restless = !bodies.is_dynamic(body) || !(is_lulled(body) || (natural && is_still(body)));
+    groups_.push_back({uint32_t(groups_.size()), restless, is_lulled(body), kNone});
+  }
+  for (const Contact& contact : contacts) {
+    uint32_t a = bodies.awake_slot[contact.body_a], b = bodies.awake_slot[contact.body_b];
+    if (a == kNone || b == kNone) {
+      if (a != b) groups_[root_of(std::min(a, b))].supported = true;
+      continue;
+    }
+    if (is_lulled(contact.body_a) != is_lulled(contact.body_b)) continue;
+    a = root_of(a);
+    b = root_of(b);
+    Group &kept = groups_[std::min(a, b)], &joined = groups_[std::max(a, b)];
+    joined.parent = kept.parent;
+    kept.restless |= joined.restless;
+    kept.supported |= joined.supported;
+  }
+  for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
+    Group& root = groups_[root_of(slot)];
+    root.restless = root.restless || (!root.supported && bodies.top_speed(bodies.awake[slot]) > kMotionless);
+  }
+}
+
+void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt, std::vector<uint32_t>& slept) {
+  bool any_still = false, any_lulled = false;
+  for (const uint32_t body : bodies.awake) {
+    if (!bodies.is_dynamic(body) || (!natural && rests_[body].lull_speed == 0 && rests_[body].lulled_time == 0)) continue;
+    observe(body, bodies, dt);
+    any_still |= natural && is_still(body);
+    any_lulled |= is_lulled(body);
+    if (!is_lulled(body)) rests_[body].lull_speed = 0;
+  }
+  wait_ = std::max(wait_ - dt, 0.0f);
+  if (!any_lulled && !(any_still && wait_ == 0)) return;
+  wait_ = kSearchInterval;
+
+  group(bodies, contacts, natural);
+  const size_t first = slept.size();
+  for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
+    Group& root = groups_[root_of(slot)];
+    if (root.restless) continue;
+    if (root.island == kNone) root.island = new_island();
+    const uint32_t body = bodies.awake[slot];
+    Island& island = islands_[root.island];
+    island.bodies.push_back(body);
+    island.wake_speed = std::max(island.wake_speed, rests_[body].lull_speed);
+    rests_[body].island = root.island;
+    slept.push_back(body);
+  }
+  if (slept.size() == first) return;
+  for (const uint32_t body : std::span(slept).subspan(first)) {
+    bodies.set_awake(body, false);
+    bodies.velocity[body] = bodies.angular_velocity[body] = {};
+  }
+  // Lulled bodies may have come to rest on sleepers, and must wake when those do.
+  for (const Contact& contact : contacts)
+    if (bodies.is_asleep(contact.body_a) && bodies.is_asleep(contact.body_b))
+      merge(rests_[contact.body_a].island, rests_[contact.body_b].island);
+}
+
+uint32_t Islands::new_island() {
+  if (free_.empty()) {
+    islands_.emplace_back();
+    return uint32_t(islands_.size() - 1);
+  }
+  const uint32_t index = free_.back();
+  free_.pop_back();
+  islands_[index].bodies.clear();
+  islands_[index].pairs.clear();
+  islands_[index].wake_speed = 0;
+  return index;
+}
+
+void Islands::merge(uint32_t a, uint32_t b) {
+  if (a == b) return;
+  if (islands_[a].bodies.size() < islands_[b].bodies.size()) std::swap(a, b);
+  Island &kept = islands_[a], &joined = islands_[b];
+  for (const uint32_t body : joined.bodies) rests_[body].island = a;
+  kept.bodies.insert(kept.bodies.end(), joined.bodies.begin(), joined.bodies.end());
+  kept.pairs.insert(kept.pairs.end(), joined.pairs.begin(), joined.pairs.end());
+  kept.wake_speed = std::max(kept.wake_speed, joined.wake_speed);
+  free_.push_back(b);
+}
+
+const Islands::Island& Islands::dissolve(uint32_t sleeping_body) {
+  free_.push_back(rests_[sleeping_body].island);
+  return of(sleeping_body);
+}
+
+}  // namespace rubble::dynamics

@@ -1,0 +1,63 @@
+// Sleep. Bodies that touch sleep and wake together, as an island.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "dynamics/pairs.hpp"
+
+namespace rubble::dynamics {
+
+class Islands {
+ public:
+  struct Island {
+    std::vector<uint32_t> bodies;
+    std::vector<ParkedPair> pairs;
+    float wake_speed = 0;  ///< m/s; to anything slower, the island is static.
+  };
+
+  /// Starts the body's wait for sleep again.
+  void disturb(uint32_t body, const Bodies& bodies);
+  /// For this step, lets the body sleep when slower than `speed`, whatever its neighbours do.
+  void lull(uint32_t body, float speed) { rests_[body].lull_speed = std::max(rests_[body].lull_speed, speed); }
+
+  /// Notes which bodies are at rest, and puts to sleep the islands that are wholly so. Appends
+  /// their bodies to `slept`. Without `natural`, only lulled bodies sleep.
+  void settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt, std::vector<uint32_t>& slept);
+
+  bool any_asleep() const { return islands_.size() > free_.size(); }
+  Island& of(uint32_t sleeping_body) { return islands_[rests_[sleeping_body].island]; }
+  /// Gives up the island of a sleeping body. What it returns is valid until the next settle().
+  const Island& dissolve(uint32_t sleeping_body);
+
+ private:
+  struct Rest {
+    Transform pose;         // Where it has stayed near.
+    float still_time = 0;   // s
+    float lull_speed = 0;   // m/s
+    float lulled_time = 0;  // s
+    uint32_t island = kNone;
+  };
+  /// For each awake body, a node of a union-find forest.
+  struct Group {
+    uint32_t parent;
+    bool restless, supported;
+    uint32_t island;
+  };
+
+  void observe(uint32_t body, const Bodies& bodies, float dt);
+  bool is_still(uint32_t body) const;
+  bool is_lulled(uint32_t body) const;
+  uint32_t root_of(uint32_t slot);
+  void group(const Bodies& bodies, std::span<const Contact> contacts, bool natural);
+  uint32_t new_island();
+  void merge(uint32_t a, uint32_t b);
+
+  std::vector<Rest> rests_;  // For each body.
+  std::vector<Island> islands_;
+  std::vector<uint32_t> free_;
+  std::vector<Group> groups_;
+  float wait_ = 0;  // s until islands are next looked for.
+};
+
+}  // namespace rubble::dynamics

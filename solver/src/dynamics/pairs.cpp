@@ -1,0 +1,71 @@
+#include "dynamics/pairs.hpp"
+
+#include <utility>
+
+namespace rubble::dynamics {
+
+bool PairKeys::insert(uint32_t a, uint32_t b) {
+  if (3 * count_ >= keys_.size()) {
+    const std::vector<uint64_t> old = std::exchange(keys_, std::vector<uint64_t>(2 * keys_.size()));
+    --shift_;
+    for (const uint64_t key : old)
+      if (key != kEmpty) keys_[find(key)] = key;
+  }
+  uint64_t& slot = keys_[find(key_of(a, b))];
+  if (slot != kEmpty) return false;
+  slot = key_of(a, b);
+  ++count_;
+  return true;
+}
+
+void PairKeys::erase(uint32_t a, uint32_t b) {
+  // Later keys of the same run move back into the hole, unless that would put them before their home.
+  const size_t mask = keys_.size() - 1;
+  size_t hole = find(key_of(a, b));
+  for (size_t slot = (hole + 1) & mask; keys_[slot] != kEmpty; slot = (slot + 1) & mask) {
+    if (((slot - home_of(keys_[slot])) & mask) < ((slot - hole) & mask)) continue;
+    keys_[hole] = keys_[slot];
+    hole = slot;
+  }
+  keys_[hole] = kEmpty;
+  --count_;
+}
+
+void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
+  if (!keys_.insert(a, b)) return;
+  const auto rank = [&](uint32_t c) { return std::pair(colliders.state[c].turning_radius, c); };
+  if (rank(a) < rank(b)) std::swap(a, b);
+  const Collider &first = colliders.info[a], &second = colliders.info[b];
+  const float margin = contact_margin(std::min(first.geometry->outer_radius(), second.geometry->outer_radius()));
+  // A sphere's one point costs less to find than to keep right.
+  const bool round = second.geometry->kind == collision::Geometry::Kind::Sphere;
+  pairs.push_back({.a = a, .b = b, .margin = margin, .reuse_distance = round ? 0 : margin});
+  patches.push_back({.friction = std::sqrt(first.friction * second.friction),
+                     .restitution = std::max(first.restitution, second.restitution)});
+  any_bouncy_ |= patches.back().restitution > 0;
+}
+
+void Pairs::remove(uint32_t index) {
+  keys_.erase(pairs[index].a, pairs[index].b);
+  close_gap(index);
+}
+
+ParkedPair Pairs::park(uint32_t index) {
+  const ParkedPair parked{pairs[index], patches[index]};
+  close_gap(index);
+  return parked;
+}
+
+void Pairs::unpark(const ParkedPair& parked) {
+  pairs.push_back(parked.pair);
+  patches.push_back(parked.patch);
+}
+
+void Pairs::close_gap(uint32_t index) {
+  pairs[index] = pairs.back();
+  patches[index] = patches.back();
+  pairs.pop_back();
+  patches.pop_back();
+}
+
+}  // namespace rubble::dynamics

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <rubble/executor.hpp>
+#include <rubble/world.hpp>
+
+#include "collision/hull_kernels.hpp"
+
+namespace rubble::dynamics {
+
+/// What every stage of a step needs to know.
+struct StepContext {
+  Executor* executor = nullptr;
+  Simd simd = Simd::Portable;
+  const collision::HullKernels* hull_kernels = nullptr;
+  float dt = 0;
+};
+
+}  // namespace rubble::dynamics
