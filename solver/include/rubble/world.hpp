@@ -137,7 +137,7 @@ class World {
   Result<void> remove(DestructibleId destructible);
   Result<void> remove(FieldId field);
 
-  /// Advances by `dt` seconds, which must be finite and positive.
+  /// Advances by `dt` seconds, from a microsecond to 10 s.
   Result<void> step(float dt);
 
   double time() const;

@@ -72,8 +72,10 @@ Manifold contact_over_face(const Hull& hull, Extreme face, const Hull& other, ui
   return manifold;
 }
 
-float gap_along(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a, const HullKernels& kernels) {
-  return dot(normal, b_in_a.position) - kernels.support(a, normal).value - kernels.support(b, -b_in_a.unrotate(normal)).value;
+float gap_along(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a,
+                const HullKernels& kernels) {
+  return dot(normal, b_in_a.position) - kernels.support(a, normal).value -
+         kernels.support(b, -b_in_a.unrotate(normal)).value;
 }
 
 struct PlacedEdge {

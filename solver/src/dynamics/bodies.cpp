@@ -20,8 +20,9 @@ uint32_t Bodies::add() {
     body = free_.back();
     free_.pop_back();
   }
-  reset_row(body, position, rotation, velocity, angular_velocity, acceleration, angular_acceleration, motion,
-            inverse_mass, inverse_inertia, local_center, turning_radius, grain, compound, awake_slot);
+  reset_row(body, position, rotation, velocity, angular_velocity, acceleration,
+            angular_acceleration, motion, inverse_mass, inverse_inertia, local_center,
+            turning_radius, grain, compound, awake_slot);
   motion[body] = Motion::Static;
   awake_slot[body] = kNone;
   ++generation[body];
@@ -50,7 +51,8 @@ void Bodies::set_awake(uint32_t body, bool is_awake) {
 }
 
 Range Colliders::allocate(uint32_t count) {
-  const auto gap = std::find_if(free_.rbegin(), free_.rend(), [&](Range r) { return r.count >= count; });
+  const auto gap =
+      std::find_if(free_.rbegin(), free_.rend(), [&](Range r) { return r.count >= count; });
   if (gap == free_.rend()) {
     const Range slots{uint32_t(info.size()), count};
     info.resize(slots.end());
@@ -60,6 +62,7 @@ Range Colliders::allocate(uint32_t count) {
   }
   gap->count -= count;
   const Range slots{gap->end(), count};
+  std::fill_n(bounds.begin() + slots.first, count, Bounds{});
   if (gap->count == 0) free_.erase(std::next(gap).base());
   return slots;
 }

@@ -31,7 +31,7 @@ struct Bodies {
   std::vector<Mat3> inverse_inertia;  ///< In the body's frame.
   std::vector<Vec3> local_center;     ///< The centre of mass, in the body's frame.
   std::vector<float> turning_radius;  ///< How far a turn of one radian can move its surface.
-  std::vector<float> grain;           ///< The radius of its typical collider, which scales tolerances.
+  std::vector<float> grain;  ///< The radius of its typical collider, which scales tolerances.
   std::vector<Compound> compound;
   std::vector<uint32_t> awake_slot;  ///< Its place in `awake`, or kNone.
   std::vector<uint32_t> generation;  ///< Odd while the slot is in use.
@@ -45,7 +45,9 @@ struct Bodies {
   bool is_asleep(uint32_t body) const { return is_dynamic(body) && !is_awake(body); }
 
   /// From the body's frame to the world.
-  Transform frame(uint32_t body) const { return {position[body] - rotation[body] * local_center[body], rotation[body]}; }
+  Transform frame(uint32_t body) const {
+    return {position[body] - rotation[body] * local_center[body], rotation[body]};
+  }
   Vec3 velocity_at(uint32_t body, Vec3 point) const {
     return velocity[body] + cross(angular_velocity[body], point - position[body]);
   }

@@ -15,7 +15,8 @@ constexpr size_t kBodiesPerRun = 128;
 constexpr float kStepsAhead = 2.5f;
 /// Up to this many colliders, looking at each is quicker than searching the hierarchy.
 constexpr size_t kFewColliders = 24;
-constexpr Bounds kEverywhere{{-Bounds::kFar, -Bounds::kFar, -Bounds::kFar}, {Bounds::kFar, Bounds::kFar, Bounds::kFar}};
+constexpr Bounds kEverywhere{{-Bounds::kFar, -Bounds::kFar, -Bounds::kFar},
+                             {Bounds::kFar, Bounds::kFar, Bounds::kFar}};
 
 Bounds common(const Bounds& a, const Bounds& b) { return {max(a.low, b.low), min(a.high, b.high)}; }
 
@@ -34,7 +35,8 @@ bool is_plane(uint32_t body, const Bodies& bodies) { return bodies.grain[body] =
 void place_colliders(uint32_t body, const Bodies& bodies, Colliders& colliders, float dt) {
   const Vec3 velocity = step_velocity(body, bodies, dt), spin = bodies.angular_velocity[body];
   for (const uint32_t collider : bodies.compound[body].colliders) {
-    const Vec3 arm = bodies.rotation[body] * (colliders.info[collider].offset - bodies.local_center[body]);
+    const Vec3 arm =
+        bodies.rotation[body] * (colliders.info[collider].offset - bodies.local_center[body]);
     ColliderState& state = colliders.state[collider];
     state.position = bodies.position[body] + arm;
     state.rotation = bodies.rotation[body];
@@ -73,29 +75,35 @@ bool BroadPhase::holds(uint32_t body, const Bodies& bodies, float dt) const {
   const Leash& leash = leashes_[body];
   const Vec3 now = bodies.position[body], next = now + step_velocity(body, bodies, dt) * dt;
   const float radius = bodies.turning_radius[body];
-  const float turned = turn_distance(leash.rotation, bodies.rotation[body]) * radius + spin_distance(body, bodies, dt);
-  return leash.range.contains({min(now, next), max(now, next)}) && std::min(turned, 2 * radius) <= leash.slack;
+  const float turned = turn_distance(leash.rotation, bodies.rotation[body]) * radius +
+                       spin_distance(body, bodies, dt);
+  return leash.range.contains({min(now, next), max(now, next)}) &&
+         std::min(turned, 2 * radius) <= leash.slack;
 }
 
-void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders, const StepContext& context) {
+void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders,
+                       const StepContext& context) {
   Leash& leash = leashes_[body];
   if (is_plane(body, bodies)) {
     leash.bounds = colliders.bounds[bodies.compound[body].colliders[0]] = kEverywhere;
     return;
   }
-  const float margin = contact_margin(bodies.grain[body]), play = bodies.is_awake(body) ? 1.5f * margin : 0;
+  const float margin = contact_margin(bodies.grain[body]),
+              play = bodies.is_awake(body) ? 1.5f * margin : 0;
   const Vec3 now = bodies.position[body];
   const Vec3 later = now + step_velocity(body, bodies, context.dt) * (kStepsAhead * context.dt);
   leash.range = Bounds{min(now, later), max(now, later)}.grown(play);
   leash.rotation = bodies.rotation[body];
-  leash.slack = std::min(play + kStepsAhead * spin_distance(body, bodies, context.dt), 2 * bodies.turning_radius[body]);
+  leash.slack = std::min(play + kStepsAhead * spin_distance(body, bodies, context.dt),
+                         2 * bodies.turning_radius[body]);
   leash.bounds = {};
 
   const Mat3 turn = to_matrix(leash.rotation);
   for (const uint32_t collider : bodies.compound[body].colliders) {
     const Collider& info = colliders.info[collider];
     const Vec3 arm = turn * (info.offset - bodies.local_center[body]);
-    const Bounds turned = (bounds_of(*info.geometry, turn, *context.hull_kernels) + arm).grown(leash.slack);
+    const Bounds turned =
+        (bounds_of(*info.geometry, turn, *context.hull_kernels) + arm).grown(leash.slack);
     const Bounds any_turn = Bounds{{}, {}}.grown(length(arm) + info.geometry->outer_radius());
     colliders.bounds[collider] = common(turned, any_turn).grown(margin / 2) + leash.range;
     leash.bounds.add(colliders.bounds[collider]);
@@ -108,9 +116,10 @@ void BroadPhase::update(const Bodies& bodies, Colliders& colliders, const StepCo
     stale_[body] = stale_[body] || !holds(body, bodies, context.dt);
     if (stale_[body]) refit(body, bodies, colliders, context);
   };
-  parallel_for(context.executor, bodies.awake.size(), 4 * kBodiesPerRun, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) visit(bodies.awake[i]);
-  });
+  parallel_for(context.executor, bodies.awake.size(), 4 * kBodiesPerRun,
+               [&](size_t begin, size_t end, int) {
+                 for (size_t i = begin; i < end; ++i) visit(bodies.awake[i]);
+               });
 
   refitted_.clear();
   for (const uint32_t body : bodies.awake)
@@ -141,8 +150,8 @@ void BroadPhase::query(const Bounds& box, std::vector<uint32_t>& found) const {
   std::sort(found.begin() + first, found.end());
 }
 
-void BroadPhase::colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies, const Colliders& colliders,
-                                std::vector<uint32_t>& found) const {
+void BroadPhase::colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies,
+                                const Colliders& colliders, std::vector<uint32_t>& found) const {
   const Compound& compound = bodies.compound[body];
   const Leash& leash = leashes_[body];
   if (compound.colliders.size() <= kFewColliders || box.contains(leash.bounds)) {
@@ -154,17 +163,21 @@ void BroadPhase::colliders_near(uint32_t body, const Bounds& box, const Bodies& 
   const Bounds seen = (common(box, leash.bounds) + Bounds{-leash.range.high, -leash.range.low})
                           .grown(leash.slack + contact_margin(bodies.grain[body]));
   const size_t first = found.size();
-  compound.hierarchy->query(collision::rotated(seen, to_matrix(inverse(leash.rotation))) + bodies.local_center[body], found);
+  compound.hierarchy->query(
+      collision::rotated(seen, to_matrix(inverse(leash.rotation))) + bodies.local_center[body],
+      found);
   size_t kept = first;
   for (size_t i = first; i < found.size(); ++i) {
     const uint32_t collider = compound.first_collider + found[i];
-    if (colliders.state[collider].body == body && colliders.bounds[collider].overlaps(box)) found[kept++] = collider;
+    if (colliders.state[collider].body == body && colliders.bounds[collider].overlaps(box))
+      found[kept++] = collider;
   }
   found.resize(kept);
 }
 
-void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
-                                 Scratch& scratch, std::vector<Candidate>& found) const {
+void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
+                                 const Pairs& pairs, Scratch& scratch,
+                                 std::vector<Candidate>& found) const {
   const auto consider = [&](uint32_t a, uint32_t b) {
     if (!pairs.contains(a, b) && may_meet(a, b, colliders)) found.push_back({a, b});
   };
@@ -192,17 +205,21 @@ void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Coll
   std::sort(found.begin() + first, found.end());
 }
 
-void BroadPhase::find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs, const StepContext& context) {
+void BroadPhase::find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs,
+                            const StepContext& context) {
   const size_t runs = (refitted_.size() + kBodiesPerRun - 1) / kBodiesPerRun;
   if (candidates_.size() < runs) candidates_.resize(runs);
   scratch_.resize(worker_count(context.executor));
-  parallel_for(context.executor, refitted_.size(), kBodiesPerRun, [&](size_t begin, size_t end, int worker) {
-    std::vector<Candidate>& found = candidates_[begin / kBodiesPerRun];
-    found.clear();
-    for (size_t i = begin; i < end; ++i) find_candidates(refitted_[i], bodies, colliders, pairs, scratch_[worker], found);
-  });
+  parallel_for(context.executor, refitted_.size(), kBodiesPerRun,
+               [&](size_t begin, size_t end, int worker) {
+                 std::vector<Candidate>& found = candidates_[begin / kBodiesPerRun];
+                 found.clear();
+                 for (size_t i = begin; i < end; ++i)
+                   find_candidates(refitted_[i], bodies, colliders, pairs, scratch_[worker], found);
+               });
   for (size_t run = 0; run < runs; ++run)
-    for (const Candidate& candidate : candidates_[run]) pairs.add(candidate.a, candidate.b, colliders);
+    for (const Candidate& candidate : candidates_[run])
+      pairs.add(candidate.a, candidate.b, colliders);
   for (const uint32_t body : refitted_) stale_[body] = false;
   refitted_.clear();
 }

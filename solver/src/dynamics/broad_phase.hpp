@@ -13,7 +13,9 @@ namespace rubble::dynamics {
 /// Whether a contact between two bodies could do anything.
 inline bool can_collide(uint32_t a, uint32_t b, const Bodies& bodies) {
   // A fixed cluster cannot be moved, but it can be broken.
-  const auto yields = [&](uint32_t body) { return bodies.is_dynamic(body) || bodies.compound[body].hierarchy; };
+  const auto yields = [&](uint32_t body) {
+    return bodies.is_dynamic(body) || bodies.compound[body].hierarchy;
+  };
   return a != b && (bodies.is_awake(a) || bodies.is_awake(b)) && (yields(a) || yields(b));
 }
 
@@ -33,15 +35,18 @@ class BroadPhase {
   /// Places the colliders of whatever moved, and refits the bodies that will leave their leash.
   void update(const Bodies& bodies, Colliders& colliders, const StepContext& context);
   /// Adds the new pairs of the bodies that update() refitted.
-  void find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs, const StepContext& context);
+  void find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs,
+                  const StepContext& context);
 
   /// Appends the bodies whose bounds overlapped `box` at the last update, and all planes, in order.
   void query(const Bounds& box, std::vector<uint32_t>& found) const;
   /// Appends those of a body's colliders that may reach into `box`.
-  void colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies, const Colliders& colliders,
-                      std::vector<uint32_t>& found) const;
+  void colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies,
+                      const Colliders& colliders, std::vector<uint32_t>& found) const;
   /// Whether the body has gone where its pairs did not expect it.
-  bool has_strayed(uint32_t body, Vec3 position) const { return !leashes_[body].range.contains({position, position}); }
+  bool has_strayed(uint32_t body, Vec3 position) const {
+    return !leashes_[body].range.contains({position, position});
+  }
 
  private:
   struct Leash {
@@ -60,8 +65,8 @@ class BroadPhase {
 
   bool holds(uint32_t body, const Bodies& bodies, float dt) const;
   void refit(uint32_t body, const Bodies& bodies, Colliders& colliders, const StepContext& context);
-  void find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
-                       Scratch& scratch, std::vector<Candidate>& found) const;
+  void find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
+                       const Pairs& pairs, Scratch& scratch, std::vector<Candidate>& found) const;
 
   collision::AabbTree tree_;
   std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the tree.

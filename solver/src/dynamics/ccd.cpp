@@ -11,7 +11,8 @@ constexpr float kCore = 0.5f;
 
 }  // namespace
 
-float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies, const Colliders& colliders, const BroadPhase& broad_phase) {
+float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies,
+                     const Colliders& colliders, const BroadPhase& broad_phase) {
   const Vec3 start = colliders.state[collider].position;
   const float radius = kCore * colliders.info[collider].geometry->inner_radius();
   const Bounds swept = Bounds{min(start, start + travel), max(start, start + travel)}.grown(radius);
@@ -27,7 +28,8 @@ float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies, const
   for (const uint32_t other : near_colliders_) {
     const ColliderState& obstacle = colliders.state[other];
     const Quat into = inverse(obstacle.rotation);
-    const auto hit = cast_point(*colliders.info[other].geometry, into * (start - obstacle.position), into * travel, radius);
+    const auto hit = cast_point(*colliders.info[other].geometry, into * (start - obstacle.position),
+                                into * travel, radius);
     first = std::min(first, hit.value_or(1));
   }
   return first;
@@ -39,9 +41,11 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const BroadPhase& broa
     // A cluster is too heavy to be flung, and turns about a point that may be outside it.
     if (bodies.compound[body].colliders.size() != 1) continue;
     const uint32_t collider = bodies.compound[body].colliders[0];
-    const Vec3 travel = bodies.frame(body) * colliders.info[collider].offset - colliders.state[collider].position;
+    const Vec3 travel =
+        bodies.frame(body) * colliders.info[collider].offset - colliders.state[collider].position;
     if (length(travel) < (1 - kCore) * colliders.info[collider].geometry->inner_radius()) continue;
-    bodies.position[body] -= travel * (1 - first_hit(collider, travel, bodies, colliders, broad_phase));
+    bodies.position[body] -=
+        travel * (1 - first_hit(collider, travel, bodies, colliders, broad_phase));
   }
 }
 

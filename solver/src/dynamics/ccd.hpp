@@ -14,8 +14,10 @@ class Ccd {
   void run(Bodies& bodies, const Colliders& colliders, const BroadPhase& broad_phase);
 
  private:
-  /// The fraction of its travel at which the core of a body's collider first meets something static.
-  float first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies, const Colliders& colliders, const BroadPhase& broad_phase);
+  /// The fraction of its travel at which the core of a body's collider first meets something
+  /// static.
+  float first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies, const Colliders& colliders,
+                  const BroadPhase& broad_phase);
 
   std::vector<uint32_t> near_bodies_, near_colliders_;
 };

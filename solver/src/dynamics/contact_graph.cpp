@@ -57,12 +57,15 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts
     const uint32_t a = next_slot(contact.body_a), b = next_slot(contact.body_b);
     const bool a_moves = a >= first_dynamic, b_moves = b >= first_dynamic;
     if (contact.ghost || !(a_moves || b_moves)) continue;
-    // Contacts with what cannot move come last and so have the last word: nothing is pushed into the ground.
+    // Contacts with what cannot move come last and so have the last word: nothing is pushed into
+    // the ground.
     const uint64_t used = used_[a] | used_[b];
-    const int color = a_moves && b_moves ? std::countr_one(used) : kColors - 1 - std::countl_one(used);
+    const int color =
+        a_moves && b_moves ? std::countr_one(used) : kColors - 1 - std::countl_one(used);
     used_[a] |= uint64_t(a_moves) << color;
     used_[b] |= uint64_t(b_moves) << color;
-    edges_.push_back({contact.pair, a, b, color * collision::kMaxContactPoints + contact.point_count - 1});
+    edges_.push_back(
+        {contact.pair, a, b, color * collision::kMaxContactPoints + contact.point_count - 1});
     ++counts[edges_.back().bucket];
   }
 

@@ -12,10 +12,12 @@ HWY_BEFORE_NAMESPACE();
 namespace rubble::dynamics::HWY_NAMESPACE {
 namespace {
 
-constexpr float kMaxPushSpeed = 3;     // m/s
+constexpr float kMaxPushSpeed = 3;      // m/s
 constexpr float kLeastBounceSpeed = 1;  // m/s; slower touches stay, so that things come to rest.
 
-HWY_INLINE Floats inverse_or_zero(Floats x) { return hn::IfThenElseZero(x > splat(0), splat(1) / greatest(x, splat(1e-36f))); }
+HWY_INLINE Floats inverse_or_zero(Floats x) {
+  return hn::IfThenElseZero(x > splat(0), splat(1) / greatest(x, splat(1e-36f)));
+}
 
 /// Turns a quad for each lane into its four members.
 HWY_INLINE void unpack(const Quads& quads, Floats* members) {
@@ -26,16 +28,21 @@ HWY_INLINE void unpack(const Quads& quads, Floats* members) {
 }
 
 /// Sets the effective masses.
-HWY_INLINE void prepare_masses(const ContactLanes& contact, uint32_t point_count, Constraints& c, int lane) {
+HWY_INLINE void prepare_masses(const ContactLanes& contact, uint32_t point_count, Constraints& c,
+                               int lane) {
   const BodyLanes &a = contact.a, &b = contact.b;
   const Floats linear = a.inverse_mass + b.inverse_mass;
-  const Symmetric angular{a.inverse_inertia.diagonal + b.inverse_inertia.diagonal, a.inverse_inertia.off + b.inverse_inertia.off};
+  const Symmetric angular{a.inverse_inertia.diagonal + b.inverse_inertia.diagonal,
+                          a.inverse_inertia.off + b.inverse_inertia.off};
 
-  const Vectors lever_a = cross(contact.arm_a, contact.normal), lever_b = cross(contact.arm_b, contact.normal);
+  const Vectors lever_a = cross(contact.arm_a, contact.normal),
+                lever_b = cross(contact.arm_b, contact.normal);
   const Vectors spin_a = a.inverse_inertia * lever_a, spin_b = b.inverse_inertia * lever_b;
   const Vectors about_u = angular * contact.u;
-  const Symmetric compliance{{linear + dot(lever_a, spin_a) + dot(lever_b, spin_b), dot(contact.v, angular * contact.v), dot(contact.u, about_u)},
-                             {hn::Neg(dot(contact.v, spin_a + spin_b)), dot(contact.u, spin_a + spin_b), hn::Neg(dot(contact.v, about_u))}};
+  const Symmetric compliance{{linear + dot(lever_a, spin_a) + dot(lever_b, spin_b),
+                              dot(contact.v, angular * contact.v), dot(contact.u, about_u)},
+                             {hn::Neg(dot(contact.v, spin_a + spin_b)),
+                              dot(contact.u, spin_a + spin_b), hn::Neg(dot(contact.v, about_u))}};
   store_vectors(compliance.diagonal, c.compliance, lane);
   store_vectors(compliance.off, c.compliance + 3, lane);
   for (Constraints::Point& point : std::span(c.points, point_count)) {
@@ -46,16 +53,19 @@ HWY_INLINE void prepare_masses(const ContactLanes& contact, uint32_t point_count
   const Vectors ua = cross(contact.arm_a, contact.u), ub = cross(contact.arm_b, contact.u);
   const Vectors va = cross(contact.arm_a, contact.v), vb = cross(contact.arm_b, contact.v);
   const Vectors spin_ua = a.inverse_inertia * ua, spin_ub = b.inverse_inertia * ub;
-  const Floats uu = linear + dot(ua, spin_ua) + dot(ub, spin_ub), uv = dot(va, spin_ua) + dot(vb, spin_ub);
+  const Floats uu = linear + dot(ua, spin_ua) + dot(ub, spin_ub),
+               uv = dot(va, spin_ua) + dot(vb, spin_ub);
   const Floats vv = linear + dot(va, a.inverse_inertia * va) + dot(vb, b.inverse_inertia * vb);
   // The inverse of a 2 by 2 matrix, by way of ratios: its determinant could overflow for dust.
   const Floats mass_u = inverse_or_zero(uu), ratio = uv * mass_u;
   const Floats mass_v = inverse_or_zero(greatest(vv - uv * ratio, linear));
-  store_vectors({mass_u + ratio * ratio * mass_v, hn::Neg(ratio * mass_v), mass_v}, c.friction_mass, lane);
+  store_vectors({mass_u + ratio * ratio * mass_v, hn::Neg(ratio * mass_v), mass_v}, c.friction_mass,
+                lane);
   store(inverse_or_zero(dot(contact.normal, angular * contact.normal)), c.twist_mass + lane);
 }
 
-HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
+HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constraints& c,
+                              int lane) {
   const Pair* pair[kLanes];
   const Patch* patch[kLanes];
   const ColliderState *a[kLanes], *b[kLanes];
@@ -90,7 +100,8 @@ HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constr
 
   // How far the patch has risen and tilted since it was made. The turn is found in b's frame.
   const Quads turn = turn_between(load_quads(pair, 2), turn_between(rotation_a, rotation_b));
-  const Vectors turned = rotate(rotation_b, turn.v * hn::IfThenElse(turn.w < splat(0), splat(-2), splat(2)));
+  const Vectors turned =
+      rotate(rotation_b, turn.v * hn::IfThenElse(turn.w < splat(0), splat(-2), splat(2)));
   const Vectors moved = position_b - position_a - rotate(rotation_a, load_quads(pair, 1).v);
   const Vectors risen = contact.along_normal(moved + cross(turned, from_b), turned);
 
@@ -115,12 +126,15 @@ HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constr
   prepare_masses(contact, batch.point_count, c, lane);
 }
 
-HWY_INLINE void warm_start_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
+HWY_INLINE void warm_start_lanes(const SolverData& data, const Batch& batch, Constraints& c,
+                                 int lane) {
   ContactLanes contact = load_contacts(data, batch, c, lane);
   Vectors total = splat(Vec3{});
   for (const Constraints::Point& point : std::span(c.points, batch.point_count))
-    total = total + Vectors{splat(1), load(point.u + lane), load(point.v + lane)} * load(point.impulse + lane);
-  contact.apply(contact.normal * total.x + contact.u * load(c.impulse_u + lane) + contact.v * load(c.impulse_v + lane),
+    total = total + Vectors{splat(1), load(point.u + lane), load(point.v + lane)} *
+                        load(point.impulse + lane);
+  contact.apply(contact.normal * total.x + contact.u * load(c.impulse_u + lane) +
+                    contact.v * load(c.impulse_v + lane),
                 contact.u * total.z - contact.v * total.y + contact.normal * load(c.twist + lane));
   store_contacts(contact, data, batch, lane);
 }
@@ -130,16 +144,19 @@ HWY_INLINE Symmetric compliance_of(const Constraints& c, int lane) {
 }
 
 /// `leverage` is the sum of each point's normal impulse times its distance from the centre.
-HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Floats leverage, Constraints& c, int lane) {
+HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Floats leverage,
+                               Constraints& c, int lane) {
   const Floats friction = load(c.friction + lane);
   const Floats old_twist = load(c.twist + lane), most_twist = friction * leverage;
   const Floats spin = dot(contact.b.angular_velocity - contact.a.angular_velocity, contact.normal);
-  const Floats twist = least(greatest(old_twist - spin * load(c.twist_mass + lane), hn::Neg(most_twist)), most_twist);
+  const Floats twist = least(
+      greatest(old_twist - spin * load(c.twist_mass + lane), hn::Neg(most_twist)), most_twist);
 
   const Vectors slip = contact.slip(), mass = load_vectors(c.friction_mass, lane);
   const Floats slip_u = dot(slip, contact.u), slip_v = dot(slip, contact.v);
   const Floats old_u = load(c.impulse_u + lane), old_v = load(c.impulse_v + lane);
-  Floats u = old_u - (mass.x * slip_u + mass.y * slip_v), v = old_v - (mass.y * slip_u + mass.z * slip_v);
+  Floats u = old_u - (mass.x * slip_u + mass.y * slip_v),
+         v = old_v - (mass.y * slip_u + mass.z * slip_v);
   const Floats size = hn::Sqrt(u * u + v * v), most = friction * normal_impulse;
   const Floats scale = hn::IfThenElse(size > most, most / greatest(size, splat(1e-30f)), splat(1));
   u = u * scale;
@@ -156,8 +173,10 @@ HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constrai
   ContactLanes contact = load_contacts(data, batch, c, lane);
   const Floats zero = splat(0), one = splat(1);
   const Mask fixed = least(contact.a.inverse_mass, contact.b.inverse_mass) == zero;
-  const Floats bias_rate = hn::IfThenElse(fixed, splat(data.fixed.bias_rate), splat(data.moving.bias_rate));
-  const Floats mass_scale = hn::IfThenElse(fixed, splat(data.fixed.mass_scale), splat(data.moving.mass_scale));
+  const Floats bias_rate =
+      hn::IfThenElse(fixed, splat(data.fixed.bias_rate), splat(data.moving.bias_rate));
+  const Floats mass_scale =
+      hn::IfThenElse(fixed, splat(data.fixed.mass_scale), splat(data.moving.mass_scale));
 
   const Symmetric compliance = compliance_of(c, lane);
   const Vectors shift = contact.normal_shift();
@@ -165,7 +184,8 @@ HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constrai
   Floats total = zero, leverage = zero;
   for (Constraints::Point& point : std::span(c.points, batch.point_count)) {
     const Vectors at{one, load(point.u + lane), load(point.v + lane)};
-    const Floats separation = load(point.separation + lane) + dot(shift, at), old = load(point.impulse + lane);
+    const Floats separation = load(point.separation + lane) + dot(shift, at),
+                 old = load(point.impulse + lane);
     // A point that is still apart may close its gap in this substep, and no more.
     const Mask apart = separation > zero;
     const Floats push = kPush ? greatest(separation * bias_rate, splat(-kMaxPushSpeed)) : zero;
@@ -203,7 +223,8 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
       const Floats approach = dot(before, at);
       const Mask arrived = load(point.separation + lane) + approach * splat(1.1f * data.dt) < zero;
       const Mask bounces = hn::And(hn::And(struck, arrived), approach < splat(-kLeastBounceSpeed));
-      const Floats wanted = impulses[i] - load(point.mass + lane) * (dot(velocity, at) + restitution * approach);
+      const Floats wanted =
+          impulses[i] - load(point.mass + lane) * (dot(velocity, at) + restitution * approach);
       const Floats change = hn::IfThenElseZero(bounces, greatest(wanted, zero)) - impulses[i];
       impulses[i] = impulses[i] + change;
       velocity = velocity + compliance * at * change;
@@ -218,11 +239,15 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
 HWY_INLINE void store_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
   Patch nowhere;
   Patch* patch[kLanes];
-  for (int i = 0; i < kLanes; ++i) patch[i] = uint32_t(lane + i) < batch.size ? data.patches + batch.pairs[lane + i] : &nowhere;
+  for (int i = 0; i < kLanes; ++i)
+    patch[i] = uint32_t(lane + i) < batch.size ? data.patches + batch.pairs[lane + i] : &nowhere;
   Floats impulse[4];
-  for (uint32_t i = 0; i < 4; ++i) impulse[i] = i < batch.point_count ? load(c.points[i].impulse + lane) : splat(0);
+  for (uint32_t i = 0; i < 4; ++i)
+    impulse[i] = i < batch.point_count ? load(c.points[i].impulse + lane) : splat(0);
   store_quads({{impulse[0], impulse[1], impulse[2]}, impulse[3]}, patch, 5);
-  store_quads({{load(c.impulse_u + lane), load(c.impulse_v + lane), load(c.twist + lane)}, load(c.step_impulse + lane)}, patch, 6);
+  store_quads({{load(c.impulse_u + lane), load(c.impulse_v + lane), load(c.twist + lane)},
+               load(c.step_impulse + lane)},
+              patch, 6);
 }
 
 template <void (*kLaneKernel)(const SolverData&, const Batch&, Constraints&, int)>
@@ -236,8 +261,10 @@ void for_batches(const SolverData& shared, Range batches) {
 }  // namespace
 
 const ContactKernels& kernels() {
-  static constexpr ContactKernels kAll{for_batches<prepare_lanes>, for_batches<warm_start_lanes>, for_batches<solve_lanes<true>>,
-                                       for_batches<solve_lanes<false>>, for_batches<bounce_lanes>, for_batches<store_lanes>};
+  static constexpr ContactKernels kAll{
+      for_batches<prepare_lanes>,     for_batches<warm_start_lanes>,
+      for_batches<solve_lanes<true>>, for_batches<solve_lanes<false>>,
+      for_batches<bounce_lanes>,      for_batches<store_lanes>};
   return kAll;
 }
 

@@ -19,8 +19,8 @@ struct alignas(16) SolverBody {
   float inertia_xy = 0, inertia_xz = 0, inertia_yz = 0, unused = 0;
 };
 
-/// A batch's constraints. Every pass streams these from memory, so they hold no more than they must:
-/// the points of a patch share one normal and so act through just a force and two moments.
+/// A batch's constraints. Every pass streams these from memory, so they hold no more than they
+/// must: the points of a patch share one normal and so act through just a force and two moments.
 struct alignas(64) Constraints {
   using Column = float[kMaxLanes];
   struct Point {
@@ -53,9 +53,9 @@ struct SolverData {
   const ColliderState* colliders;
 
   float dt, substep;  ///< s
-  float warm_scale;    ///< This substep's length over that of the last step's.
-  Softness moving;     ///< Between two bodies that can both move.
-  Softness fixed;      ///< Against one that cannot.
+  float warm_scale;   ///< This substep's length over that of the last step's.
+  Softness moving;    ///< Between two bodies that can both move.
+  Softness fixed;     ///< Against one that cannot.
 };
 
 /// Each runs over a range of batches. Only prepare and store may span colours.

@@ -30,7 +30,8 @@ struct Symmetric {
 };
 
 HWY_INLINE Vectors operator*(const Symmetric& m, const Vectors& v) {
-  return {m.diagonal.x * v.x + m.off.x * v.y + m.off.y * v.z, m.off.x * v.x + m.diagonal.y * v.y + m.off.z * v.z,
+  return {m.diagonal.x * v.x + m.off.x * v.y + m.off.y * v.z,
+          m.off.x * v.x + m.diagonal.y * v.y + m.off.z * v.z,
           m.off.y * v.x + m.off.z * v.y + m.diagonal.z * v.z};
 }
 
@@ -45,14 +46,17 @@ HWY_INLINE BodyLanes load_bodies(const SolverData& data, const uint32_t* slots) 
   for (int lane = 0; lane < kLanes; ++lane) from[lane] = data.bodies + slots[lane];
   const Quads linear = load_quads(from, 0), angular = load_quads(from, 1);
   const Quads shift = load_quads(from, 2), turn = load_quads(from, 3);
-  return {linear.v, angular.v, shift.v, turn.v, linear.w, {{shift.w, turn.w, angular.w}, load_quads(from, 4).v}};
+  return {linear.v, angular.v, shift.v,
+          turn.v,   linear.w,  {{shift.w, turn.w, angular.w}, load_quads(from, 4).v}};
 }
 
-HWY_INLINE void store_velocities(const BodyLanes& body, const SolverData& data, const uint32_t* slots) {
+HWY_INLINE void store_velocities(const BodyLanes& body, const SolverData& data,
+                                 const uint32_t* slots) {
   // Bodies that cannot move are shared between lanes and threads, so their writes go nowhere.
   SolverBody nowhere;
   SolverBody* to[kLanes];
-  for (int lane = 0; lane < kLanes; ++lane) to[lane] = slots[lane] < data.first_dynamic ? &nowhere : data.bodies + slots[lane];
+  for (int lane = 0; lane < kLanes; ++lane)
+    to[lane] = slots[lane] < data.first_dynamic ? &nowhere : data.bodies + slots[lane];
   store_quads({body.velocity, body.inverse_mass}, to, 0);
   store_quads({body.angular_velocity, body.inverse_inertia.diagonal.z}, to, 1);
 }
@@ -64,14 +68,18 @@ struct ContactLanes {
   Vectors arm_a, arm_b, normal, u, v;
 
   HWY_INLINE Vectors slip() const {
-    return b.velocity + cross(b.angular_velocity, arm_b) - a.velocity - cross(a.angular_velocity, arm_a);
+    return b.velocity + cross(b.angular_velocity, arm_b) - a.velocity -
+           cross(a.angular_velocity, arm_a);
   }
   HWY_INLINE Vectors along_normal(const Vectors& linear, const Vectors& angular) const {
     return {dot(linear, normal), hn::Neg(dot(angular, v)), dot(angular, u)};
   }
-  HWY_INLINE Vectors normal_velocity() const { return along_normal(slip(), b.angular_velocity - a.angular_velocity); }
+  HWY_INLINE Vectors normal_velocity() const {
+    return along_normal(slip(), b.angular_velocity - a.angular_velocity);
+  }
   HWY_INLINE Vectors normal_shift() const {
-    return along_normal(b.shift + cross(b.turn, arm_b) - a.shift - cross(a.turn, arm_a), b.turn - a.turn);
+    return along_normal(b.shift + cross(b.turn, arm_b) - a.shift - cross(a.turn, arm_a),
+                        b.turn - a.turn);
   }
 
   /// On b at the patch's centre, and the opposite on a.
@@ -81,17 +89,28 @@ struct ContactLanes {
     b.velocity = b.velocity + impulse * b.inverse_mass;
     b.angular_velocity = b.angular_velocity + b.inverse_inertia * (cross(arm_b, impulse) + moment);
   }
-  HWY_INLINE void apply_normal(const Vectors& impulse) { apply(normal * impulse.x, u * impulse.z - v * impulse.y); }
-  HWY_INLINE void apply_friction(Floats along_u, Floats along_v, Floats twist) { apply(u * along_u + v * along_v, normal * twist); }
+  HWY_INLINE void apply_normal(const Vectors& impulse) {
+    apply(normal * impulse.x, u * impulse.z - v * impulse.y);
+  }
+  HWY_INLINE void apply_friction(Floats along_u, Floats along_v, Floats twist) {
+    apply(u * along_u + v * along_v, normal * twist);
+  }
 };
 
-HWY_INLINE ContactLanes load_contacts(const SolverData& data, const Batch& batch, const Constraints& c, int lane) {
+HWY_INLINE ContactLanes load_contacts(const SolverData& data, const Batch& batch,
+                                      const Constraints& c, int lane) {
   const Vectors normal = load_vectors(c.normal, lane), u = load_vectors(c.tangent, lane);
-  return {load_bodies(data, batch.a + lane), load_bodies(data, batch.b + lane), load_vectors(c.arm_a, lane),
-          load_vectors(c.arm_b, lane), normal, u, cross(normal, u)};
+  return {load_bodies(data, batch.a + lane),
+          load_bodies(data, batch.b + lane),
+          load_vectors(c.arm_a, lane),
+          load_vectors(c.arm_b, lane),
+          normal,
+          u,
+          cross(normal, u)};
 }
 
-HWY_INLINE void store_contacts(const ContactLanes& contact, const SolverData& data, const Batch& batch, int lane) {
+HWY_INLINE void store_contacts(const ContactLanes& contact, const SolverData& data,
+                               const Batch& batch, int lane) {
   store_velocities(contact.a, data, batch.a + lane);
   store_velocities(contact.b, data, batch.b + lane);
 }

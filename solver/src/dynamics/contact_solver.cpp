@@ -30,9 +30,10 @@ Quat rotation_by(Vec3 turn) {
 
 }  // namespace
 
-void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs, Bodies& bodies,
-                          const StepContext& context) {
-  const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f), kFewestSubsteps, kMostSubsteps));
+void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs,
+                          Bodies& bodies, const StepContext& context) {
+  const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f),
+                                             kFewestSubsteps, kMostSubsteps));
   const float substep = context.dt / float(substeps);
   solver_bodies_.resize(graph.slots.size());
   drives_.resize(graph.slots.size());
@@ -74,8 +75,12 @@ void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders,
 }
 
 void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
-  const auto each_body = [&](Job job) { phases_.add(job, {1, uint32_t(graph.slots.size()) - 1}, kBodiesPerShare); };
-  const auto each_batch = [&](Job job) { phases_.add(job, {0, uint32_t(graph.batches.size())}, kBatchesPerShare); };
+  const auto each_body = [&](Job job) {
+    phases_.add(job, {1, uint32_t(graph.slots.size()) - 1}, kBodiesPerShare);
+  };
+  const auto each_batch = [&](Job job) {
+    phases_.add(job, {0, uint32_t(graph.batches.size())}, kBatchesPerShare);
+  };
   const auto each_color = [&](Job job) {
     for (const Range color : graph.colors) phases_.add(job, color, kBatchesPerShare);
     phases_.add(Job::Average, {0, uint32_t(graph.shared.size())}, kBodiesPerShare);
@@ -95,15 +100,21 @@ void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
   each_body(Job::Unload);
 }
 
-void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots) {
+void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep,
+                         Range slots) {
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
     const auto shares = float(graph.slots[slot].shares);
     const Mat3 inertia = bodies.world_inverse_inertia(body) * shares;
     const Vec3 velocity = bodies.velocity[body], spin = bodies.angular_velocity[body];
-    solver_bodies_[slot] = {velocity, bodies.inverse_mass[body] * shares, spin, inertia.z.z, {}, inertia.x.x, {},
-                            inertia.y.y, inertia.x.y, inertia.x.z, inertia.y.z};
-    drives_[slot] = {bodies.acceleration[body] * substep, bodies.angular_acceleration[body] * substep, velocity, spin};
+    solver_bodies_[slot] = {velocity,    bodies.inverse_mass[body] * shares,
+                            spin,        inertia.z.z,
+                            {},          inertia.x.x,
+                            {},          inertia.y.y,
+                            inertia.x.y, inertia.x.z,
+                            inertia.y.z};
+    drives_[slot] = {bodies.acceleration[body] * substep,
+                     bodies.angular_acceleration[body] * substep, velocity, spin};
     centers_[slot] = bodies.position[body];
   }
 }
@@ -114,7 +125,8 @@ void ContactSolver::accelerate(Range slots) {
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     SolverBody& body = solver_bodies_[slot];
     Drive& drive = drives_[slot];
-    const Vec3 push = body.velocity - drive.free, angular_push = body.angular_velocity - drive.angular_free;
+    const Vec3 push = body.velocity - drive.free,
+               angular_push = body.angular_velocity - drive.angular_free;
     drive.free = body.velocity + drive.kick;
     drive.angular_free = body.angular_velocity + drive.angular_kick;
     body.velocity = drive.free + push;

@@ -11,10 +11,23 @@ namespace rubble::dynamics {
 
 class ContactSolver {
  public:
-  void solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs, Bodies& bodies, const StepContext& context);
+  void solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs, Bodies& bodies,
+             const StepContext& context);
 
  private:
-  enum class Job : uint8_t { Load, Prepare, Accelerate, WarmStart, Push, Move, Relax, Average, Bounce, Store, Unload };
+  enum class Job : uint8_t {
+    Load,
+    Prepare,
+    Accelerate,
+    WarmStart,
+    Push,
+    Move,
+    Relax,
+    Average,
+    Bounce,
+    Store,
+    Unload
+  };
 
   /// What acts on a solver body besides contacts.
   struct Drive {

@@ -12,7 +12,8 @@ constexpr uint32_t kSearchesPerPrune = 4;
 }  // namespace
 
 Dynamics::Dynamics(const WorldOptions& options)
-    : context{options.executor.get(), resolve(options.simd), &collision::hull_kernels(resolve(options.simd))},
+    : context{options.executor.get(), resolve(options.simd),
+              &collision::hull_kernels(resolve(options.simd))},
       gravity_(options.gravity),
       sleep_(options.sleep),
       broad_phase_(context.simd) {}
@@ -37,7 +38,8 @@ void Dynamics::detach(uint32_t collider) {
 
 void Dynamics::set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density) {
   const Vec3 center(mass.center);
-  const Vec3 position = bodies.position[body] + bodies.rotation[body] * (center - bodies.local_center[body]);
+  const Vec3 position =
+      bodies.position[body] + bodies.rotation[body] * (center - bodies.local_center[body]);
   bodies.velocity[body] = bodies.velocity_at(body, position);
   bodies.position[body] = position;
   bodies.local_center[body] = center;
@@ -53,13 +55,15 @@ void Dynamics::commit(uint32_t body) {
   double radii = 0;
   for (const uint32_t collider : list) {
     const Collider& info = colliders.info[collider];
-    turning_radius = std::max(turning_radius, length(info.offset - bodies.local_center[body]) + info.geometry->turning_radius());
+    turning_radius = std::max(turning_radius, length(info.offset - bodies.local_center[body]) +
+                                                  info.geometry->turning_radius());
     radii += info.geometry->outer_radius();
   }
   bodies.turning_radius[body] = turning_radius;
   bodies.grain[body] = float(radii / double(list.size()));
 
-  if (bodies.motion[body] == Motion::Static) bodies.velocity[body] = bodies.angular_velocity[body] = {};
+  if (bodies.motion[body] == Motion::Static)
+    bodies.velocity[body] = bodies.angular_velocity[body] = {};
   const bool moves = bodies.velocity[body] != Vec3{} || bodies.angular_velocity[body] != Vec3{};
   bodies.set_awake(body, bodies.is_dynamic(body) || moves);
   bodies.acceleration[body] = bodies.is_dynamic(body) ? gravity_ : Vec3{};
@@ -91,6 +95,7 @@ void Dynamics::wake(uint32_t body) {
 }
 
 void Dynamics::wake_around(uint32_t collider) {
+  if (!islands_.any_asleep() || colliders.bounds[collider].empty()) return;
   nearby_.clear();
   broad_phase_.query(colliders.bounds[collider], nearby_);
   for (const uint32_t body : nearby_) wake(body);
@@ -138,8 +143,10 @@ bool Dynamics::wake_touched() {
   for (const Contact& contact : contacts) {
     if (bodies.is_awake(contact.body_a) == bodies.is_awake(contact.body_b)) continue;
     const bool a_wakes = bodies.is_awake(contact.body_a);
-    const uint32_t waker = a_wakes ? contact.body_a : contact.body_b, other = a_wakes ? contact.body_b : contact.body_a;
-    if (bodies.is_asleep(other) && bodies.top_speed(waker) >= islands_.of(other).wake_speed) wake(other);
+    const uint32_t waker = a_wakes ? contact.body_a : contact.body_b,
+                   other = a_wakes ? contact.body_b : contact.body_a;
+    if (bodies.is_asleep(other) && bodies.top_speed(waker) >= islands_.of(other).wake_speed)
+      wake(other);
   }
   return bodies.awake.size() > awake;
 }
@@ -158,12 +165,11 @@ void Dynamics::refresh_contacts() {
   find_contacts();
 }
 
-std::span<const uint32_t> Dynamics::settle() {
+void Dynamics::settle() {
   slept_.clear();
   islands_.settle(bodies, contacts, sleep_, context.dt, slept_);
   for (const uint32_t body : slept_) broad_phase_.invalidate(body);
   pairs_need_pruning_ |= !slept_.empty();
-  return slept_;
 }
 
 }  // namespace rubble::dynamics

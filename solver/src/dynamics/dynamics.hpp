@@ -39,7 +39,9 @@ class Dynamics {
   /// Wakes whatever is near the collider, as it must before the collider stops supporting it.
   void wake_around(uint32_t collider);
   void lull(uint32_t body, float speed) { islands_.lull(body, speed); }
-  void set_ghost(Contact& contact, bool ghost) { pairs.pairs[contact.pair].ghost = contact.ghost = ghost; }
+  void set_ghost(Contact& contact, bool ghost) {
+    pairs.pairs[contact.pair].ghost = contact.ghost = ghost;
+  }
   const BroadPhase& broad_phase() const { return broad_phase_; }
 
   // The stages of a step, in order.
@@ -50,8 +52,10 @@ class Dynamics {
   void color_contacts() { graph_.build(bodies, contacts); }
   void solve() { solver_.solve(graph_, colliders, pairs, bodies, context); }
   void stop_strays() { ccd_.run(bodies, colliders, broad_phase_); }
-  /// Returns the bodies that moved in this step and then fell asleep.
-  std::span<const uint32_t> settle();
+  void settle();
+
+  /// The bodies that moved in the last step and then fell asleep.
+  std::span<const uint32_t> just_slept() const { return slept_; }
 
   /// Finds contacts again after bodies have changed in mid-step.
   void refresh_contacts();

@@ -26,24 +26,28 @@ void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
   Rest& rest = rests_[body];
   const Transform pose{bodies.position[body], bodies.rotation[body]};
   const float radius = std::max(bodies.turning_radius[body], bodies.grain[body]);
-  const float moved = length(pose.position - rest.pose.position) + turn_distance(pose.rotation, rest.pose.rotation) * radius;
+  const float moved = length(pose.position - rest.pose.position) +
+                      turn_distance(pose.rotation, rest.pose.rotation) * radius;
   rest.still_time += dt;
   if (moved > 2 * contact_margin(radius)) {
     rest.pose = pose;
     rest.still_time = 0;
   }
-  rest.lulled_time = rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed ? rest.lulled_time + dt : 0;
+  rest.lulled_time =
+      rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed ? rest.lulled_time + dt : 0;
 }
 
 uint32_t Islands::root_of(uint32_t slot) {
-  while (groups_[slot].parent != slot) slot = groups_[slot].parent = groups_[groups_[slot].parent].parent;
+  while (groups_[slot].parent != slot)
+    slot = groups_[slot].parent = groups_[groups_[slot].parent].parent;
   return slot;
 }
 
 void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, bool natural) {
   groups_.clear();
   for (const uint32_t body : bodies.awake) {
-    const bool restless = !bodies.is_dynamic(body) || !(is_lulled(body) || (natural && is_still(body)));
+    const bool restless =
+        !bodies.is_dynamic(body) || !(is_lulled(body) || (natural && is_still(body)));
     groups_.push_back({uint32_t(groups_.size()), restless, is_lulled(body), kNone});
   }
   for (const Contact& contact : contacts) {
@@ -62,14 +66,18 @@ void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, boo
   }
   for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
     Group& root = groups_[root_of(slot)];
-    root.restless = root.restless || (!root.supported && bodies.top_speed(bodies.awake[slot]) > kMotionless);
+    root.restless =
+        root.restless || (!root.supported && bodies.top_speed(bodies.awake[slot]) > kMotionless);
   }
 }
 
-void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt, std::vector<uint32_t>& slept) {
+void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
+                     std::vector<uint32_t>& slept) {
   bool any_still = false, any_lulled = false;
   for (const uint32_t body : bodies.awake) {
-    if (!bodies.is_dynamic(body) || (!natural && rests_[body].lull_speed == 0 && rests_[body].lulled_time == 0)) continue;
+    if (!bodies.is_dynamic(body) ||
+        (!natural && rests_[body].lull_speed == 0 && rests_[body].lulled_time == 0))
+      continue;
     observe(body, bodies, dt);
     any_still |= natural && is_still(body);
     any_lulled |= is_lulled(body);

@@ -19,11 +19,14 @@ class Islands {
   /// Starts the body's wait for sleep again.
   void disturb(uint32_t body, const Bodies& bodies);
   /// For this step, lets the body sleep when slower than `speed`, whatever its neighbours do.
-  void lull(uint32_t body, float speed) { rests_[body].lull_speed = std::max(rests_[body].lull_speed, speed); }
+  void lull(uint32_t body, float speed) {
+    rests_[body].lull_speed = std::max(rests_[body].lull_speed, speed);
+  }
 
   /// Notes which bodies are at rest, and puts to sleep the islands that are wholly so. Appends
   /// their bodies to `slept`. Without `natural`, only lulled bodies sleep.
-  void settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt, std::vector<uint32_t>& slept);
+  void settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
+              std::vector<uint32_t>& slept);
 
   bool any_asleep() const { return islands_.size() > free_.size(); }
   Island& of(uint32_t sleeping_body) { return islands_[rests_[sleeping_body].island]; }

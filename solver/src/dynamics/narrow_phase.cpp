@@ -27,23 +27,29 @@ Relative relative(const Pair& pair, const Colliders& colliders, float dt) {
   const Transform pose{into_a * offset, into_a * b.rotation};
   const Vec3 velocity = b.velocity - a.velocity - cross(a.angular_velocity, offset);
   const float turn = std::min(length(b.angular_velocity - a.angular_velocity) * dt, 1.0f);
-  return {pose, Frame::of(pose), {pair.margin + turn * b.turning_radius, into_a * velocity * dt, 0.1f * pair.margin}};
+  return {pose,
+          Frame::of(pose),
+          {pair.margin + turn * b.turning_radius, into_a * velocity * dt, 0.1f * pair.margin}};
 }
 
-Manifold collide(const Pair& pair, const Relative& b, const Colliders& colliders, const StepContext& context) {
-  return collide_moving(*colliders.info[pair.a].geometry, *colliders.info[pair.b].geometry, b.frame, b.reach,
-                        pair.point_count == 0 ? pair.normal : Vec3{}, *context.hull_kernels);
+Manifold collide(const Pair& pair, const Relative& b, const Colliders& colliders,
+                 const StepContext& context) {
+  return collide_moving(*colliders.info[pair.a].geometry, *colliders.info[pair.b].geometry, b.frame,
+                        b.reach, pair.point_count == 0 ? pair.normal : Vec3{},
+                        *context.hull_kernels);
 }
 
 /// Any unit vector across a unit `normal` (Duff et al., 2017).
 Vec3 across(Vec3 normal) {
   const float sign = normal.z < 0 ? -1 : 1, scale = -1 / (sign + normal.z);
-  return {1 + sign * normal.x * normal.x * scale, sign * normal.x * normal.y * scale, -sign * normal.x};
+  return {1 + sign * normal.x * normal.x * scale, sign * normal.x * normal.y * scale,
+          -sign * normal.x};
 }
 
 /// Hands each old point's impulse to the nearest new point, so that the total is kept however the
 /// points come and go. `shift` is from the new centre to the old, in a's frame.
-void inherit_impulses(const Pair& old_pair, const Patch& old, Vec3 shift, Vec3 normal, uint32_t count, Patch& patch) {
+void inherit_impulses(const Pair& old_pair, const Patch& old, Vec3 shift, Vec3 normal,
+                      uint32_t count, Patch& patch) {
   const Vec3 old_u = old.tangent, old_v = cross(old_pair.normal, old_u);
   const Vec3 new_u = patch.tangent, new_v = cross(normal, new_u);
   for (uint32_t i = 0; i < old_pair.point_count; ++i) {
@@ -52,7 +58,8 @@ void inherit_impulses(const Pair& old_pair, const Patch& old, Vec3 shift, Vec3 n
     uint32_t nearest = 0;
     float least = Bounds::kFar;
     for (uint32_t j = 0; j < count; ++j) {
-      const float distance = (patch.u[j] - u) * (patch.u[j] - u) + (patch.v[j] - v) * (patch.v[j] - v);
+      const float distance =
+          (patch.u[j] - u) * (patch.u[j] - u) + (patch.v[j] - v) * (patch.v[j] - v);
       nearest = distance < least ? j : nearest;
       least = std::min(least, distance);
     }
@@ -113,7 +120,8 @@ Manifold collide_pair(const Pair& pair, const Colliders& colliders, const StepCo
   return collide(pair, relative(pair, colliders, context.dt), colliders, context);
 }
 
-void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContext& context, std::vector<Contact>& contacts) {
+void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
+                      std::vector<Contact>& contacts) {
   const ScreenKernel screen = screen_kernel(context.simd);
   found_.resize(std::max(found_.size(), pairs.size()));
   counts_.resize((pairs.size() + kPairsPerRun - 1) / kPairsPerRun);

@@ -12,26 +12,30 @@ namespace rubble::dynamics {
 
 /// What a pair needs in this step.
 enum class Verdict : uint8_t {
-  Apart,    ///< Its last axis still separates it.
-  Reuse,    ///< It has barely moved, so its patch is still good (Erin Catto's contact recycling).
+  Apart,  ///< Its last axis still separates it.
+  Reuse,  ///< It has barely moved, so its patch is still good (Erin Catto's contact recycling).
   Collide,
 };
 
 /// Judges `count` pairs, in SIMD, without looking at their shapes.
-using ScreenKernel = void (*)(const Pair* pairs, size_t count, const ColliderState* colliders, float dt, Verdict* verdicts);
+using ScreenKernel = void (*)(const Pair* pairs, size_t count, const ColliderState* colliders,
+                              float dt, Verdict* verdicts);
 ScreenKernel screen_kernel(Simd simd);
 
 /// Collides a pair's shapes where they are now, looking one step ahead. In collider a's frame.
-collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders, const StepContext& context);
+collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders,
+                                 const StepContext& context);
 
 inline Contact contact_of(uint32_t index, const Pair& pair, const Colliders& colliders) {
-  return {index, colliders.state[pair.a].body, colliders.state[pair.b].body, pair.point_count, pair.ghost};
+  return {index, colliders.state[pair.a].body, colliders.state[pair.b].body, pair.point_count,
+          pair.ghost};
 }
 
 class NarrowPhase {
  public:
   /// Replaces `contacts` with those of the pairs that touch, or may in this step, in pair order.
-  void run(const Colliders& colliders, Pairs& pairs, const StepContext& context, std::vector<Contact>& contacts);
+  void run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
+           std::vector<Contact>& contacts);
 
  private:
   std::vector<Contact> found_;    // Each run fills the start of its own stretch.

@@ -19,7 +19,8 @@ bool PairKeys::insert(uint32_t a, uint32_t b) {
 }
 
 void PairKeys::erase(uint32_t a, uint32_t b) {
-  // Later keys of the same run move back into the hole, unless that would put them before their home.
+  // Later keys of the same run move back into the hole, unless that would put them before their
+  // home.
   const size_t mask = keys_.size() - 1;
   size_t hole = find(key_of(a, b));
   for (size_t slot = (hole + 1) & mask; keys_[slot] != kEmpty; slot = (slot + 1) & mask) {
@@ -36,7 +37,8 @@ void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
   const auto rank = [&](uint32_t c) { return std::pair(colliders.state[c].turning_radius, c); };
   if (rank(a) < rank(b)) std::swap(a, b);
   const Collider &first = colliders.info[a], &second = colliders.info[b];
-  const float margin = contact_margin(std::min(first.geometry->outer_radius(), second.geometry->outer_radius()));
+  const float margin =
+      contact_margin(std::min(first.geometry->outer_radius(), second.geometry->outer_radius()));
   // A sphere's one point costs less to find than to keep right.
   const bool round = second.geometry->kind == collision::Geometry::Kind::Sphere;
   pairs.push_back({.a = a, .b = b, .margin = margin, .reuse_distance = round ? 0 : margin});

@@ -67,7 +67,9 @@ class PairKeys {
 
  private:
   static constexpr uint64_t kEmpty = 0;
-  static uint64_t key_of(uint32_t a, uint32_t b) { return uint64_t(std::min(a, b)) << 32 | std::max(a, b); }
+  static uint64_t key_of(uint32_t a, uint32_t b) {
+    return uint64_t(std::min(a, b)) << 32 | std::max(a, b);
+  }
   size_t home_of(uint64_t key) const { return key * 0x9e3779b97f4a7c15 >> shift_; }
   /// Where the key is, or would go.
   size_t find(uint64_t key) const {

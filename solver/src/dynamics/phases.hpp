@@ -71,7 +71,8 @@ class Phases {
 
   bool claim(uint32_t share, uint32_t phase) {
     uint32_t next_phase = claims_[share].value.load(std::memory_order_relaxed);
-    return next_phase <= phase && claims_[share].value.compare_exchange_strong(next_phase, phase + 1, std::memory_order_relaxed);
+    return next_phase <= phase && claims_[share].value.compare_exchange_strong(
+                                      next_phase, phase + 1, std::memory_order_relaxed);
   }
 
   static constexpr int kSpinsBeforeYield = 4000;

@@ -12,7 +12,8 @@ namespace rubble::dynamics::HWY_NAMESPACE {
 
 using namespace lanes::HWY_NAMESPACE;
 
-void screen(const Pair* pairs, size_t count, const ColliderState* colliders, float dt, Verdict* verdicts) {
+void screen(const Pair* pairs, size_t count, const ColliderState* colliders, float dt,
+            Verdict* verdicts) {
   for (size_t first = 0; first < count; first += kLanes) {
     const Pair* pair[kLanes];
     const ColliderState *a[kLanes], *b[kLanes];
@@ -28,21 +29,26 @@ void screen(const Pair* pairs, size_t count, const ColliderState* colliders, flo
     // How far b has moved and turned since it was last collided, as a sees it.
     const Quads old_position = load_quads(pair, 1), normal = load_quads(pair, 3);
     const Vectors moved = unrotate(rotation_a, offset) - old_position.v;
-    const Vectors turn = turn_between(load_quads(pair, 2), turn_between(rotation_a, load_quads(b, 1))).v;
+    const Vectors turn =
+        turn_between(load_quads(pair, 2), turn_between(rotation_a, load_quads(b, 1))).v;
     const Floats turned = hn::Sqrt(dot(turn, turn)) * (radius + radius);
     const Floats least_gap = old_position.w + dot(normal.v, moved) - turned;
 
     // How much of the gap can close in this step.
     const Vectors spin_a = load_quads(a, 3).v, spin = load_quads(b, 3).v - spin_a;
     const Vectors velocity = load_quads(b, 2).v - load_quads(a, 2).v - cross(spin_a, offset);
-    const Floats approach = greatest(hn::Neg(dot(rotate(rotation_a, normal.v), velocity)), splat(0));
-    const Floats reach = load_quads(pair, 0).w + (approach + hn::Sqrt(dot(spin, spin)) * radius) * splat(dt);
+    const Floats approach =
+        greatest(hn::Neg(dot(rotate(rotation_a, normal.v), velocity)), splat(0));
+    const Floats reach =
+        load_quads(pair, 0).w + (approach + hn::Sqrt(dot(spin, spin)) * radius) * splat(dt);
 
     const uint32_t apart = bits_of(least_gap > reach);
     const uint32_t still = bits_of(hn::Sqrt(dot(moved, moved)) + turned < normal.w);
     for (size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
       const bool reuse = (still >> lane & 1) & (pair[lane]->point_count > 0);
-      verdicts[first + lane] = apart >> lane & 1 ? Verdict::Apart : reuse ? Verdict::Reuse : Verdict::Collide;
+      verdicts[first + lane] = apart >> lane & 1 ? Verdict::Apart
+                               : reuse           ? Verdict::Reuse
+                                                 : Verdict::Collide;
     }
   }
 }

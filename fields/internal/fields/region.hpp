@@ -1,0 +1,16 @@
+// Evaluating regions, in batches.
+#pragma once
+
+#include <cstdint>
+#include <rubble/field.hpp>
+#include <span>
+
+namespace rubble {
+
+/// Sets `inside` to 1 for each point in the region or on its surface, and to 0 for the others.
+void contains(const Region& region, std::span<const Vec3> points, std::span<uint8_t> inside);
+
+/// False only if no point within `radius` of `center` is in the region.
+bool may_reach(const Region& region, Vec3 center, float radius);
+
+}  // namespace rubble

@@ -1,0 +1,95 @@
+// Destructibles, and the clusters that are their rigid bodies.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "clusters/asset.hpp"
+#include "clusters/parts.hpp"
+#include "dynamics/dynamics.hpp"
+#include "slots.hpp"
+
+namespace rubble::clusters {
+
+using dynamics::kNone;
+
+struct Destructible {
+  struct Member {
+    uint32_t body = kNone;  ///< kNone once it is removed.
+    uint32_t slot = 0;      ///< Its place in its Cluster.
+    uint32_t anchors = 0;   ///< How many fields hold it.
+  };
+
+  std::shared_ptr<const Asset> asset;
+  Material material;
+  Range colliders;      ///< One for each of the collection's hulls.
+  uint64_t serial = 0;  ///< Higher for those added later.
+  std::vector<Member> pieces;
+  std::vector<Transform> transforms;  ///< For each piece.
+  std::vector<uint8_t> broken;        ///< For each bond.
+};
+
+/// Its body's frame is the collection's. It is static while any of its pieces is anchored.
+struct Cluster {
+  uint32_t destructible = kNone;  ///< kNone for an ordinary body.
+  std::vector<uint32_t> pieces;
+};
+
+/// Of some of a collection's pieces together, in its frame.
+MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces);
+
+class Destructibles {
+ public:
+  Destructibles(dynamics::Dynamics& dynamics, Events& events)
+      : dynamics_(dynamics), events_(events) {}
+
+  /// The options must be valid.
+  Result<DestructibleId> add(const Collection& collection, const DestructibleOptions& options);
+  void remove(DestructibleId id);
+
+  const Slots<DestructibleId, Destructible>& all() const { return all_; }
+  uint64_t last_serial() const { return last_serial_; }
+  /// Null unless the body is a cluster.
+  const Cluster* cluster_of(uint32_t body) const {
+    return body < clusters_.size() && clusters_[body].destructible != kNone ? &clusters_[body]
+                                                                            : nullptr;
+  }
+
+  /// Breaks some of a cluster's bonds, with an event for each, and splits off what is no longer
+  /// bonded. Returns the bodies that it has become, itself first, valid until the next change. Each
+  /// moves as it did while it was part of the whole.
+  std::span<const uint32_t> break_bonds(uint32_t body, std::span<const uint32_t> bonds);
+  /// Takes some of a cluster's pieces out of the world, with an event for each.
+  void remove_pieces(uint32_t body, std::span<const uint32_t> pieces);
+  /// Adds one hold to each of the pieces, or takes one away.
+  void anchor(DestructibleId id, std::span<const uint32_t> pieces, bool hold);
+
+  PieceState state_of(const Destructible& owner, uint32_t piece) const;
+  /// Brings the transforms of a body's pieces up to date, if it is a cluster.
+  void publish(uint32_t body);
+
+ private:
+  Result<std::shared_ptr<const Asset>> asset_for(const Collection& collection);
+  uint32_t add_cluster(uint32_t destructible);
+  void remove_cluster(uint32_t body);
+  void join(uint32_t piece, uint32_t body);
+  void leave(Destructible& owner, uint32_t piece);
+  /// Gives a piece its colliders, which it does not need while it is buried.
+  void expose(Destructible& owner, uint32_t piece);
+  void split(uint32_t body);
+  /// Makes the body match its pieces.
+  void rebuild(uint32_t body);
+
+  dynamics::Dynamics& dynamics_;
+  Events& events_;
+  Slots<DestructibleId, Destructible> all_;
+  std::vector<Cluster> clusters_;                                       // For each body.
+  std::map<const CollectionData*, std::weak_ptr<const Asset>> assets_;  // Only for looking up.
+  uint64_t last_serial_ = 0;
+  PartFinder finder_;
+  std::vector<uint32_t> seeds_, parts_;
+};
+
+}  // namespace rubble::clusters

@@ -1,0 +1,30 @@
+// Bodies that have one shape and do not break.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "dynamics/dynamics.hpp"
+
+namespace rubble {
+
+class OrdinaryBodies {
+ public:
+  explicit OrdinaryBodies(dynamics::Dynamics& dynamics) : dynamics_(dynamics) {}
+
+  /// The shape, material and motion must be valid.
+  Result<BodyId> add(const BodyOptions& options);
+  void remove(uint32_t body);
+
+  BodyId id_of(uint32_t body) const { return {body, dynamics_.bodies.generation[body]}; }
+  bool exists(BodyId id) const {
+    return id.index < geometries_.size() && geometries_[id.index] && id == id_of(id.index);
+  }
+  BodyState state(uint32_t body) const;
+
+ private:
+  dynamics::Dynamics& dynamics_;
+  std::vector<std::unique_ptr<collision::Geometry>> geometries_;  // For each body.
+};
+
+}  // namespace rubble

@@ -1,0 +1,187 @@
+#include <rubble/world.hpp>
+
+#include "clusters/destructibles.hpp"
+#include "core/hash.hpp"
+#include "core/limits.hpp"
+#include "core/parallel.hpp"
+#include "core/stopwatch.hpp"
+#include "field_effects.hpp"
+#include "ordinary_bodies.hpp"
+
+namespace rubble {
+namespace {
+
+/// For BodyOptions or DestructibleOptions.
+template <class Options>
+Result<void> validate_placement(const Options& options) {
+  if (!in_range(options.position)) return Error{"the position must be finite and under 1e9"};
+  if (!is_rotation(options.rotation)) return Error{"the rotation must be finite and not zero"};
+  if (!in_range(options.velocity)) return Error{"the velocity must be finite and under 1e9"};
+  if (!in_range(options.angular_velocity))
+    return Error{"the angular velocity must be finite and under 1e9"};
+  return validate(options.material);
+}
+
+Error stale(const char* thing) {
+  return {std::string("no such ") + thing + ": the handle is stale or empty"};
+}
+
+template <class T>
+uint64_t hash_of(const std::vector<T>& values, uint64_t seed) {
+  return hash_bytes(values.data(), values.size() * sizeof(T), seed);
+}
+
+}  // namespace
+
+struct World::State {
+  explicit State(const WorldOptions& options) : options(options), dynamics(options) {}
+
+  void step();
+  void publish();
+
+  WorldOptions options;
+  double time = 0;
+  Events events;
+  StepStats stats;
+  dynamics::Dynamics dynamics;
+  OrdinaryBodies ordinary{dynamics};
+  clusters::Destructibles destructibles{dynamics, events};
+  FieldEffects fields{dynamics, ordinary, destructibles, events};
+};
+
+void World::State::step() {
+  events.breaks.clear();
+  events.removals.clear();
+  stats.stages.clear();
+  Stopwatch watch;
+  const auto finished = [&](std::string_view stage) {
+    stats.stages.push_back({stage, watch.lap_ms()});
+  };
+
+  fields.update(time);
+  finished("commands");
+  dynamics.apply_gravity();
+  fields.act(time);
+  finished("integrate");
+  dynamics.update_bounds();
+  finished("spatial_update");
+  dynamics.find_pairs();
+  finished("broad_phase");
+  dynamics.find_contacts();
+  finished("narrow_phase");
+  finished("breaking");
+  dynamics.color_contacts();
+  finished("islands");
+  dynamics.solve();
+  finished("solve");
+  dynamics.stop_strays();
+  finished("ccd");
+  publish();
+  finished("publish");
+}
+
+void World::State::publish() {
+  const std::vector<uint32_t>& awake = dynamics.bodies.awake;
+  parallel_for(dynamics.context.executor, destructibles.last_serial() > 0 ? awake.size() : 0, 1024,
+               [&](size_t begin, size_t end, int) {
+                 for (size_t i = begin; i < end; ++i) destructibles.publish(awake[i]);
+               });
+  stats.pairs = uint32_t(dynamics.pairs.size());
+  stats.contacts = uint32_t(dynamics.contacts.size());
+  dynamics.settle();
+  stats.awake_bodies = uint32_t(awake.size());
+  time += dynamics.context.dt;
+}
+
+World::World(const WorldOptions& options) : state_(std::make_unique<State>(options)) {}
+World::World(World&&) noexcept = default;
+World& World::operator=(World&&) noexcept = default;
+World::~World() = default;
+
+Result<BodyId> World::add_body(const BodyOptions& options) {
+  if (auto valid = validate(options.shape); !valid) return valid.error();
+  if (auto valid = validate_placement(options); !valid) return valid.error();
+  return state_->ordinary.add(options);
+}
+
+Result<DestructibleId> World::add_destructible(const Collection& collection,
+                                               const DestructibleOptions& options) {
+  if (auto valid = validate_placement(options); !valid) return valid.error();
+  return state_->destructibles.add(collection, options);
+}
+
+Result<FieldId> World::add_field(const Field& field) {
+  if (auto valid = validate(field); !valid) return valid.error();
+  return state_->fields.add(field);
+}
+
+Result<void> World::remove(BodyId body) {
+  if (!state_->ordinary.exists(body)) return stale("body");
+  state_->ordinary.remove(body.index);
+  return {};
+}
+
+Result<void> World::remove(DestructibleId destructible) {
+  if (!state_->destructibles.all().find(destructible)) return stale("destructible");
+  state_->destructibles.remove(destructible);
+  return {};
+}
+
+Result<void> World::remove(FieldId field) {
+  if (!state_->fields.exists(field)) return stale("field");
+  state_->fields.remove(field);
+  return {};
+}
+
+Result<void> World::step(float dt) {
+  if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
+  if (!in_range(state_->options.gravity)) return Error{"gravity must be finite and under 1e9"};
+  state_->dynamics.context.dt = dt;
+  state_->step();
+  return {};
+}
+
+double World::time() const { return state_->time; }
+const Events& World::events() const { return state_->events; }
+const StepStats& World::stats() const { return state_->stats; }
+Simd World::simd() const { return state_->dynamics.context.simd; }
+
+uint64_t World::state_hash() const {
+  const dynamics::Bodies& bodies = state_->dynamics.bodies;
+  uint64_t hash = hash_of(bodies.generation, 0);
+  hash = hash_of(bodies.position, hash);
+  hash = hash_of(bodies.rotation, hash);
+  hash = hash_of(bodies.velocity, hash);
+  hash = hash_of(bodies.angular_velocity, hash);
+  state_->destructibles.all().for_each(
+      [&](DestructibleId, const clusters::Destructible& destructible) {
+        hash = hash_of(destructible.broken, hash);
+      });
+  return hash;
+}
+
+Result<BodyState> World::body(BodyId body) const {
+  if (!state_->ordinary.exists(body)) return stale("body");
+  return state_->ordinary.state(body.index);
+}
+
+Result<PieceState> World::piece(DestructibleId destructible, uint32_t piece) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  if (!owner) return stale("destructible");
+  if (piece >= owner->pieces.size())
+    return Error{"no piece " + std::to_string(piece) + ": there are " +
+                 std::to_string(owner->pieces.size())};
+  return state_->destructibles.state_of(*owner, piece);
+}
+
+std::span<const Transform> World::piece_transforms(DestructibleId destructible) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  return owner ? std::span(owner->transforms) : std::span<const Transform>();
+}
+
+std::span<const uint8_t> World::broken_bonds(DestructibleId destructible) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  return owner ? std::span(owner->broken) : std::span<const uint8_t>();
+}
+
+}  // namespace rubble
