@@ -7,21 +7,17 @@ namespace {
 
 /// From a point to the region, in metres; zero or less inside it.
 float distance_outside(const Region& region, Quat to_local, Vec3 point) {
-  const Vec3 local = rotate(to_local, point - region.pose.position);
+  const Vec3 local = to_local * (point - region.pose.position);
   switch (region.kind) {
-    case Region::Kind::Box:
-      return length(max(abs(local) - 0.5f * region.size, Vec3{}));
-    case Region::Kind::Sphere:
-      return length(local) - region.radius;
-    case Region::Kind::HalfSpace:
-      return local.y;
-    case Region::Kind::Everywhere:
-      break;
+    case Region::Kind::Box: return length(max(abs(local) - 0.5f * region.size, Vec3{}));
+    case Region::Kind::Sphere: return length(local) - region.radius;
+    case Region::Kind::HalfSpace: return local.y;
+    case Region::Kind::Everywhere: break;
   }
   return 0;
 }
 
-Quat to_local(const Region& region) { return conjugate(normalized(region.pose.rotation)); }
+Quat to_local(const Region& region) { return inverse(normalized(region.pose.rotation)); }
 
 }  // namespace
 
