@@ -1,5 +1,6 @@
 #include <rubble/bake.hpp>
 
+#include "assets.hpp"
 #include "core/file.hpp"
 #include "job.hpp"
 #include "report.hpp"
@@ -19,9 +20,9 @@ Result<void> check_outputs(const SceneFile& scene, const BakeOutputs& outputs) {
 
 }  // namespace
 
-Result<BakeSummary> record(const SceneFile& scene, const BakeOutputs& outputs,
-                           const JobContext& context) {
-  Result<Simulation> simulation = Simulation::create(scene, context);
+Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>& assets,
+                           const BakeOutputs& outputs, const JobContext& context) {
+  Result<Simulation> simulation = Simulation::create(scene, assets, context);
   if (!simulation) return simulation.error();
   Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
   if (!writer) return writer.error();
@@ -50,7 +51,9 @@ Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& 
     const Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
     if (!parsed) return parsed.error();
     if (auto usable = baking::check_outputs(*parsed, outputs); !usable) return usable.error();
-    return baking::record(*parsed, outputs, context);
+    const Result<std::vector<Collection>> assets = baking::load_assets(*parsed, context);
+    if (!assets) return assets.error();
+    return baking::record(*parsed, *assets, outputs, context);
   });
 }
 

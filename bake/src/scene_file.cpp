@@ -121,6 +121,8 @@ SceneFile::Body read_body(const Node& node, const SceneFile& scene) {
                                            {"kinematic", Motion::Kinematic}});
   };
   node.read(Table{{"shape", shape, kRequired}, {"motion", motion}} + object_keys(body));
+  if (options.motion == Motion::Dynamic && std::holds_alternative<Plane>(options.shape))
+    node.fail("a plane cannot be dynamic");
   if (options.motion == Motion::Static &&
       (options.velocity != Vec3{} || options.angular_velocity != Vec3{}))
     node.fail(R"(a static body cannot have a velocity; make its "motion" "kinematic")");

@@ -4,7 +4,6 @@
 #include <map>
 #include <numeric>
 
-#include "assets.hpp"
 #include "core/stopwatch.hpp"
 #include "job.hpp"
 
@@ -26,7 +25,8 @@ void Costs::add(double ms, const StepStats& stats) {
   waves += stats.waves;
 }
 
-Result<Simulation> Simulation::create(const SceneFile& scene, const JobContext& context) {
+Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<Collection>& assets,
+                                      const JobContext& context) {
   WorldOptions options = scene.world;
   options.executor = context.executor;
   options.simd = context.simd;
@@ -36,9 +36,8 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const JobContext& 
     warn(context, std::string(name_of(context.simd)) + " is not supported here; using " +
                       std::string(name_of(simulation.world_.simd())));
 
-  // Bodies first, so that a fault in one is found before the slow work of fracturing.
   if (auto added = simulation.add_bodies(scene); !added) return added.error();
-  if (auto added = simulation.add_destructibles(scene, context); !added) return added.error();
+  if (auto added = simulation.add_destructibles(scene, assets); !added) return added.error();
   for (const SceneFile::PlacedField& entry : scene.fields)
     if (auto id = simulation.world_.add_field(entry.field); !id) return at(entry.place, id.error());
   return simulation;
@@ -59,15 +58,14 @@ Result<void> Simulation::add_bodies(const SceneFile& scene) {
   return {};
 }
 
-Result<void> Simulation::add_destructibles(const SceneFile& scene, const JobContext& context) {
-  const Result<std::vector<Collection>> assets = load_assets(scene, context);
-  if (!assets) return assets.error();
-  for (size_t i = 0; i < assets->size(); ++i) {
+Result<void> Simulation::add_destructibles(const SceneFile& scene,
+                                           const std::vector<Collection>& assets) {
+  for (size_t i = 0; i < assets.size(); ++i) {
     const SceneFile::Destructible& entry = scene.destructibles[i];
-    const Result<DestructibleId> id = world_.add_destructible((*assets)[i], entry.options);
+    const Result<DestructibleId> id = world_.add_destructible(assets[i], entry.options);
     if (!id) return at(entry.place, id.error());
     destructibles_.push_back(*id);
-    contents_.destructibles.push_back({entry.name, (*assets)[i]});
+    contents_.destructibles.push_back({entry.name, assets[i]});
   }
   return {};
 }

@@ -27,8 +27,9 @@ class Simulation {
     bool removed = false;
   };
 
-  /// Loads or fractures every destructible.
-  static Result<Simulation> create(const SceneFile& scene, const JobContext& context);
+  /// `assets` has each destructible's collection.
+  static Result<Simulation> create(const SceneFile& scene, const std::vector<Collection>& assets,
+                                   const JobContext& context);
 
   Result<void> step();
   CacheFrame frame() const;
@@ -44,7 +45,7 @@ class Simulation {
  private:
   explicit Simulation(const WorldOptions& options) : world_(options) {}
 
-  Result<void> add_destructibles(const SceneFile& scene, const JobContext& context);
+  Result<void> add_destructibles(const SceneFile& scene, const std::vector<Collection>& assets);
   Result<void> add_bodies(const SceneFile& scene);
   void follow_bodies();
 
@@ -56,7 +57,7 @@ class Simulation {
 };
 
 /// Simulates a scene whose outputs have been checked.
-Result<BakeSummary> record(const SceneFile& scene, const BakeOutputs& outputs,
-                           const JobContext& context);
+Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>& assets,
+                           const BakeOutputs& outputs, const JobContext& context);
 
 }  // namespace rubble::baking

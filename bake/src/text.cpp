@@ -12,8 +12,9 @@ namespace {
 
 template <class T>
 std::string shortest(T number) {
+  if (number == 0) return "0";  // Never "-0".
   std::array<char, 40> digits{};
-  const bool plain = number == 0 || (std::abs(number) >= 1e-4 && std::abs(number) < 1e7);
+  const bool plain = std::abs(number) >= 1e-4 && std::abs(number) < 1e7;
   const auto format = plain ? std::chars_format::fixed : std::chars_format::scientific;
   char* const first = digits.data();
   return {first, std::to_chars(first, first + digits.size(), number, format).ptr};
@@ -39,6 +40,19 @@ size_t edit_distance(std::string_view a, std::string_view b) {
 
 std::string to_text(double number) { return shortest(number); }
 std::string to_text(float number) { return shortest(number); }
+
+float rounded(float number, int digits) {
+  std::array<char, 40> text{};
+  char* const first = text.data();
+  const auto format = std::chars_format::scientific;
+  const char* last = std::to_chars(first, first + text.size(), number, format, digits - 1).ptr;
+  std::from_chars(first, last, number);
+  return number;
+}
+
+Vec3 rounded(Vec3 v, int digits) {
+  return {rounded(v.x, digits), rounded(v.y, digits), rounded(v.z, digits)};
+}
 
 std::string in_quotes(std::string_view text) {
   std::string result = "\"";

@@ -1,6 +1,7 @@
 // Numbers and names as messages and scene files show them.
 #pragma once
 
+#include <rubble/math.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,10 @@ namespace rubble::baking {
 /// The fewest digits that read back as the same number, in any locale.
 std::string to_text(double number);
 std::string to_text(float number);
+
+/// To so many significant decimal digits.
+float rounded(float number, int digits);
+Vec3 rounded(Vec3 v, int digits);
 
 /// In double quotes, escaped as JSON.
 std::string in_quotes(std::string_view text);

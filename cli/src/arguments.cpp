@@ -56,6 +56,16 @@ void add_no_cache(CLI::App& sub, Arguments& arguments) {
   sub.add_flag("--no-cache", arguments.no_cache, "Neither read nor write the fracture cache");
 }
 
+void add_smash(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub =
+      add_command(app, arguments, Command::Smash, "smash",
+                  "Fracture a mesh, hit it, and write an animated .glb", "statue.glb -o out");
+  add_mesh(sub, arguments);
+  add_file(sub, "-o,--output", arguments.output, "DIR",
+           "The folder for the results (default: the current one)");
+  add_no_cache(sub, arguments);
+}
+
 void add_fracture(CLI::App& app, Arguments& arguments) {
   CLI::App& sub = add_command(app, arguments, Command::Fracture, "fracture",
                               "Cut a mesh into a collection of bonded pieces",
@@ -134,6 +144,7 @@ std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* a
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   app.group("Commands");
   app.footer("Example:\n  rubble smash statue.glb\n\nEach command has its own --help.");
+  add_smash(app, arguments);
   add_fracture(app, arguments);
   add_bake(app, arguments);
   add_export(app, arguments);

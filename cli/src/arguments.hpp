@@ -11,7 +11,7 @@ namespace rubble::cli {
 
 enum ExitCode : uint8_t { kSuccess = 0, kBadInput = 1, kWrongUsage = 2 };
 
-enum class Command : uint8_t { Fracture, Bake, Export, Info };
+enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info };
 
 struct Arguments {
   Command command = Command::Info;

@@ -42,6 +42,22 @@ std::string text_of(const BakeSummary& bake) {
 
 std::string wrote(const std::string& path) { return path.empty() ? "" : "Wrote " + path + "\n"; }
 
+Result<std::string> run_smash(const Arguments& arguments, const JobContext& context) {
+  const auto smashed =
+      smash(arguments.input, arguments.output.empty() ? "." : arguments.output, context);
+  if (!smashed) return smashed.error();
+  std::string text;
+  if (smashed->scale != 1)
+    text = fmt::format("Rescaled the mesh from {:.4g} m to {:.3g} m.\n", smashed->size,
+                       smashed->size * smashed->scale);
+  return text + text_of(smashed->bake) +
+         fmt::format(
+             "Wrote {}, the scene, to edit and bake again\n"
+             "Wrote {}, the cache\n"
+             "Wrote {}, the animation\n",
+             smashed->scene.string(), smashed->cache.string(), smashed->animation.string());
+}
+
 Result<std::string> run_fracture(const Arguments& arguments, const JobContext& context) {
   const auto made =
       baking::fracture_file(arguments.input, arguments.output, arguments.fracture, context);
@@ -86,6 +102,7 @@ Result<std::string> run_info(const Arguments& arguments, const JobContext& conte
 
 Result<std::string> run_command(const Arguments& arguments, const JobContext& context) {
   switch (arguments.command) {
+    case Command::Smash: return run_smash(arguments, context);
     case Command::Fracture: return run_fracture(arguments, context);
     case Command::Bake: return run_bake(arguments, context);
     case Command::Export: return run_export(arguments, context);

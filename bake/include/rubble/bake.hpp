@@ -40,4 +40,16 @@ struct BakeSummary {
 Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& outputs,
                          const JobContext& context = {});
 
+struct SmashSummary {
+  std::filesystem::path scene, cache, animation;  ///< What was written.
+  float size = 0;   ///< The longest side of the mesh's bounds, as imported; m.
+  float scale = 1;  ///< Not 1 if that was outside 0.1 to 20 m, and was brought to 2 m.
+  BakeSummary bake;
+};
+
+/// Fractures a mesh, throws a boulder at it, and leaves a scene file, a cache and an animated .glb
+/// in `folder`, which is created if need be.
+Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
+                           const JobContext& context = {});
+
 }  // namespace rubble

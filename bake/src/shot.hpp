@@ -1,0 +1,36 @@
+// How `smash` sets an object up and hits it.
+#pragma once
+
+#include <cstdint>
+#include <rubble/collection.hpp>
+#include <rubble/material.hpp>
+#include <rubble/shape.hpp>
+
+namespace rubble::baking {
+
+constexpr uint32_t kSmashPieces = 300;
+
+/// In the world, whose ground is at y = 0. Numbers are rounded, for people to edit.
+struct Shot {
+  float duration = 0;  ///< s
+  float fps = 0;
+  float flight_time = 0;  ///< s, until the boulder would reach `target`.
+  Vec3 target;
+
+  Vec3 position;  ///< Of the object.
+  Material material;
+  float base_height = 0;  ///< What reaches below this is anchored; m.
+
+  Convex boulder;
+  float boulder_density = 0;
+  Vec3 boulder_position, boulder_velocity;
+};
+
+float longest_side(const Bounds& bounds);
+
+/// 1, unless a mesh is so large or small that its unit is unlikely to be the metre.
+float smash_scale(float size);
+
+Shot plan_shot(const Collection& object);
+
+}  // namespace rubble::baking

@@ -1,0 +1,171 @@
+#include <array>
+#include <rubble/bake.hpp>
+#include <system_error>
+
+#include "collection/scale.hpp"
+#include "core/file.hpp"
+#include "job.hpp"
+#include "scene_file.hpp"
+#include "shot.hpp"
+#include "simulation.hpp"
+#include "text.hpp"
+
+namespace rubble {
+namespace baking {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kSceneTemplate =
+    R"(// Written by `rubble smash`. Metres, kilograms, seconds and pascals; Y is up.
+// Edit it, then run `rubble bake` on it and `rubble export` on the cache.
+{
+  "version": 1,
+  "duration": $, "fps": $,
+  "material": {"friction": $},
+
+  "destructibles": [{
+    "name": $,
+    "mesh": $,
+    "fracture": {"pieces": $, "seed": 1},
+    "scale": $,
+    "position": $,  // on the ground, over the origin
+    // As heavy as concrete, but weak enough for a slow shot. Raise the strengths to break less.
+    "material": {"density": $, "tension": $, "shear": $, "compression": $,
+                 "young_modulus": $}
+  }],
+
+  "bodies": [{
+    "name": "boulder",
+    // Aimed to reach $ after $ s.
+    "position": $,
+    "velocity": $,
+    "material": {"density": $},
+    "shape": {"type": "convex", "points": [$
+    ]}
+  }],
+
+  "fields": [
+    // Holds the base, so that nothing topples before it is hit.
+    {"type": "anchor", "region": {"type": "half_space", "position": [0, $, 0]}}
+  ]
+}
+)";
+
+/// Puts each value in place of the next $.
+std::string fill(std::string_view pattern, std::initializer_list<std::string> values) {
+  std::string text;
+  for (const std::string& value : values) {
+    const size_t gap = pattern.find('$');
+    text.append(pattern.substr(0, gap)).append(value);
+    pattern.remove_prefix(gap + 1);
+  }
+  return text.append(pattern);
+}
+
+std::string list(Vec3 v) { return fill("[$, $, $]", {to_text(v.x), to_text(v.y), to_text(v.z)}); }
+
+std::string scene_text(const fs::path& mesh, float scale, const Shot& shot) {
+  std::string points;
+  for (size_t i = 0; i < shot.boulder.points.size(); ++i)
+    points.append(i ? "," : "").append(i % 3 ? " " : "\n      ") += list(shot.boulder.points[i]);
+  const Material& material = shot.material;
+  return fill(kSceneTemplate, {to_text(shot.duration),
+                               to_text(shot.fps),
+                               to_text(material.friction),
+                               in_quotes(mesh.stem().string()),
+                               in_quotes(mesh.generic_string()),
+                               std::to_string(kSmashPieces),
+                               list({scale, scale, scale}),
+                               list(shot.position),
+                               to_text(material.density),
+                               to_text(material.tension),
+                               to_text(material.shear),
+                               to_text(material.compression),
+                               to_text(material.young_modulus),
+                               list(shot.target),
+                               to_text(shot.flight_time),
+                               list(shot.boulder_position),
+                               list(shot.boulder_velocity),
+                               to_text(shot.boulder_density),
+                               points,
+                               to_text(shot.base_height)});
+}
+
+/// Relative, so that the two can move together, unless they share nothing but the root.
+fs::path path_from(const fs::path& folder, const fs::path& file) {
+  // A link keeps its own name, as the mesh's textures are looked for beside it.
+  const fs::path to = fs::canonical(fs::absolute(file).parent_path()) / file.filename();
+  const fs::path from = fs::canonical(folder);
+  const bool related =
+      from.has_relative_path() && *from.relative_path().begin() == *to.relative_path().begin();
+  return related ? to.lexically_relative(from) : to;
+}
+
+/// A different scene that is there already may hold someone's edits, and so is kept.
+Result<void> write_scene(const fs::path& path, const std::string& text, const JobContext& context) {
+  if (const Result<std::string> old = read_file(path); old && *old != text) {
+    fs::path kept = path;
+    for (int number = 1; fs::exists(kept); ++number)
+      kept = fs::path(path).replace_extension(std::to_string(number) + ".json");
+    if (auto written = write_file(kept, *old); !written) return written;
+    warn(context, "kept the earlier " + path.string() + " as " + kept.string());
+  }
+  return write_file(path, text);
+}
+
+Result<Collection> load_object(const fs::path& path, const JobContext& context,
+                               SmashSummary& summary) {
+  const Result<Mesh> mesh = load_mesh(path, context);
+  if (!mesh) return mesh.error();
+  FractureReport report;
+  Result<Collection> object =
+      fracture_mesh(*mesh, path.string(), {.pieces = kSmashPieces}, context, report);
+  if (!object) return object;
+
+  summary.size = longest_side(bounds_of(*mesh));
+  const float scale = summary.scale = smash_scale(summary.size);
+  if (scale != 1) object = scaled(*object, {scale, scale, scale});
+  return object ? object : at(path.string(), object.error());
+}
+
+Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
+                                const JobContext& context) {
+  // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
+  const std::string stem = (folder / mesh.stem()).string() + "-smashed";
+  SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb"};
+  for (const fs::path& output : {summary.scene, summary.cache, summary.animation})
+    if (auto usable = check_output(output, std::array{mesh}); !usable) return usable.error();
+
+  const Result<Collection> object = load_object(mesh, context, summary);
+  if (!object) return object.error();
+
+  // What is simulated is read back from the text, so baking the file again gives the same bits.
+  const std::string text = scene_text(path_from(folder, mesh), summary.scale, plan_shot(*object));
+  const Result<SceneFile> scene = parse_scene(text, summary.scene);
+  if (!scene) return at(mesh.string() + ": cannot be put in a scene file", scene.error());
+  if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
+
+  const Result<BakeSummary> baked = record(*scene, {*object}, {summary.cache}, context);
+  if (!baked) return baked.error();
+  summary.bake = *baked;
+  if (auto exported = export_file(summary.cache, summary.animation, context); !exported)
+    return exported.error();
+  return summary;
+}
+
+}  // namespace
+}  // namespace baking
+
+Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
+                           const JobContext& context) {
+  std::error_code problem;
+  const bool created = std::filesystem::create_directories(folder, problem);
+  if (problem)
+    return Error{"cannot create the folder " + folder.string() + ": " + problem.message()};
+  auto summary = baking::guarded(mesh, [&] { return baking::smash_into(mesh, folder, context); });
+  if (!summary && created) std::filesystem::remove(folder, problem);  // Only if it is empty.
+  return summary;
+}
+
+}  // namespace rubble
