@@ -1,12 +1,11 @@
 #include "job.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <rubble/import.hpp>
 #include <system_error>
 #include <utility>
+
+#include "core/file.hpp"
 
 namespace rubble::baking {
 namespace {
@@ -42,25 +41,15 @@ Result<void> check_output(const fs::path& output, std::span<const fs::path> inpu
                           std::string_view extension) {
   if (output.empty()) return Error{"the output has no name"};
   const auto refusal = [&](const std::string& cause) {
-    return Error{"cannot write " + output.string() + ": " + cause};
+    return Error{output.string() + ": cannot write: " + cause};
   };
   for (const fs::path& input : inputs)
     if (same_file(output, input)) return refusal("that would replace " + input.string());
   if (!extension.empty() && !has_extension(output, extension))
     return refusal("the name must end in " + std::string(extension));
 
-  std::error_code problem;
-  const fs::file_status status = fs::status(output, problem);
-  if (!fs::status_known(status)) return refusal(problem.message());
-  if (fs::is_directory(status)) return refusal("it is a folder");
-  if (fs::exists(status) && !fs::is_regular_file(status))
-    return refusal("it is not an ordinary file");
-
-  const fs::path folder = output.has_parent_path() ? output.parent_path() : ".";
-  if (!fs::is_directory(folder, problem)) return refusal("there is no folder " + folder.string());
-  if (access(folder.c_str(), W_OK | X_OK) != 0)
-    return refusal(std::generic_category().message(errno));
-  return {};
+  const auto trial = OutputFile::create(output);
+  return trial ? Result<void>() : trial.error();
 }
 
 Result<Mesh> load_mesh(const fs::path& path, const JobContext& context) {

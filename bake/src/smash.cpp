@@ -161,8 +161,7 @@ Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesys
                            const JobContext& context) {
   std::error_code problem;
   const bool created = std::filesystem::create_directories(folder, problem);
-  if (problem)
-    return Error{"cannot create the folder " + folder.string() + ": " + problem.message()};
+  if (problem) return Error{folder.string() + ": cannot create the folder: " + problem.message()};
   auto summary = baking::guarded(mesh, [&] { return baking::smash_into(mesh, folder, context); });
   if (!summary && created) std::filesystem::remove(folder, problem);  // Only if it is empty.
   return summary;
