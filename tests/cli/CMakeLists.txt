@@ -1,0 +1,12 @@
+# The program is tested from outside, in Python, so that no code of ours reads what it writes.
+function(rubble_cli_test name)
+  add_test(NAME cli_${name} COMMAND ${ARGN} ${RUBBLE_PYTHON} -B -m unittest test_${name}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(cli_${name} PROPERTIES
+    ENVIRONMENT RUBBLE_PROGRAM=$<TARGET_FILE:rubble_cli> SKIP_RETURN_CODE 77)
+endfunction()
+
+rubble_cli_test(commands)
+rubble_cli_test(bake)
+rubble_cli_test(smash)
+rubble_cli_test(meshes ${needs_meshes})

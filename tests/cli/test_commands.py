@@ -1,0 +1,142 @@
+"""Arguments, exit codes, files and signals."""
+import json
+import os
+import pty
+import resource
+import signal
+import time
+
+from harness import ProgramTest, box_obj
+
+FALLING_BALL = {"ground": False, "bodies": [{"shape": {"type": "sphere"}}]}
+
+
+class Usage(ProgramTest):
+    def test_every_command_has_help_with_an_example(self):
+        for command in ("smash", "fracture", "bake", "export", "info"):
+            self.assertIn(command, self.rubble("--help"))
+            text = self.rubble(command, "--help")
+            self.assertIn(f"Example:\n  rubble {command} ", text)
+            self.assertIn("--threads", text)
+
+    def test_wrong_usage_exits_with_2(self):
+        fracture = ("fracture", "box.obj", "-o", "box.rgc")
+        self.refused(2, "Usage")
+        self.refused(2, "unknown command shatter", "shatter")
+        self.refused(2, "--output is required", "fracture", "box.obj")
+        self.refused(2, "--peices", *fracture, "--peices", 5)
+        self.refused(2, "excludes", *fracture, "--pieces", 5, "--sites", "sites.txt")
+        for option, value in (("--pieces", 0), ("--pieces", 2.5), ("--pieces", 2**32 + 5),
+                              ("--seed", -1), ("--threads", "two"), ("--sites", "")):
+            self.refused(2, option, *fracture, option, value)
+        self.refused(2, "--simd", "bake", "a.json", "-o", "a.rcache", "--simd", "mmx")
+
+    def test_bad_input_exits_with_1_and_names_the_file(self):
+        self.write("open.obj", box_obj(faces=5))
+        self.write("junk.rgc", "junk")
+        self.write("junk.rcache", "junk")
+        self.write("typo.json", '{\n"durtion": 1}')
+        self.write("lost.json", {"destructibles": [{"mesh": "lost.obj"}]})
+        self.refused(1, "lost.obj", "fracture", "lost.obj", "-o", "a.rgc")
+        self.refused(1, "open.obj", "fracture", "open.obj", "-o", "a.rgc")
+        self.refused(1, "open.obj", "smash", "open.obj", "-o", "out")
+        self.refused(1, "open.obj", "export", "open.obj", "-o", "a.glb")
+        self.refused(1, "junk.rgc", "export", "junk.rgc", "-o", "a.glb")
+        self.refused(1, "junk.rcache", "info", "junk.rcache")
+        self.refused(1, "typo.json:2: durtion", "bake", "typo.json", "-o", "a.rcache")
+        self.refused(1, "lost.json:1: destructibles[0]: lost.obj",
+                     "bake", "lost.json", "-o", "a.rcache")
+
+    def test_an_input_is_never_replaced(self):
+        mesh = self.write("box.obj", box_obj())
+        os.link(mesh, self.folder / "box-smashed.glb")
+        self.refused(1, "would replace box.obj", "fracture", "box.obj", "-o", "./box.obj")
+        self.refused(1, "would replace box.obj", "smash", "box.obj")
+        self.assertEqual(mesh.read_text(), box_obj())
+
+
+class Fracture(ProgramTest):
+    def setUp(self):
+        super().setUp()
+        self.write("box.obj", box_obj(1, 2, 3))
+
+    def fracture(self, *options):
+        return self.rubble_json("fracture", "box.obj", "-o", "box.rgc", *options)
+
+    def test_fracture_info_and_export_agree(self):
+        made = self.fracture("--pieces", 40)
+        self.assertEqual((made["pieces"], made["cached"], made["repairs"]), (40, False, []))
+        self.assertAlmostEqual(made["volume"], 6, places=4)
+        self.assertLessEqual({"import", "repair", "cut", "hulls", "write", "total"},
+                             set(made["ms"]))
+        info = self.rubble_json("info", "box.rgc")
+        self.assertEqual((info["pieces"], info["bonds"]), (40, made["bonds"]))
+        self.rubble("export", "box.rgc", "-o", "box.glb")
+        self.assertEqual(self.check_pieces("box.glb", 6)["pieces"], 40)
+        self.refused(1, "box.xyz", "export", "box.rgc", "-o", "box.xyz")
+
+    def test_info_diagnoses_a_mesh(self):
+        info = self.rubble_json("info", "box.obj")
+        self.assertEqual((info["closed"], info["volume"], info["size"]), (True, 6, [1, 2, 3]))
+        self.write("open.obj", box_obj(faces=5))
+        self.assertRegex(self.rubble("info", "open.obj"), r"closed +no\nopen edges +4\n")
+
+    def test_sites_come_from_a_file(self):
+        self.write("sites.txt", "0.5 0.25 1.5\n0.5 0.75 1.5\n")
+        report = self.bake({"duration": 0.02, "material": {"density": 1}, "destructibles": [
+            {"mesh": "box.obj", "fracture": {"sites": "sites.txt"}}]})
+        masses = sorted(round(piece["mass"], 4) for piece in report["destructibles"][0]["pieces"])
+        self.assertEqual(masses, [1.5, 4.5])
+        self.assertEqual(self.fracture("--sites", "sites.txt")["pieces"], 2)
+
+    def test_the_fracture_cache_is_used_unless_refused(self):
+        self.assertFalse(self.fracture("--no-cache")["cached"])
+        self.assertFalse(self.cache_folder.exists())
+        runs = [(), (), ("--seed", 2), ("--no-cache",)]
+        self.assertEqual([self.fracture(*run)["cached"] for run in runs],
+                         [False, True, False, False])
+
+    def test_several_processes_share_one_fracture_cache(self):
+        command = ("fracture", "box.obj", "--pieces", 1000, "--json", "-o")
+        for process in [self.start(*command, f"{i}.rgc") for i in range(6)]:
+            self.assertEqual(self.finish(process)[1], "")
+        self.assertTrue(json.loads(self.rubble(*command, "cached.rgc"))["cached"])
+        self.rubble(*command, "fresh.rgc", "--no-cache", "--threads", 1)
+        self.assertEqual(len({path.read_bytes() for path in self.folder.glob("*.rgc")}), 1)
+        self.assertEqual(sum(path.is_file() for path in self.cache_folder.rglob("*")), 1)
+
+
+class Process(ProgramTest):
+    BAKE = ("bake", "scene.json", "-o", "a.rcache")
+
+    def test_a_signal_leaves_the_earlier_output_and_no_temporary_file(self):
+        self.write("scene.json", {**FALLING_BALL, "gravity": [0, 0, 0], "duration": 160000})
+        earlier = self.write("a.rcache", "earlier")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            process = self.start(*self.BAKE, "--report", "report.json",
+                                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+            while process.poll() is None and len(self.files()) == 2:
+                time.sleep(0.01)
+            process.send_signal(number)
+            self.assertIn("interrupted", self.finish(process, -number)[1])
+            self.assertEqual(self.files(), ["a.rcache", "scene.json"])
+            self.assertEqual(earlier.read_text(), "earlier")
+
+    def test_a_failed_write_leaves_the_earlier_output(self):
+        self.write("scene.json", FALLING_BALL)
+        earlier = self.write("a.rcache", "earlier")
+        process = self.start(
+            *self.BAKE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assertIn("a.rcache: cannot write", self.finish(process, 1)[1])
+        self.assertEqual(self.files(), ["a.rcache", "scene.json"])
+        self.assertEqual(earlier.read_text(), "earlier")
+
+    def test_the_progress_bar_shows_only_on_a_terminal(self):
+        self.write("scene.json", {**FALLING_BALL, "duration": 0.1})
+        self.assertEqual(self.finish(self.start(*self.BAKE))[1], "")
+        screen, terminal = pty.openpty()
+        self.addCleanup(os.close, screen)
+        output, _ = self.finish(self.start(*self.BAKE, stderr=terminal))
+        os.close(terminal)
+        self.assertRegex(os.read(screen, 4096), rb"simulate +\[")
+        self.assertNotIn("%", output)
