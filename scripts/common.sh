@@ -2,6 +2,7 @@
 # Sourced by the other scripts, which then run in the project's root.
 
 set -euo pipefail
+if [[ -n ${RUBBLE_MESHES:-} ]]; then RUBBLE_MESHES=$(realpath -e "$RUBBLE_MESHES"); fi
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # missing_packages GROUP...
@@ -35,6 +36,12 @@ install_packages() {
   echo "Installing ${missing[*]}"
   "${apt[@]}" update || echo "Some package lists could not be updated; trying anyway." >&2
   "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# install_node_modules FOLDER installs what its package-lock.json lists, unless that is done.
+install_node_modules() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund)
 }
 
 # One for each core, as far as memory allows: a file that uses CGAL takes 2 GB to compile.

@@ -1,4 +1,8 @@
 find_package(Catch2 REQUIRED)
+if(RUBBLE_AUTHORING)
+  # The system's own comes first: it is the one that has the packaged NumPy.
+  find_program(RUBBLE_PYTHON python3 HINTS /usr/bin REQUIRED)
+endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(rubble_test_support STATIC ${support_sources})
@@ -22,9 +26,11 @@ function(rubble_tests module)
   add_test(NAME ${module} COMMAND test_${module} "~[meshes]")
 endfunction()
 
+# Put before a test's command, this exits with 77 instead if there are no meshes.
+set(needs_meshes sh -c "test -n \"$RUBBLE_MESHES\" && exec \"$@\" || exit 77" sh)
+
 function(rubble_mesh_tests module)
-  add_test(NAME ${module}_meshes COMMAND sh -c
-    "test -n \"$RUBBLE_MESHES\" || exit 77; exec \"$0\" '[meshes]'" $<TARGET_FILE:test_${module}>)
+  add_test(NAME ${module}_meshes COMMAND ${needs_meshes} $<TARGET_FILE:test_${module}> "[meshes]")
   set_tests_properties(${module}_meshes PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
