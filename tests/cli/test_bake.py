@@ -40,7 +40,8 @@ class Report(ProgramTest):
                        {"shape": BOX, "position": [9, 0, 0]}],
             "fields": [
                 {"type": "force", "value": [0, 0, 500], "start": 1, "end": 1.5},
-                {"type": "kill", "region": {"type": "sphere", "radius": 1, "position": [0, 5, 0]}}]})
+                {"type": "kill",
+                 "region": {"type": "sphere", "radius": 1, "position": [0, 5, 0]}}]})
         taken, pushed = report["bodies"]
         self.assertEqual((taken["removed"], pushed["removed"]), (True, False))
         self.assertAlmostEqual(taken["position"][1], 4.1, delta=0.2)

@@ -12,7 +12,8 @@ NEEDS_REPAIR = {"oblong-shuffled.off"}
 class RealMeshes(ProgramTest):
     def test_every_closed_mesh_fractures_into_sound_pieces(self):
         with open(MESHES / "INDEX.tsv", encoding="utf-8") as index:
-            volumes = {row["file"]: row["volume_m3"] for row in csv.DictReader(index, delimiter="\t")
+            volumes = {row["file"]: row["volume_m3"]
+                       for row in csv.DictReader(index, delimiter="\t")
                        if row["volume_m3"] and row["file"] not in NEEDS_REPAIR}
         self.assertTrue(volumes)
         for name, volume in volumes.items():
