@@ -44,7 +44,8 @@ Result<void> check_output(const fs::path& output, std::span<const fs::path> inpu
     return Error{output.string() + ": cannot write: " + cause};
   };
   for (const fs::path& input : inputs)
-    if (same_file(output, input)) return refusal("that would replace " + input.string());
+    if (!input.empty() && same_file(output, input))
+      return refusal("that would replace " + input.string());
   if (!extension.empty() && !has_extension(output, extension))
     return refusal("the name must end in " + std::string(extension));
 
