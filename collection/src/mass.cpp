@@ -56,4 +56,10 @@ MassProperties mass_properties(const Polyhedron& polyhedron) {
   return integrator.result();
 }
 
+Mat3 rounded_gyration(const Mat3d& gyration) {
+  const double size = trace(gyration), rounding = 0x1p-22 * size;
+  const bool needle = determinant(gyration) < rounding * size * size;
+  return Mat3(needle ? gyration + Mat3d::identity() * rounding : gyration);
+}
+
 }  // namespace rubble

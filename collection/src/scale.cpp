@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "collection/mass.hpp"
+
 namespace rubble {
 namespace {
 
@@ -28,7 +30,7 @@ class Stretch {
   Mat3 gyration(const Mat3& before) const {
     const Mat3d g(before);
     const Mat3d moment = second_moment(Mat3d::identity() * (trace(g) / 2) - g);
-    return Mat3(Mat3d::identity() * trace(moment) - moment);
+    return rounded_gyration(Mat3d::identity() * trace(moment) - moment);
   }
 
  private:

@@ -162,6 +162,18 @@ TEST_CASE("a scaled collection's numbers are those of its scaled surface") {
   CHECK(distance(bond.spread, (Mat3::outer(u, u) + Mat3::outer(v, v)) * (1.0f / 12)) < 1e-4f);
 }
 
+TEST_CASE("a needle's gyration survives scaling") {
+  Random random(2);
+  for (int i = 0; i < 200; ++i) {
+    const Vec3d along = normalized(Vec3d(random.direction()));
+    Data data = bricks(1);
+    data.pieces[0].gyration = rounded_gyration(Mat3d::identity() - Mat3d::outer(along, along));
+    const Collection needle = must(Collection::create(data));
+    CHECK(scaled(needle, {3, 3, 3}).ok());
+    CHECK(scaled(needle, {0.1f, -7, 1.3f}).ok());
+  }
+}
+
 TEST_CASE("a scale that leaves no solid is refused") {
   const Collection collection = must(Collection::create(bricks(1)));
   check_error(scaled(collection, {1, 0, 1}), "not zero");

@@ -18,7 +18,7 @@ Polyhedron sound_hull(const std::vector<Vec3>& points, uint32_t max_vertices = k
   const auto hull = convex_hull(points, max_vertices);
   REQUIRE(hull.has_value());
   Polyhedron result = hull.value_or(Polyhedron{});
-  REQUIRE(fault_in(result, points) == std::string());
+  if (const std::string fault = fault_in(result, points); !fault.empty()) FAIL(fault);
   REQUIRE(result.vertices.size() <= max_vertices);
   return result;
 }
@@ -145,7 +145,7 @@ TEST_CASE("on the verge of flatness, a hull's vertices always have a hull") {
     auto hull = convex_hull(placed(shape, {1, thin, seed % 2 ? thin : 1}, random.rotation()), 32);
     if (!hull) continue;
     ++solid;
-    REQUIRE(topology_fault(*hull) == std::string());
+    if (const std::string fault = topology_fault(*hull); !fault.empty()) FAIL(fault);
     REQUIRE(convex_hull(hull->vertices, 128).has_value());
   }
   CHECK(solid > 500);

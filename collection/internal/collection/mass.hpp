@@ -20,4 +20,7 @@ MassProperties mass_properties(std::span<const Vec3d> positions,
                                std::span<const Triangle> triangles);
 MassProperties mass_properties(const Polyhedron& polyhedron);
 
+/// In floats, and still positive definite: a needle's is thickened by a few roundings.
+Mat3 rounded_gyration(const Mat3d& gyration);
+
 }  // namespace rubble
