@@ -15,7 +15,8 @@ using namespace container;
 
 namespace {
 
-constexpr int kCompressionLevel = 1;
+/// Negative levels skip entropy coding, which takes time and gains little except on planes.
+int compression_level(Packing packing) { return packing == Packing::Planes ? 1 : -1; }
 
 }  // namespace
 
@@ -49,8 +50,9 @@ struct ContainerWriter::State {
       bytes = {planes.data(), bytes.size()};
     }
     stored.resize(std::max(stored.size(), ZSTD_compressBound(bytes.size())));
-    const size_t stored_size = ZSTD_compressCCtx(zstd.get(), stored.data(), stored.size(),
-                                                 bytes.data(), bytes.size(), kCompressionLevel);
+    const size_t stored_size =
+        ZSTD_compressCCtx(zstd.get(), stored.data(), stored.size(), bytes.data(), bytes.size(),
+                          compression_level(entry.packing));
     if (ZSTD_isError(stored_size)) {
       status = Error{path + ": cannot write: " + ZSTD_getErrorName(stored_size)};
       return;
