@@ -11,5 +11,3 @@ set_target_properties(rubble_cli PROPERTIES
   OUTPUT_NAME rubble RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # CLI11 is slow to optimise and quick enough without.
 set_source_files_properties(src/arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
-# Until every module has its sources: a command that needs a missing one stops with the symbol's name.
-target_link_options(rubble_cli PRIVATE -rdynamic -Wl,-z,lazy,--unresolved-symbols=ignore-all)
