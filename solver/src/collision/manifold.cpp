@@ -3,17 +3,22 @@
 namespace rubble::collision {
 namespace {
 
-struct Best {
-  const ContactPoint* point;
-  float score;
-};
+/// A point that is higher by one unit must be this much further out to be as good a support.
+/// Otherwise a low point is left out, sinks while the others are pushed up, and the shape rocks.
+constexpr float kWidthPerHeight = 8;
 
-template <class Score>
-Best best_of(std::span<const ContactPoint> candidates, const Score& score) {
-  Best best{candidates.data(), score(candidates[0])};
-  for (const ContactPoint& candidate : candidates.subspan(1)) {
-    const float value = score(candidate);
-    best = value > best.score ? Best{&candidate, value} : best;
+/// The best support among the candidates whose `width` is over `tolerance`, or null.
+template <class Width>
+const ContactPoint* best_of(std::span<const ContactPoint> candidates, float tolerance,
+                            const Width& width) {
+  const ContactPoint* best = nullptr;
+  float best_score = -Bounds::kFar;
+  for (const ContactPoint& candidate : candidates) {
+    const float out = width(candidate.position);
+    const float score =
+        out > tolerance ? out - kWidthPerHeight * candidate.separation : -Bounds::kFar;
+    best = score > best_score ? &candidate : best;
+    best_score = std::max(score, best_score);
   }
   return best;
 }
@@ -22,23 +27,26 @@ Best best_of(std::span<const ContactPoint> candidates, const Score& score) {
 
 void choose_points(std::span<const ContactPoint> candidates, float tolerance, Manifold& manifold) {
   manifold.count = 0;
-  if (candidates.empty()) return;
-  const auto keep = [&](Best best) {
-    return (manifold.points[manifold.count++] = *best.point).position;
+  const auto keep = [&](const ContactPoint* point) {
+    if (point) manifold.points[manifold.count++] = *point;
+    return point != nullptr;
   };
+  if (!keep(best_of(candidates, -1, [](Vec3) { return 0.0f; }))) return;
+  const Vec3 a = manifold.points[0].position;
+  if (!keep(best_of(candidates, tolerance, [&](Vec3 p) { return length(p - a); }))) return;
 
-  const Vec3 a = keep(best_of(candidates, [](const ContactPoint& p) { return -p.separation; }));
-  const Best furthest =
-      best_of(candidates, [&](const ContactPoint& p) { return length_squared(p.position - a); });
-  if (furthest.score <= tolerance * tolerance) return;
+  const auto left_of = [&](Vec3 tail, Vec3 head) {
+    return normalized(cross(manifold.normal, head - tail));
+  };
+  const Vec3 b = manifold.points[1].position, ab = left_of(a, b);
+  if (!keep(best_of(candidates, tolerance, [&](Vec3 p) { return std::abs(dot(p - a, ab)); })))
+    return;
 
-  const Vec3 side = cross(manifold.normal, keep(furthest) - a);
-  const float least_area = tolerance * tolerance * furthest.score;
-  for (const Vec3 direction : {side, -side}) {
-    const Best widest =
-        best_of(candidates, [&](const ContactPoint& p) { return dot(p.position - a, direction); });
-    if (widest.score * widest.score > least_area && widest.score > 0) keep(widest);
-  }
+  const Vec3 c = manifold.points[2].position, bc = left_of(b, c), ca = left_of(c, a);
+  const float outward = dot(c - a, ab) > 0 ? -1 : 1;
+  keep(best_of(candidates, tolerance, [&](Vec3 p) {
+    return std::max({outward * dot(p - a, ab), outward * dot(p - b, bc), outward * dot(p - c, ca)});
+  }));
 }
 
 }  // namespace rubble::collision

@@ -47,7 +47,7 @@ union Uninitialized {
   T items[N];
 };
 
-/// Keeps the deepest of some candidates, and up to three more that span the most area with it.
+/// Keeps the deepest of some candidates, and up to three more that are low and far apart.
 void choose_points(std::span<const ContactPoint> candidates, float tolerance, Manifold& manifold);
 
 }  // namespace rubble::collision

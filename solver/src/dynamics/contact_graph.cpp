@@ -27,11 +27,16 @@ void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> c
 
   slots.assign(1, {kNone, 1});
   shared.clear();
+  flying.clear();
   for (const bool dynamic : {false, true}) {
     first_dynamic = uint32_t(slots.size());
     for (const uint32_t body : bodies.awake) {
       if (bodies.is_dynamic(body) != dynamic) continue;
       Node& node = nodes_[node_of(body, bodies)];
+      if (node.contacts == 0) {
+        flying.push_back(body);
+        continue;
+      }
       node.first_slot = uint32_t(slots.size());
       if (dynamic && node.contacts > kMaxContactsPerSlot) {
         node.shares = (node.contacts + kMaxContactsPerSlot - 1) / kMaxContactsPerSlot;

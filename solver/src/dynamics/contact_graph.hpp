@@ -30,8 +30,9 @@ class ContactGraph {
     uint32_t shares;  ///< How many consecutive slots the body has.
   };
   std::vector<SolverSlot> slots;
-  uint32_t first_dynamic = 0;  ///< Slots before it are never written.
-  std::vector<Range> shared;   ///< The slots of each body that has several.
+  uint32_t first_dynamic = 0;    ///< Slots before it are never written.
+  std::vector<Range> shared;     ///< The slots of each body that has several.
+  std::vector<uint32_t> flying;  ///< Awake bodies with no contacts, which need no slot.
 
   std::vector<Batch> batches;
   std::vector<Range> colors;  ///< Of batches, in the order in which to solve them.

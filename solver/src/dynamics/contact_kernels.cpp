@@ -96,7 +96,15 @@ HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constr
   store_vectors(contact.u, c.tangent, lane);
   store(center.w, c.friction + lane);
   store(tangent.w, c.restitution + lane);
-  store_vectors(contact.normal_velocity(), c.approach, lane);
+  if (data.bouncy) {
+    store_vectors(contact.normal_velocity(), c.approach, lane);
+    const Vectors foreseen = load_quads(b, 2).v - load_quads(a, 2).v;
+    const Vectors present =
+        contact.b.velocity + cross(contact.b.angular_velocity, contact.arm_b - from_b) -
+        contact.a.velocity -
+        cross(contact.a.angular_velocity, contact.arm_a - from_b + position_a - position_b);
+    store(dot(foreseen - present, contact.normal), c.gain + lane);
+  }
 
   // How far the patch has risen and tilted since it was made. The turn is found in b's frame.
   const Quads turn = turn_between(load_quads(pair, 2), turn_between(rotation_a, rotation_b));
@@ -110,7 +118,7 @@ HWY_INLINE void prepare_lanes(const SolverData& data, const Batch& batch, Constr
   unpack(load_quads(patch, 3), v);
   unpack(load_quads(patch, 4), separation);
   unpack(load_quads(patch, 5), impulse);
-  const Floats warm = splat(data.warm_scale);
+  const Floats warm = splat(data.warm_scale) * least(contact.a.warmth, contact.b.warmth);
   for (uint32_t i = 0; i < batch.point_count; ++i) {
     Constraints::Point& point = c.points[i];
     store(u[i], point.u + lane);
@@ -215,17 +223,26 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
   const Symmetric compliance = compliance_of(c, lane);
   const Vectors before = load_vectors(c.approach, lane);
   Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
-  Floats impulses[collision::kMaxContactPoints] = {zero, zero, zero, zero};
+  Floats impulses[collision::kMaxContactPoints], rebounds[collision::kMaxContactPoints];
+  for (uint32_t i = 0; i < batch.point_count; ++i) {
+    const Constraints::Point& point = c.points[i];
+    const Floats approach = dot(before, {splat(1), load(point.u + lane), load(point.v + lane)});
+    const Floats gap = load(point.separation + lane), gain = load(c.gain + lane);
+    const Floats arrival =
+        hn::Sqrt(greatest(approach * approach - gap * gain * splat(2 / data.dt), zero));
+    const Mask arrived = gap + (approach + gain) * splat(data.dt) < zero;
+    const Mask bounces = hn::And(hn::And(struck, arrived), approach < splat(-kLeastBounceSpeed));
+    rebounds[i] = hn::IfThenElseZero(bounces, restitution * arrival);
+    impulses[i] = zero;
+  }
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (uint32_t i = 0; i < batch.point_count; ++i) {
       const Constraints::Point& point = c.points[i];
       const Vectors at{splat(1), load(point.u + lane), load(point.v + lane)};
-      const Floats approach = dot(before, at);
-      const Mask arrived = load(point.separation + lane) + approach * splat(1.1f * data.dt) < zero;
-      const Mask bounces = hn::And(hn::And(struck, arrived), approach < splat(-kLeastBounceSpeed));
       const Floats wanted =
-          impulses[i] - load(point.mass + lane) * (dot(velocity, at) + restitution * approach);
-      const Floats change = hn::IfThenElseZero(bounces, greatest(wanted, zero)) - impulses[i];
+          impulses[i] - load(point.mass + lane) * (dot(velocity, at) - rebounds[i]);
+      const Floats change =
+          hn::IfThenElseZero(rebounds[i] > zero, greatest(wanted, zero)) - impulses[i];
       impulses[i] = impulses[i] + change;
       velocity = velocity + compliance * at * change;
       applied = applied + at * change;

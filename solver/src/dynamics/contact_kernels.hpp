@@ -16,7 +16,8 @@ struct alignas(16) SolverBody {
   float inertia_xx = 0;
   Vec3 turn;  ///< Since the start of the step, as a rotation vector.
   float inertia_yy = 0;
-  float inertia_xy = 0, inertia_xz = 0, inertia_yz = 0, unused = 0;
+  float inertia_xy = 0, inertia_xz = 0, inertia_yz = 0;
+  float warmth = 1;  ///< See Bracing.
 };
 
 /// A batch's constraints. Every pass streams these from memory, so they hold no more than they
@@ -33,7 +34,9 @@ struct alignas(64) Constraints {
   Column friction, friction_mass[3], twist_mass;
   Column impulse_u, impulse_v, twist, step_impulse;
   Point points[collision::kMaxContactPoints];
-  Column approach[3], restitution;  ///< How the patch moved before the step, for bouncing.
+  // For bouncing: how the patch moved before the step, and the speed it would gain along the
+  // normal.
+  Column approach[3], gain, restitution;
 };
 
 /// A contact as a damped spring, whatever the masses.
@@ -52,6 +55,7 @@ struct SolverData {
   Patch* patches;
   const ColliderState* colliders;
 
+  bool bouncy;        ///< Whether any pair has restitution.
   float dt, substep;  ///< s
   float warm_scale;   ///< This substep's length over that of the last step's.
   Softness moving;    ///< Between two bodies that can both move.

@@ -39,15 +39,16 @@ struct BodyLanes {
   Vectors velocity, angular_velocity, shift, turn;
   Floats inverse_mass;
   Symmetric inverse_inertia;
+  Floats warmth;
 };
 
 HWY_INLINE BodyLanes load_bodies(const SolverData& data, const uint32_t* slots) {
   const SolverBody* from[kLanes];
   for (int lane = 0; lane < kLanes; ++lane) from[lane] = data.bodies + slots[lane];
   const Quads linear = load_quads(from, 0), angular = load_quads(from, 1);
-  const Quads shift = load_quads(from, 2), turn = load_quads(from, 3);
-  return {linear.v, angular.v, shift.v,
-          turn.v,   linear.w,  {{shift.w, turn.w, angular.w}, load_quads(from, 4).v}};
+  const Quads shift = load_quads(from, 2), turn = load_quads(from, 3), rest = load_quads(from, 4);
+  return {linear.v, angular.v, shift.v, turn.v, linear.w, {{shift.w, turn.w, angular.w}, rest.v},
+          rest.w};
 }
 
 HWY_INLINE void store_velocities(const BodyLanes& body, const SolverData& data,

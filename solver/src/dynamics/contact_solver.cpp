@@ -5,6 +5,7 @@
 namespace rubble::dynamics {
 namespace {
 
+constexpr float kTurn = 2 * std::numbers::pi_v<float>;
 constexpr float kSubstepsPerSecond = 240;
 constexpr int kFewestSubsteps = 2, kMostSubsteps = 24;
 /// A contact's natural frequency, as a share of the substep rate: beyond a quarter it rings.
@@ -13,7 +14,7 @@ constexpr float kDampingRatio = 10;
 constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4;
 
 Softness softness(float stiffness, float substep) {
-  const float phase = 2 * std::numbers::pi_v<float> * stiffness;  // Radians in a substep.
+  const float phase = kTurn * stiffness;  // Radians in a substep.
   const float damping = 2 * kDampingRatio + phase;
   return {phase / (damping * substep), phase * damping / (1 + phase * damping)};
 }
@@ -28,10 +29,28 @@ Quat rotation_by(Vec3 turn) {
   return q;
 }
 
+void advance(uint32_t body, Vec3 shift, Vec3 turn, Bodies& bodies) {
+  bodies.position[body] += shift;
+  bodies.rotation[body] = normalized(rotation_by(turn) * bodies.rotation[body]);
+}
+
+/// Exact for a steady acceleration.
+void fly(std::span<const uint32_t> flying, float dt, Bodies& bodies) {
+  for (const uint32_t body : flying) {
+    const Vec3 kick = bodies.acceleration[body] * dt,
+               angular_kick = bodies.angular_acceleration[body] * dt;
+    advance(body, (bodies.velocity[body] + kick * 0.5f) * dt,
+            (bodies.angular_velocity[body] + angular_kick * 0.5f) * dt, bodies);
+    bodies.velocity[body] += kick;
+    bodies.angular_velocity[body] += angular_kick;
+  }
+}
+
 }  // namespace
 
-void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs,
-                          Bodies& bodies, const StepContext& context) {
+void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> contacts,
+                          const Colliders& colliders, Pairs& pairs, Bodies& bodies,
+                          StepContext& context) {
   const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f),
                                              kFewestSubsteps, kMostSubsteps));
   const float substep = context.dt / float(substeps);
@@ -48,17 +67,20 @@ void ContactSolver::solve(const ContactGraph& graph, const Colliders& colliders,
                         .pairs = pairs.pairs.data(),
                         .patches = pairs.patches.data(),
                         .colliders = colliders.state.data(),
+                        .bouncy = pairs.any_bouncy(),
                         .dt = context.dt,
                         .substep = substep,
-                        .warm_scale = last_substep_ > 0 ? substep / last_substep_ : 1,
+                        .warm_scale = substep / context.last_substep,
                         .moving = softness(kMovingStiffness, substep),
                         .fixed = softness(kFixedStiffness, substep)};
-  last_substep_ = substep;
+  context.last_substep = substep;
+  bracing_.update(bodies, contacts, kTurn * kMovingStiffness / substep);
 
   const ContactKernels& kernels = contact_kernels(context.simd);
-  plan(graph, substeps, pairs.any_bouncy());
+  plan(graph, substeps, data.bouncy);
   phases_.run(context.executor, [&](Job job, Range items) {
     switch (job) {
+      case Job::Fly: return fly(items.of(graph.flying), context.dt, bodies);
       case Job::Load: return load(graph, bodies, substep, items);
       case Job::Prepare: return kernels.prepare(data, items);
       case Job::Accelerate: return accelerate(items);
@@ -86,6 +108,7 @@ void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
     phases_.add(Job::Average, {0, uint32_t(graph.shared.size())}, kBodiesPerShare);
   };
   phases_.clear();
+  phases_.add(Job::Fly, {0, uint32_t(graph.flying.size())}, kBodiesPerShare);
   each_body(Job::Load);
   each_batch(Job::Prepare);
   for (int substep = 0; substep < substeps; ++substep) {
@@ -104,7 +127,8 @@ void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float 
                          Range slots) {
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
-    const auto shares = float(graph.slots[slot].shares);
+    const auto [mobility, warmth] = bracing_.of(body);
+    const float shares = float(graph.slots[slot].shares) * mobility;
     const Mat3 inertia = bodies.world_inverse_inertia(body) * shares;
     const Vec3 velocity = bodies.velocity[body], spin = bodies.angular_velocity[body];
     solver_bodies_[slot] = {velocity,    bodies.inverse_mass[body] * shares,
@@ -112,9 +136,9 @@ void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float 
                             {},          inertia.x.x,
                             {},          inertia.y.y,
                             inertia.x.y, inertia.x.z,
-                            inertia.y.z};
-    drives_[slot] = {bodies.acceleration[body] * substep,
-                     bodies.angular_acceleration[body] * substep, velocity, spin};
+                            inertia.y.z, warmth};
+    drives_[slot] = {bodies.acceleration[body] * (substep * mobility),
+                     bodies.angular_acceleration[body] * (substep * mobility), velocity, spin};
     centers_[slot] = bodies.position[body];
   }
 }
@@ -163,8 +187,7 @@ void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slot
     const SolverBody& solved = solver_bodies_[slot];
     bodies.velocity[body] = solved.velocity;
     bodies.angular_velocity[body] = solved.angular_velocity;
-    bodies.position[body] += solved.shift;
-    bodies.rotation[body] = normalized(rotation_by(solved.turn) * bodies.rotation[body]);
+    advance(body, solved.shift, solved.turn, bodies);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "dynamics/bracing.hpp"
 #include "dynamics/contact_kernels.hpp"
 #include "dynamics/phases.hpp"
 #include "dynamics/step_context.hpp"
@@ -11,11 +12,12 @@ namespace rubble::dynamics {
 
 class ContactSolver {
  public:
-  void solve(const ContactGraph& graph, const Colliders& colliders, Pairs& pairs, Bodies& bodies,
-             const StepContext& context);
+  void solve(const ContactGraph& graph, std::span<const Contact> contacts,
+             const Colliders& colliders, Pairs& pairs, Bodies& bodies, StepContext& context);
 
  private:
   enum class Job : uint8_t {
+    Fly,
     Load,
     Prepare,
     Accelerate,
@@ -47,7 +49,7 @@ class ContactSolver {
   std::vector<Vec3> centers_;
   std::vector<Constraints> constraints_;
   Phases<Job> phases_;
-  float last_substep_ = 0;
+  Bracing bracing_;
 };
 
 }  // namespace rubble::dynamics

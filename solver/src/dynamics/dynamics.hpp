@@ -50,7 +50,7 @@ class Dynamics {
   void find_pairs();
   void find_contacts();
   void color_contacts() { graph_.build(bodies, contacts); }
-  void solve() { solver_.solve(graph_, colliders, pairs, bodies, context); }
+  void solve() { solver_.solve(graph_, contacts, colliders, pairs, bodies, context); }
   void stop_strays() { ccd_.run(bodies, colliders, broad_phase_); }
   void settle();
 

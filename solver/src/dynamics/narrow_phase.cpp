@@ -135,8 +135,15 @@ void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContex
       if (verdict == Verdict::Collide) refresh(pair, pairs.patches[i], colliders, context);
       pair.point_count = verdict == Verdict::Apart ? 0 : pair.point_count;
       pair.ghost &= pair.point_count > 0;
-      found_[begin + count] = contact_of(uint32_t(i), pair, colliders);
-      count += pair.point_count > 0;
+      if (pair.point_count == 0) continue;
+      const std::array<float, 4>& impulse = pairs.patches[i].impulse;
+      found_[begin + count++] = {
+          uint32_t(i),
+          colliders.state[pair.a].body,
+          colliders.state[pair.b].body,
+          pair.point_count,
+          pair.ghost,
+          (impulse[0] + impulse[1] + impulse[2] + impulse[3]) / context.last_substep};
     }
     counts_[begin / kPairsPerRun] = count;
   });

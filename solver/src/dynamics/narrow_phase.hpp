@@ -26,11 +26,6 @@ ScreenKernel screen_kernel(Simd simd);
 collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders,
                                  const StepContext& context);
 
-inline Contact contact_of(uint32_t index, const Pair& pair, const Colliders& colliders) {
-  return {index, colliders.state[pair.a].body, colliders.state[pair.b].body, pair.point_count,
-          pair.ghost};
-}
-
 class NarrowPhase {
  public:
   /// Replaces `contacts` with those of the pairs that touch, or may in this step, in pair order.

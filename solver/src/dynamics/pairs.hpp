@@ -49,6 +49,7 @@ struct Contact {
   uint32_t body_a, body_b;
   uint16_t point_count;
   bool ghost;
+  float load;  ///< N, along the normal, at the end of the last step.
 };
 
 /// A pair of sleeping colliders, out of the way until they wake.

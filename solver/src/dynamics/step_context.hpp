@@ -12,7 +12,8 @@ struct StepContext {
   Executor* executor = nullptr;
   Simd simd = Simd::Portable;
   const collision::HullKernels* hull_kernels = nullptr;
-  float dt = 0;
+  float dt = 0;            ///< s
+  float last_substep = 1;  ///< s; what remembered impulses acted over.
 };
 
 }  // namespace rubble::dynamics
