@@ -11,13 +11,9 @@ namespace rubble {
 namespace cutting {
 namespace {
 
-/// Raise this whenever the same input comes to give another result.
-constexpr uint64_t kAlgorithmVersion = 1;
-
-std::string key_of(const Mesh& mesh, const FractureOptions& options) {
+std::string key_of(const Mesh& mesh, const FractureOptions& options, uint64_t version) {
   const bool spread = options.sites.empty();
-  const uint64_t numbers[] = {kAlgorithmVersion, spread ? options.pieces : 0,
-                              spread ? options.seed : 0};
+  const uint64_t numbers[] = {version, spread ? options.pieces : 0, spread ? options.seed : 0};
   std::string key;
   for (const uint64_t seed : {1, 2}) {
     uint64_t hash = hash_bytes(numbers, sizeof numbers, hash_of(mesh, seed));
@@ -66,8 +62,8 @@ std::vector<std::string> take_lines(std::vector<Array>& arrays, std::string_view
 }  // namespace
 
 CacheEntry::CacheEntry(const std::filesystem::path& folder, const Mesh& mesh,
-                       const FractureOptions& options)
-    : key_(key_of(mesh, options)), path_(folder / (key_ + ".rgc")) {}
+                       const FractureOptions& options, uint64_t version)
+    : key_(key_of(mesh, options, version)), path_(folder / (key_ + ".rgc")) {}
 
 std::optional<Collection> CacheEntry::load(FractureReport& report) const {
   const Result<Collection> stored = load_collection(path_);

@@ -6,10 +6,14 @@
 
 namespace rubble::cutting {
 
+/// Raise this whenever the same input comes to give another result.
+constexpr uint64_t kAlgorithmVersion = 1;
+
 /// Entries are renamed into place whole and never changed, so processes can share a folder.
 class CacheEntry {
  public:
-  CacheEntry(const std::filesystem::path& folder, const Mesh& mesh, const FractureOptions& options);
+  CacheEntry(const std::filesystem::path& folder, const Mesh& mesh, const FractureOptions& options,
+             uint64_t version = kAlgorithmVersion);
 
   /// None if the entry is missing or damaged. Otherwise it restores the report, but for its times.
   std::optional<Collection> load(FractureReport& report) const;

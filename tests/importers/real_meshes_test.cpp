@@ -1,24 +1,9 @@
 // Other tools' files, against the figures that other programs measured in them.
-#include <map>
-#include <sstream>
-
 #include "measure.hpp"
+#include "support/mesh_index.hpp"
 
 namespace rubble::test {
 namespace {
-
-std::vector<std::map<std::string, std::string>> read_index() {
-  std::ifstream file(real_mesh("INDEX.tsv"));
-  std::string header;
-  std::getline(file, header);
-  std::vector<std::map<std::string, std::string>> rows;
-  for (std::string line; std::getline(file, line);) {
-    std::istringstream names(header), values(line);
-    auto& row = rows.emplace_back();
-    for (std::string name; std::getline(names, name, '\t');) std::getline(values, row[name], '\t');
-  }
-  return rows;
-}
 
 TEST_CASE("real meshes have their known triangles, size and volume", "[meshes]") {
   const auto rows = read_index();
