@@ -6,6 +6,7 @@
 #include "pieces/bonds.hpp"
 #include "pieces/hulls.hpp"
 #include "sites/spread.hpp"
+#include "solid/fence.hpp"
 
 namespace rubble {
 namespace cutting {
@@ -14,6 +15,7 @@ namespace {
 constexpr size_t kMostSites = 500'000;  // They take some 5 GB.
 // Of the pieces' area, the share that may fold over. Rounding alone folds far less.
 constexpr double kMostFolded = 2e-5;
+constexpr double kFenceRadius = 64;  // In the cut's tolerances.
 
 Result<void> validate(const FractureOptions& options) {
   const size_t count = options.sites.empty() ? options.pieces : options.sites.size();
@@ -51,10 +53,10 @@ Result<void> check_soundness(const Cut& cut, const Shells& shells, const Collect
   return {};
 }
 
-Result<Collection> compute(const Mesh& mesh, const FractureOptions& options, const Job& job,
+Result<Collection> compute(const Mesh& source, const FractureOptions& options, const Job& job,
                            FractureReport& report) {
   Stopwatch watch;
-  const Result<Solid> solid = make_solid(mesh, report);
+  Result<Solid> solid = make_solid(source, report);
   if (!solid) return solid.error();
   report.repair_ms = watch.lap_ms();
 
@@ -67,8 +69,19 @@ Result<Collection> compute(const Mesh& mesh, const FractureOptions& options, con
   report.sites_ms = watch.lap_ms();
 
   job.report("cut", 0);
-  const Result<Cut> cut = cut_solid(*solid, sites, job);
+  Result<Cut> cut = cut_solid(*solid, sites, job);
   if (!cut) return cut.error();
+  std::optional<Mesh> refined;
+  if (!cut->cut_saddles.empty()) {
+    // A fin reaches no further than its saddle's triangles, so make those tiny and cut again.
+    refined = fenced(source, cut->cut_saddles, kFenceRadius * cut->tolerance);
+    FractureReport repeated;
+    solid = make_solid(*refined, repeated);
+    if (!solid) return solid.error();
+    cut = cut_solid(*solid, sites, {job.executor});
+    if (!cut) return cut.error();
+  }
+  const Mesh& mesh = refined ? *refined : source;
   job.report("cut", 0.65f);
   const Shells shells = find_shells(*cut, job);
   const Grouping grouping = group_shells(*cut, shells);

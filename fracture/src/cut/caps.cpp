@@ -1,3 +1,4 @@
+#include "cut/pinches.hpp"
 #include "cut/stages.hpp"
 #include "cut/triangulator.hpp"
 
@@ -6,12 +7,24 @@ namespace {
 
 constexpr double kPlaneSteps = 4;  // In one step of the grid.
 
+/// Of cap triangles that face backward.
+struct Folds {
+  double area = 0, worst_area = 0;
+  Vec3d worst;
+
+  void add(const Folds& more) {
+    area += more.area;
+    if (more.worst_area <= worst_area) return;
+    worst_area = more.worst_area;
+    worst = more.worst;
+  }
+};
+
 struct Run {
   std::vector<Cut::Cap> caps;
   std::vector<uint32_t> corners;
   std::vector<Triangle> triangles;
-  double folded_area = 0, worst_area = 0;
-  Vec3d worst_fold;
+  Folds folds;
 };
 
 class CapMaker {
@@ -20,7 +33,8 @@ class CapMaker {
       : draft_(draft),
         cut_(cut),
         leaving_(cut.points.size(), kNone),
-        triangulator_(kPlaneSteps * cut.tolerance / draft.grid.step) {}
+        tolerance_(kPlaneSteps * cut.tolerance / draft.grid.step),
+        triangulator_(tolerance_) {}
 
   void add(uint32_t face, std::span<const uint32_t> segments, Run& run) {
     if (segments.empty()) return;
@@ -28,12 +42,28 @@ class CapMaker {
     const GridPoint first = draft_.voronoi.sites[cells[0]], second = draft_.voronoi.sites[cells[1]];
     chain(segments);
     project(Vec3d(second - first));
-    const Lists& regions = triangulator_.find_regions(projected_, loops_);
-    for (uint32_t i = 0; i < regions.size(); ++i)
-      add_region({cells, draft_.grid.normal_between(first, second)}, regions[i], run);
+    const Cut::Cap blank{cells, draft_.grid.normal_between(first, second)};
+    const size_t caps = run.caps.size(), corners = run.corners.size(),
+                 triangles = run.triangles.size();
+    add_regions(blank, false, run);
+    // A fold is rare, and in a sound mesh means that loops touch.
+    if (folds_.worst_area > cut_.tolerance * cut_.tolerance) {
+      run.caps.resize(caps);
+      run.corners.resize(corners);
+      run.triangles.resize(triangles);
+      gather_close_points(projected_, tolerance_);
+      add_regions(blank, true, run);
+    }
+    run.folds.add(folds_);
   }
 
  private:
+  void add_regions(const Cut::Cap& blank, bool pinched, Run& run) {
+    folds_ = {};
+    const Lists& regions = triangulator_.find_regions(projected_, loops_);
+    for (uint32_t i = 0; i < regions.size(); ++i) add_region(blank, regions[i], pinched, run);
+  }
+
   /// As many segments leave each point as reach it, so a walk can only stop where it began.
   void chain(std::span<const uint32_t> segments) {
     const auto segment = [&](uint32_t i) { return draft_.segments[segments[i]]; };
@@ -69,14 +99,14 @@ class CapMaker {
     }
   }
 
-  void add_region(Cut::Cap cap, std::span<const uint32_t> loops, Run& run) {
+  void add_region(Cut::Cap cap, std::span<const uint32_t> loops, bool pinched, Run& run) {
     cap.corners.first = uint32_t(run.corners.size());
     for (const uint32_t loop : loops)
       for (const uint32_t point : loops_[loop].of(chained_)) run.corners.push_back(point);
     cap.corners.count = uint32_t(run.corners.size()) - cap.corners.first;
 
     filled_.clear();
-    triangulator_.fill(loops, filled_);
+    triangulator_.fill(loops, pinched, filled_);
     const std::span<const uint32_t> corners = cap.corners.of(run.corners);
     cap.triangles.first = uint32_t(run.triangles.size());
     for (const Triangle& t : filled_)
@@ -87,8 +117,8 @@ class CapMaker {
     run.caps.push_back(cap);
   }
 
-  /// Also notes the cap's folds in the run.
-  Moments measure(const Cut::Cap& cap, Run& run) const {
+  /// Also notes the cap's folds.
+  Moments measure(const Cut::Cap& cap, const Run& run) {
     const std::span<const uint32_t> corners = cap.corners.of(run.corners);
     const Vec3d origin = cut_.points[corners[0]];
     const auto at = [&](uint32_t corner) { return cut_.points[corners[corner]] - origin; };
@@ -102,11 +132,7 @@ class CapMaker {
       total += area;
       first += sum * area;
       second += (square(a) + square(b) + square(c) + square(sum)) * area;
-      if (area < 0) run.folded_area -= area;
-      if (-area > run.worst_area) {
-        run.worst_area = -area;
-        run.worst_fold = origin + sum / 3;
-      }
+      if (area < 0) folds_.add({-area, -area, origin + sum / 3});
     }
     if (total <= 0) return {.center = origin};
     const Vec3d center = first / (3 * total);
@@ -121,6 +147,8 @@ class CapMaker {
   std::vector<PlanePoint> projected_;
   std::vector<Range> loops_;
   std::vector<Triangle> filled_;
+  Folds folds_;       // Of the face at hand.
+  double tolerance_;  // In steps of the plane.
   Triangulator triangulator_;
 };
 
@@ -136,16 +164,16 @@ void make_caps(const Draft& draft, Cut& cut, const Job& job) {
 
   const std::vector<uint32_t> first_corner = offsets_of(runs, &Run::corners);
   const std::vector<uint32_t> first_triangle = offsets_of(runs, &Run::triangles);
-  double worst_area = 0;
+  Folds folds;
   for (size_t i = 0; i < runs.size(); ++i) {
     for (Cut::Cap& cap : runs[i].caps) {
       cap.corners.first += first_corner[i];
       cap.triangles.first += first_triangle[i];
     }
-    cut.folded_area += runs[i].folded_area;
-    if (runs[i].worst_area > worst_area) cut.worst_fold = runs[i].worst_fold;
-    worst_area = std::max(worst_area, runs[i].worst_area);
+    folds.add(runs[i].folds);
   }
+  cut.folded_area = folds.area;
+  cut.worst_fold = folds.worst;
   cut.caps = joined(runs, &Run::caps);
   cut.cap_corners = joined(runs, &Run::corners);
   cut.cap_triangles = joined(runs, &Run::triangles);

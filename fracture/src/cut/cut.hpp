@@ -55,6 +55,9 @@ struct Cut {
   std::vector<uint32_t> cell_sites;  ///< Each cell's index among the sites given.
   double tolerance = 0;              ///< Nothing thinner than this is meant to be there; m.
 
+  /// Saddles that lie on a cell's border. A face of theirs that lies in it may leave a fin.
+  std::vector<Vec3> cut_saddles;
+
   // What a surface that passes through itself leaves behind.
   std::optional<Vec3d> overlap;  ///< A point that is inside it twice, or inside out.
   double folded_area = 0;        ///< Of cap triangles that face backward.

@@ -89,14 +89,38 @@ class Flood {
   std::vector<uint32_t> cells_;
 };
 
-std::vector<Run> clip_triangles(const Solid& solid, const Voronoi& voronoi,
-                                const std::vector<GridPoint>& vertices, const Job& job) {
+std::vector<uint32_t> owners_of(const std::vector<GridPoint>& vertices, const Voronoi& voronoi,
+                                const Job& job) {
   constexpr uint32_t kWalk = 2048;  // Each vertex of a run starts from the owner of the last.
   std::vector<uint32_t> owners(vertices.size());
   job.for_each(vertices.size(), kWalk, [&](uint32_t v, int) {
     owners[v] = voronoi.nearest_site(vertices[v], v % kWalk ? owners[v - 1] : 0);
   });
+  return owners;
+}
 
+std::vector<Vec3> saddles_on_borders(const Solid& solid, const Draft& draft,
+                                     const std::vector<GridPoint>& vertices,
+                                     const std::vector<uint32_t>& owners) {
+  const double reach = draft.grid.tolerance() / draft.grid.step;
+  std::vector<Vec3> saddles;
+  for (uint32_t v = 0; v < vertices.size(); ++v) {
+    if (vertices[v] != draft.grid.snap(solid.positions[v])) continue;
+    const GridPoint own = draft.voronoi.sites[owners[v]];
+    const auto is_near = [&](uint32_t neighbour) {
+      const GridPoint other = draft.voronoi.sites[neighbour];
+      return double(power(other, vertices[v]) - power(own, vertices[v])) <
+             2 * reach * length(Vec3d(other - own));
+    };
+    if (std::ranges::any_of(draft.voronoi.neighbours[owners[v]], is_near))
+      saddles.push_back(Vec3(solid.positions[v]));
+  }
+  return saddles;
+}
+
+std::vector<Run> clip_triangles(const Solid& solid, const Voronoi& voronoi,
+                                const std::vector<GridPoint>& vertices,
+                                const std::vector<uint32_t>& owners, const Job& job) {
   auto floods = job.scratch<Flood>(solid, voronoi);
   return job.collect<Run>(solid.triangle_count(), kGrain, [&](uint32_t t, Run& run, int worker) {
     const uint32_t a = solid.vertex[3 * t], b = solid.vertex[3 * t + 1],
@@ -218,7 +242,9 @@ class Numbering {
 void divide_surface(const Solid& solid, Draft& draft, Cut& cut, const Job& job) {
   assert(draft.voronoi.sites.size() <= kEdge);
   const std::vector<GridPoint> vertices = snap_vertices(solid, draft.grid, job);
-  std::vector<Run> runs = clip_triangles(solid, draft.voronoi, vertices, job);
+  const std::vector<uint32_t> owners = owners_of(vertices, draft.voronoi, job);
+  cut.cut_saddles = saddles_on_borders(solid, draft, vertices, owners);
+  std::vector<Run> runs = clip_triangles(solid, draft.voronoi, vertices, owners, job);
 
   Numbering numbering(solid, runs, draft, cut);
   for (size_t v = 0; v < vertices.size(); ++v) {

@@ -9,6 +9,8 @@ namespace {
 constexpr double kGreatestSpan = 1024;
 // A vertex moves by at most this many insets.
 constexpr double kGreatestMove = 4;
+// The least cosine between a vertex's move and its faces' normals that is more than rounding.
+constexpr double kLeastLean = 0.01;
 
 std::vector<uint32_t> sites_in_reach(std::span<const Vec3d> sites, const Extent& box) {
   double reach = Extent::kFar;  // Squared; every point of the box has a site within it.
@@ -35,8 +37,8 @@ Grid grid_over(const Extent& extent, const Solid& solid) {
   return grid;
 }
 
-/// A short vector whose dot product with each unit normal is about 1 or more, if there is one.
-/// Gilbert's algorithm finds it from the point of the normals' hull that is nearest to zero.
+/// A short vector whose dot product with each unit normal is about 1 or more; zero if there is
+/// none. Gilbert's algorithm finds it from the point of the normals' hull that is nearest to zero.
 Vec3d outward_of(std::span<const Vec3d> normals) {
   if (normals.empty()) return {};
   Vec3d nearest = std::accumulate(normals.begin(), normals.end(), Vec3d{}) / double(normals.size());
@@ -53,8 +55,8 @@ Vec3d outward_of(std::span<const Vec3d> normals) {
     const Vec3d toward = worst - nearest;
     nearest -= toward * (dot(nearest, toward) / length_squared(toward));
   }
-  const double divisor = std::max(least, length(nearest) / kGreatestMove);
-  return divisor > 0 ? nearest / divisor : Vec3d{};
+  if (!(least > kLeastLean * length(nearest))) return {};
+  return nearest / std::max(least, length(nearest) / kGreatestMove);
 }
 
 }  // namespace

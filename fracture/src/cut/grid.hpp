@@ -40,7 +40,8 @@ struct SnappedSites {
 Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Solid& solid);
 
 /// The solid's vertices, each moved a little inward. A face that lies in a cutting plane then
-/// belongs to the cell on its solid side, and leaves no fin or empty piece in the other.
+/// belongs to the cell on its solid side, and leaves no fin or empty piece in the other. A saddle,
+/// where no direction is inward for all its faces, stays in place.
 std::vector<GridPoint> snap_vertices(const Solid& solid, const Grid& grid, const Job& job);
 
 }  // namespace rubble::cutting

@@ -5,6 +5,8 @@
 #include <limits>
 #include <tuple>
 
+#include "cut/pinches.hpp"
+
 namespace rubble::cutting {
 namespace {
 
@@ -150,7 +152,8 @@ void Triangulator::bridge(uint32_t outer, uint32_t inner) {
   nodes_[inner].previous = outer;
 }
 
-void Triangulator::fill(std::span<const uint32_t> region, std::vector<Triangle>& triangles) {
+void Triangulator::fill(std::span<const uint32_t> region, bool pinched,
+                        std::vector<Triangle>& triangles) {
   nodes_.clear();
   holes_.clear();
   uint32_t ring = link(loops_[region[0]], triangles);
@@ -165,7 +168,10 @@ void Triangulator::fill(std::span<const uint32_t> region, std::vector<Triangle>&
     else
       bridge(visible_from(ring, nodes_[hole].point), hole);
   }
-  if (ring != kNone) ears_.fill(nodes_, ring, triangles);
+  if (ring == kNone) return;
+  if (!pinched) return ears_.fill(nodes_, ring, triangles);
+  for (const uint32_t lobe : split_at_pinches(nodes_, ring, triangles))
+    ears_.fill(nodes_, lobe, triangles);
 }
 
 }  // namespace rubble::cutting

@@ -19,7 +19,8 @@ class Triangulator {
   const Lists& find_regions(std::span<const PlanePoint> points, std::span<const Range> loops);
 
   /// Appends a region's triangles. They number its points from 0, loop after loop.
-  void fill(std::span<const uint32_t> region, std::vector<Triangle>& triangles);
+  /// If `pinched`, it allows for loops that touch, which takes longer.
+  void fill(std::span<const uint32_t> region, bool pinched, std::vector<Triangle>& triangles);
 
  private:
   struct Measure {

@@ -26,10 +26,15 @@ class HullMaker {
 
  private:
   void take_points(uint32_t shell, Vec3 center) {
-    for (const uint32_t patch : shells_.patches[shell])
-      for (const uint32_t point : patches_.points(patch))
-        if (std::exchange(taken_by_[point], shell) != shell)
-          points_.push_back(Vec3(cut_.points[point] - Vec3d(center)));
+    for (const uint32_t patch : shells_.patches[shell]) {
+      const std::span<const uint32_t> points = patches_.points(patch);
+      // A point of no triangle may be the tip of a needle that has collapsed.
+      patches_.for_each_triangle(patch, [&](const Triangle& triangle) {
+        for (const uint32_t corner : triangle)
+          if (std::exchange(taken_by_[points[corner]], shell) != shell)
+            points_.push_back(Vec3(cut_.points[points[corner]] - Vec3d(center)));
+      });
+    }
   }
 
   const Cut& cut_;
