@@ -68,9 +68,10 @@ double attribute_error(const Mesh& mesh, uint32_t vertex, Vec3d position, const 
 }
 
 TEST_CASE("the outer surface keeps its attributes") {
-  const Mesh source = painted(GENERATE(frame().mesh(), torus()));
+  const Mesh source = painted(GENERATE(frame().mesh(), torus(), crossed_beams().mesh()));
   const FractureOptions options =
       GENERATE(FractureOptions{.pieces = 200}, FractureOptions{.sites = lattice({}, 1, 6)},
+               FractureOptions{.sites = {{1, 0, 1}, {1, 2, 1}}},
                FractureOptions{.sites = lattice({0.5, 0.5, 0.5}, 1, 5)});
   const Collection collection = sound_fracture(source, options);
   const Mesh& mesh = collection.data().mesh;

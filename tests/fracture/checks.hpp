@@ -46,7 +46,8 @@ inline void check_against_cgal(const Mesh& mesh, uint32_t count, uint64_t seed) 
     const PieceMeasure ours = measure_piece(collection, i);
     const baseline::Island& theirs = matches[i];
     const double volume_error = std::abs(ours.volume - theirs.volume) - 1e-7 * size * theirs.area;
-    const double area_error = std::abs(ours.area - theirs.area) - 1e-4 * theirs.area;
+    const double area_error =
+        std::abs(ours.area - theirs.area) - 1e-5 * size * std::sqrt(theirs.area);
     CHECK(volume_error <= sliver_volume);
     CHECK(area_error <= sliver_area);
     hosts += volume_error > 0 || area_error > 0;

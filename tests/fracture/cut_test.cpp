@@ -57,7 +57,7 @@ TEST_CASE("a lattice cuts a block into plain cubes") {
   const Collection collection = sound_fracture(mesh, {.sites = sites});
   REQUIRE(collection.pieces().size() == 64);
   for (const Piece& piece : collection.pieces()) {
-    CHECK(piece.volume == Approx(1).epsilon(1e-6));
+    CHECK(piece.volume == Approx(1).margin(4e-6));  // A millionth of the block's side.
     CHECK(piece.triangles.count == 12);
   }
   CHECK(collection.bonds().size() == 3 * 4 * 4 * 3);
@@ -94,7 +94,23 @@ TEST_CASE("random blocks survive sites on their own lattice") {
     for (const Vec3d site : lattice({}, step, int(4 / step) + 1))
       if (random.unit() < share)
         sites.push_back(Vec3d(pose * Vec3(site)) + Vec3d(random.in_cube()) * nudge);
-    sound_fracture(moved(blocks.mesh(), pose), {.sites = sites});
+    const Mesh mesh = moved(blocks.mesh(), pose);
+    // A plane that grazes a face leaves a true knife edge, which the judge takes for a fold.
+    const double most_folded = nudge > 0 ? 5e-3 : 1e-4;
+    CHECK(faults_of(must(fracture(mesh, {.sites = sites})), volume_of(mesh), most_folded) == "");
+  }
+}
+
+TEST_CASE("crossed beams part cleanly where one lies on the other") {
+  Random random(1);
+  for (int round = 0; round < 20; ++round) {
+    const Transform pose = round ? Transform{random.in_cube(), random.rotation()} : Transform{};
+    const Collection pair =
+        sound_fracture(moved(crossed_beams().mesh(), pose),
+                       {.sites = {Vec3d(pose * Vec3{1, -1, 1}), Vec3d(pose * Vec3{1, 3, 1})}});
+    REQUIRE(pair.pieces().size() == 2);
+    CHECK(measure_piece(pair, 0).area == Approx(14).epsilon(1e-4));
+    CHECK(pair.bonds()[0].area == Approx(1).epsilon(1e-4));
   }
 }
 

@@ -81,7 +81,7 @@ PieceMeasure measure_piece(const Collection& collection, uint32_t index) {
   return m;
 }
 
-std::string faults_of(const Collection& collection, double volume) {
+std::string faults_of(const Collection& collection, double volume, double most_folded) {
   PieceMeasure total;
   for (uint32_t i = 0; i < collection.pieces().size(); ++i) {
     const Piece& piece = collection.pieces()[i];
@@ -99,7 +99,7 @@ std::string faults_of(const Collection& collection, double volume) {
     total.folded_area += m.folded_area;
   }
   const auto ratio = [](double a, double b) { return " is " + std::to_string(a / b) + " times "; };
-  if (total.folded_area > 1e-4 * total.area)
+  if (total.folded_area > most_folded * total.area)
     return "the folded area" + ratio(total.folded_area, total.area) + "the whole";
   if (std::abs(total.volume / volume - 1) > 1e-5)
     return "the volume" + ratio(total.volume, volume) + "the mesh's";

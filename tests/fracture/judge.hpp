@@ -17,6 +17,6 @@ PieceMeasure measure_piece(const Collection& collection, uint32_t piece);
 
 /// What is wrong with the pieces, or nothing. They must be closed, positive and unfolded, add up
 /// to `volume`, and agree with their stored volumes, hulls and bonds.
-std::string faults_of(const Collection& collection, double volume);
+std::string faults_of(const Collection& collection, double volume, double most_folded = 1e-4);
 
 }  // namespace rubble::test

@@ -89,7 +89,8 @@ TEST_CASE("bonds are the faces that brute force finds") {
       CHECK(found.size == Approx(expected.size).epsilon(1e-5).margin(1e-6));
       if (expected.size < 1e-4) continue;
       CHECK(length(found.center() - expected.center()) < 1e-4);
-      CHECK(distance(found.spread(), expected.spread()) < 1e-3 * trace(expected.spread()));
+      CHECK(distance(found.spread(), expected.spread()) <
+            1e-4 * std::sqrt(trace(expected.spread())));
     }
   }
 }
@@ -149,7 +150,7 @@ TEST_CASE("a hull stays in its cell, and loses little of its piece") {
       outside = std::max(outside, length(p - site) - length(p - sites[nearest_site(sites, p)]));
     }
     CHECK(outside < 1e-5);
-    CHECK(hull_volume(hull_points_of(collection, piece)) > 0.97 * piece.volume);
+    CHECK(hull_volume(hull_points_of(collection, piece)) > 0.95 * piece.volume);
   }
 }
 

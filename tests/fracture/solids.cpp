@@ -51,6 +51,10 @@ Blocks hollow_block() {
   return {{5, 5, 5}, [](int x, int y, int z) { return x % 4 == 0 || y % 4 == 0 || z % 4 == 0; }};
 }
 
+Blocks crossed_beams() {
+  return {{3, 2, 3}, [](int x, int y, int z) { return (y == 0 ? x : z) == 1; }};
+}
+
 Mesh box(Vec3 center, Vec3 size) { return moved(*to_mesh(Box{size}), {center}); }
 
 Mesh torus() {

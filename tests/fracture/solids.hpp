@@ -22,6 +22,8 @@ Blocks full_block(int side);
 Blocks frame();
 /// 5 × 5 × 5, with a cavity of 3 × 3 × 3.
 Blocks hollow_block();
+/// One on the other, meeting at y = 1. Around that square, faces look both up and down.
+Blocks crossed_beams();
 
 Mesh box(Vec3 center, Vec3 size);
 /// A ring about the Y axis, 2.8 m across, with only positions and triangles.
