@@ -6,6 +6,7 @@
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
 #include "field_effects.hpp"
+#include "impacts/impacts.hpp"
 #include "ordinary_bodies.hpp"
 
 namespace rubble {
@@ -47,6 +48,7 @@ struct World::State {
   OrdinaryBodies ordinary{dynamics};
   clusters::Destructibles destructibles{dynamics, events};
   FieldEffects fields{dynamics, ordinary, destructibles, events};
+  impacts::Impacts impacts{dynamics, destructibles};
 };
 
 void World::State::step() {
@@ -69,6 +71,7 @@ void World::State::step() {
   finished("broad_phase");
   dynamics.find_contacts();
   finished("narrow_phase");
+  stats.waves = impacts.run();
   finished("breaking");
   dynamics.color_contacts();
   finished("islands");

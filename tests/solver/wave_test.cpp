@@ -81,7 +81,8 @@ struct Block {
   Collection collection;
   Network network;
   std::vector<uint32_t> pieces;
-  std::vector<uint8_t> broken, anchored;
+  std::vector<uint8_t> broken;
+  std::vector<uint32_t> anchored;
   std::vector<collision::Geometry> hulls;
   Body body;
 };

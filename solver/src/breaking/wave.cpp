@@ -106,7 +106,7 @@ bool Wave::is_pierced() const {
   if (target.lattice.breaks().empty()) return false;
   return std::ranges::any_of(parties().subspan(1), [&](const Party& striker) {
     const Body& body = striker.body;
-    if (body.is_cluster() || body.mass == 0 || striker.struck.empty()) return false;
+    if (body.can_break() || body.mass == 0 || striker.struck.empty()) return false;
     const Vec3 coasting = body.velocity.linear - target.body.velocity.at(body.center_at(0));
     const Vec3 velocity = coasting + body.pose.rotation * striker.lattice.velocity(0).linear;
     const Vec3 travel =

@@ -45,19 +45,22 @@ Result<std::shared_ptr<const Asset>> Asset::of(const Collection& collection,
 
   std::vector<Bounds> boxes(hulls.size(), Bounds{{}, {}});
   std::vector<uint8_t> on_surface;
+  std::vector<Bounds> bounds;
   for (const Piece& piece : data.pieces) {
+    bounds.emplace_back();
     for (uint32_t i = piece.hulls.first; i < piece.hulls.end(); ++i) {
       if (hulls[i].kind != Geometry::Kind::Hull)
         return Error{"hull " + std::to_string(i) + " of the collection is flat"};
       boxes[i] = bounds_of(hulls[i], Mat3::identity(), *context.hull_kernels) +
                  (piece.center + hulls[i].center);
+      bounds.back().add(boxes[i]);
     }
     const auto interior = piece.triangles.of(data.triangle_is_interior);
     on_surface.push_back(std::find(interior.begin(), interior.end(), 0) != interior.end());
   }
 
   Asset asset{collection, collision::AabbTree(context.simd, boxes), std::move(hulls),
-              std::move(on_surface)};
+              std::move(on_surface), std::move(bounds)};
   link_pieces(asset);
   return std::make_shared<const Asset>(std::move(asset));
 }

@@ -28,6 +28,7 @@ struct Asset {
   collision::AabbTree hierarchy;           ///< Of the hulls, in the collection's frame.
   std::vector<collision::Geometry> hulls;  ///< Each described in its piece's frame.
   std::vector<uint8_t> on_surface;         ///< For each piece.
+  std::vector<Bounds> bounds;              ///< Of each piece, in the collection's frame.
   std::vector<Link> links;
   std::vector<Range> link_ranges;
 };

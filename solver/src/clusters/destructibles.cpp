@@ -31,11 +31,22 @@ MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pie
 }
 
 Result<std::shared_ptr<const Asset>> Destructibles::asset_for(const Collection& collection) {
-  const auto known = assets_.find(&collection.data());
-  if (known != assets_.end()) return known->second.lock();
+  const auto known = shared_.find(&collection.data());
+  if (known != shared_.end()) return known->second.asset.lock();
   auto asset = Asset::of(collection, dynamics_.context);
-  if (asset) assets_[&collection.data()] = *asset;
+  if (asset) shared_[&collection.data()].asset = *asset;
   return asset;
+}
+
+std::shared_ptr<const breaking::Network> Destructibles::network_for(const Collection& collection,
+                                                                    const Material& material) {
+  auto& networks = shared_[&collection.data()].networks;
+  std::erase_if(networks, [](const auto& entry) { return entry.second.expired(); });
+  for (const auto& [known, network] : networks)
+    if (known == material) return network.lock();
+  auto network = std::make_shared<const breaking::Network>(collection, material);
+  networks.emplace_back(material, network);
+  return network;
 }
 
 Result<DestructibleId> Destructibles::add(const Collection& collection,
@@ -45,11 +56,13 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
   const std::span<const Piece> pieces = collection.pieces();
   const DestructibleId id =
       all_.add({.asset = *asset,
+                .network = network_for(collection, options.material),
                 .material = options.material,
                 .colliders = dynamics_.colliders.allocate(uint32_t((*asset)->hulls.size())),
                 .serial = ++last_serial_,
                 .pieces = std::vector<Destructible::Member>(pieces.size()),
                 .transforms = std::vector<Transform>(pieces.size()),
+                .anchors = std::vector<uint32_t>(pieces.size()),
                 .broken = std::vector<uint8_t>(collection.bonds().size())});
   Destructible& added = all_[id.index];
   for (uint32_t piece = 0; piece < pieces.size(); ++piece) {
@@ -93,7 +106,7 @@ void Destructibles::remove(DestructibleId id) {
   for (const Destructible::Member& piece : removed.pieces)
     if (piece.body != kNone && cluster_of(piece.body)) remove_cluster(piece.body);
   dynamics_.colliders.release(removed.colliders);
-  if (removed.asset.use_count() == 1) assets_.erase(&removed.asset->collection.data());
+  if (removed.asset.use_count() == 1) shared_.erase(&removed.asset->collection.data());
   all_.remove(id);
 }
 
@@ -145,16 +158,20 @@ void Destructibles::expose(Destructible& owner, uint32_t piece) {
 }
 
 void Destructibles::rebuild(uint32_t body) {
-  const Cluster& cluster = clusters_[body];
+  Cluster& cluster = clusters_[body];
   const Destructible& owner = all_[cluster.destructible];
-  const bool fixed = std::any_of(cluster.pieces.begin(), cluster.pieces.end(),
-                                 [&](uint32_t p) { return owner.pieces[p].anchors > 0; });
+  const MassProperties mass = mass_of(cluster.pieces, owner.asset->collection.pieces());
+  bool fixed = false;
+  cluster.volume = float(mass.volume);
+  cluster.bounds = {};
+  for (const uint32_t piece : cluster.pieces) {
+    fixed |= owner.anchors[piece] > 0;
+    cluster.bounds.add(owner.asset->bounds[piece]);
+  }
   if (!fixed && !dynamics_.bodies.is_dynamic(body))
     for (const uint32_t collider : dynamics_.bodies.compound[body].colliders)
       dynamics_.wake_around(collider);
-  dynamics_.set_mass(body, fixed ? Motion::Static : Motion::Dynamic,
-                     mass_of(cluster.pieces, owner.asset->collection.pieces()),
-                     owner.material.density);
+  dynamics_.set_mass(body, fixed ? Motion::Static : Motion::Dynamic, mass, owner.material.density);
   dynamics_.commit(body);
 }
 
@@ -241,7 +258,7 @@ void Destructibles::anchor(DestructibleId id, std::span<const uint32_t> pieces, 
   Destructible& owner = all_[id.index];
   parts_.clear();
   for (const uint32_t piece : pieces) {
-    owner.pieces[piece].anchors += hold ? 1 : -1;
+    owner.anchors[piece] += hold ? 1 : -1;
     if (owner.pieces[piece].body != kNone) parts_.push_back(owner.pieces[piece].body);
   }
   sort_and_unique(parts_);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "breaking/network.hpp"
 #include "clusters/asset.hpp"
 #include "clusters/parts.hpp"
 #include "dynamics/dynamics.hpp"
@@ -19,15 +20,16 @@ struct Destructible {
   struct Member {
     uint32_t body = kNone;  ///< kNone once it is removed.
     uint32_t slot = 0;      ///< Its place in its Cluster.
-    uint32_t anchors = 0;   ///< How many fields hold it.
   };
 
   std::shared_ptr<const Asset> asset;
+  std::shared_ptr<const breaking::Network> network;
   Material material;
   Range colliders;      ///< One for each of the collection's hulls.
   uint64_t serial = 0;  ///< Higher for those added later.
   std::vector<Member> pieces;
   std::vector<Transform> transforms;  ///< For each piece.
+  std::vector<uint32_t> anchors;      ///< For each piece, how many fields hold it.
   std::vector<uint8_t> broken;        ///< For each bond.
 };
 
@@ -35,6 +37,8 @@ struct Destructible {
 struct Cluster {
   uint32_t destructible = kNone;  ///< kNone for an ordinary body.
   std::vector<uint32_t> pieces;
+  float volume = 0;  ///< m³
+  Bounds bounds;     ///< In its body's frame.
 };
 
 /// Of some of a collection's pieces together, in its frame.
@@ -71,7 +75,15 @@ class Destructibles {
   void publish(uint32_t body);
 
  private:
+  /// What the instances of one collection share.
+  struct Shared {
+    std::weak_ptr<const Asset> asset;
+    std::vector<std::pair<Material, std::weak_ptr<const breaking::Network>>> networks;
+  };
+
   Result<std::shared_ptr<const Asset>> asset_for(const Collection& collection);
+  std::shared_ptr<const breaking::Network> network_for(const Collection& collection,
+                                                       const Material& material);
   uint32_t add_cluster(uint32_t destructible);
   void remove_cluster(uint32_t body);
   void join(uint32_t piece, uint32_t body);
@@ -85,8 +97,8 @@ class Destructibles {
   dynamics::Dynamics& dynamics_;
   Events& events_;
   Slots<DestructibleId, Destructible> all_;
-  std::vector<Cluster> clusters_;                                       // For each body.
-  std::map<const CollectionData*, std::weak_ptr<const Asset>> assets_;  // Only for looking up.
+  std::vector<Cluster> clusters_;                   // For each body.
+  std::map<const CollectionData*, Shared> shared_;  // Only for looking up.
   uint64_t last_serial_ = 0;
   PartFinder finder_;
   std::vector<uint32_t> seeds_, parts_;

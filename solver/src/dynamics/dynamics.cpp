@@ -33,6 +33,8 @@ void Dynamics::detach(uint32_t collider) {
   colliders.info[list.back()].slot = slot;
   list.pop_back();
   colliders.state[collider].body = kNone;
+  detached_.resize(colliders.state.size());
+  detached_[collider] = true;
   pairs_need_pruning_ = true;
 }
 
@@ -101,6 +103,19 @@ void Dynamics::wake_around(uint32_t collider) {
   for (const uint32_t body : nearby_) wake(body);
 }
 
+void Dynamics::set_ghost(Contact& contact, bool ghost) {
+  Pair& pair = pairs.pairs[contact.pair];
+  if (pair.ghost && !ghost) {
+    Patch& patch = pairs.patches[contact.pair];
+    const float more = std::max(-pair.gap - patch.allowance, 0.0f);
+    patch.allowance += more;
+    for (float& separation : patch.separation) separation += more;
+    patch.impulse = {};
+    patch.impulse_u = patch.impulse_v = patch.twist = 0;
+  }
+  pair.ghost = contact.ghost = ghost;
+}
+
 void Dynamics::apply_gravity() {
   for (const uint32_t body : bodies.awake) {
     bodies.acceleration[body] = bodies.is_dynamic(body) ? gravity_ : Vec3{};
@@ -109,12 +124,16 @@ void Dynamics::apply_gravity() {
 }
 
 void Dynamics::prune_pairs() {
+  const auto is_void = [&](const Pair& pair) {
+    return (pair.a < detached_.size() && detached_[pair.a]) ||
+           (pair.b < detached_.size() && detached_[pair.b]);
+  };
   unwanted_.resize(pairs.size());
   parallel_for(context.executor, pairs.size(), 4096, [&](size_t begin, size_t end, int) {
     for (size_t i = begin; i < end; ++i) {
       const Pair& pair = pairs.pairs[i];
       const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-      unwanted_[i] = a == kNone || b == kNone || !can_collide(a, b, bodies) ||
+      unwanted_[i] = a == kNone || b == kNone || is_void(pair) || !can_collide(a, b, bodies) ||
                      (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders));
     }
   });
@@ -122,13 +141,14 @@ void Dynamics::prune_pairs() {
     if (!unwanted_[i]) continue;
     const Pair& pair = pairs.pairs[i];
     const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-    const bool touching = pair.point_count > 0 && a != kNone && b != kNone;
+    const bool touching = pair.point_count > 0 && a != kNone && b != kNone && !is_void(pair);
     if (touching && (bodies.is_asleep(a) || bodies.is_asleep(b)))
       islands_.of(bodies.is_asleep(a) ? a : b).pairs.push_back(pairs.park(i));
     else
       pairs.remove(i);
   }
   colliders.recycle();
+  detached_.clear();
   pairs_need_pruning_ = false;
 }
 

@@ -27,6 +27,7 @@ class Dynamics {
   // A body is made with bodies.add(), and changed only while it is not asleep. Give it colliders,
   // mass, a pose and velocities, and then commit() it.
   void attach(uint32_t collider, uint32_t body);
+  /// Its pairs are forgotten, so that a chip does not start with the impulses that bore a wall.
   void detach(uint32_t collider);
   /// Keeps the body's frame where it is.
   void set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density);
@@ -39,9 +40,8 @@ class Dynamics {
   /// Wakes whatever is near the collider, as it must before the collider stops supporting it.
   void wake_around(uint32_t collider);
   void lull(uint32_t body, float speed) { islands_.lull(body, speed); }
-  void set_ghost(Contact& contact, bool ghost) {
-    pairs.pairs[contact.pair].ghost = contact.ghost = ghost;
-  }
+  /// A pair that stops being a ghost keeps the overlap that it has.
+  void set_ghost(Contact& contact, bool ghost);
   const BroadPhase& broad_phase() const { return broad_phase_; }
 
   // The stages of a step, in order.
@@ -76,6 +76,7 @@ class Dynamics {
   bool pairs_need_pruning_ = false;  // Some may name colliders that are gone, or are all asleep.
   uint32_t searches_ = 0;
   std::vector<uint8_t> unwanted_;  // For each pair.
+  std::vector<uint8_t> detached_;  // For each collider, since the last pruning; may be shorter.
   std::vector<uint32_t> slept_, nearby_;
 };
 

@@ -1,0 +1,89 @@
+#include "impacts/blow.hpp"
+
+#include "impacts/describe.hpp"
+
+namespace rubble::impacts {
+
+using breaking::Twist;
+
+void Blow::run(std::span<const uint32_t> bodies, float time) {
+  described_.clear();
+  parties_.resize(std::max(parties_.size(), bodies.size()));
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    described_.push_back(describe(bodies[i], dynamics_, destructibles_, time));
+    parties_[i].body = bodies[i];
+  }
+  wave_.run(described_);
+  keep_velocities();
+}
+
+/// The wave lists them in the order of each cluster's pieces, which a split changes.
+void Blow::keep_velocities() {
+  for (size_t i = 0; i < described_.size(); ++i) {
+    const breaking::Cluster& cluster = described_[i].cluster;
+    const std::span<const Twist> velocities = wave_.velocities(i);
+    std::vector<Twist>& kept = parties_[i].velocities;
+    kept.resize(std::max(kept.size(), cluster.network ? cluster.network->nodes.size() : 1));
+    for (size_t row = 0; row < velocities.size(); ++row)
+      kept[cluster.network ? cluster.pieces[row] : 0] = velocities[row];
+  }
+}
+
+bool Blow::crack() {
+  parts_.clear();
+  for (size_t i = 0; i < described_.size(); ++i) {
+    Party& party = parties_[i];
+    party.parts.first = uint32_t(parts_.size());
+    if (wave_.breaks(i).empty()) {
+      parts_.push_back(party.body);
+    } else {
+      const auto parts = destructibles_.break_bonds(party.body, wave_.breaks(i));
+      parts_.insert(parts_.end(), parts.begin(), parts.end());
+    }
+    party.parts.count = uint32_t(parts_.size()) - party.parts.first;
+  }
+  return parts_.size() > described_.size();
+}
+
+void Blow::hand_over() {
+  dynamics::Bodies& bodies = dynamics_.bodies;
+  for (size_t i = 0; i < described_.size(); ++i) {
+    const Party& party = parties_[i];
+    const Quat into_body = inverse(described_[i].pose.rotation);
+    for (const uint32_t part : party.parts.of(parts_)) {
+      if (!bodies.is_dynamic(part)) continue;
+      dynamics_.wake(part);
+      Twist velocity = party.velocities[0];
+      if (const clusters::Cluster* cluster = destructibles_.cluster_of(part))
+        velocity = rigid_velocity(*described_[i].cluster.network, cluster->pieces, party.velocities,
+                                  into_body, part);
+      else
+        velocity.angular = into_body * velocity.angular;
+      bodies.velocity[part] = velocity.linear;
+      bodies.angular_velocity[part] = bodies.rotation[part] * velocity.angular;
+    }
+  }
+}
+
+Twist Blow::rigid_velocity(const breaking::Network& network, std::span<const uint32_t> pieces,
+                           std::span<const Twist> velocities, Quat into_body, uint32_t part) const {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  double mass = 0;
+  Vec3d momentum;
+  for (const uint32_t piece : pieces) {
+    mass += network.nodes[piece].mass;
+    momentum += Vec3d(velocities[piece].linear) * network.nodes[piece].mass;
+  }
+  const Vec3 linear(momentum / mass);
+
+  Vec3d angular_momentum;
+  for (const uint32_t piece : pieces) {
+    const breaking::Node& node = network.nodes[piece];
+    angular_momentum += Vec3d(cross(node.center - bodies.local_center[part],
+                                    into_body * (velocities[piece].linear - linear) * node.mass) +
+                              node.inertia * (into_body * velocities[piece].angular));
+  }
+  return {linear, Vec3(Mat3d(bodies.inverse_inertia[part]) * angular_momentum)};
+}
+
+}  // namespace rubble::impacts

@@ -1,0 +1,51 @@
+// One impact, from the wave that it starts to the fragments that it leaves.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "breaking/wave.hpp"
+#include "clusters/destructibles.hpp"
+
+namespace rubble::impacts {
+
+class Blow {
+ public:
+  Blow(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles)
+      : dynamics_(dynamics), destructibles_(destructibles), wave_(dynamics.context.simd) {}
+
+  /// Runs the wave that starts `time` from now. The first body is the target, and the others
+  /// strike or support it. Nothing in the world changes yet.
+  void run(std::span<const uint32_t> bodies, float time);
+  /// Breaks the bonds that gave way. Returns whether any body split.
+  bool crack();
+  /// Gives each part the momentum that the wave left in its pieces.
+  void hand_over();
+
+  /// What the body with this index has become, itself first.
+  std::span<const uint32_t> parts_of(size_t party) const {
+    return parties_[party].parts.of(parts_);
+  }
+
+ private:
+  struct Party {
+    uint32_t body = 0;
+    Range parts;
+    std::vector<breaking::Twist> velocities;  ///< For each piece of its collection, in the world.
+  };
+
+  void keep_velocities();
+  /// The motion with the pieces' momentum. Its angular part is in the body's frame.
+  breaking::Twist rigid_velocity(const breaking::Network& network, std::span<const uint32_t> pieces,
+                                 std::span<const breaking::Twist> velocities, Quat into_body,
+                                 uint32_t part) const;
+
+  dynamics::Dynamics& dynamics_;
+  clusters::Destructibles& destructibles_;
+  breaking::Wave wave_;
+  std::vector<breaking::Body> described_;
+  std::vector<Party> parties_;  // May be longer than described_.
+  std::vector<uint32_t> parts_;
+};
+
+}  // namespace rubble::impacts

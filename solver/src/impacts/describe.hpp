@@ -1,0 +1,13 @@
+// Tells a wave what it needs to know of a body in the world.
+#pragma once
+
+#include "breaking/body.hpp"
+#include "clusters/destructibles.hpp"
+
+namespace rubble::impacts {
+
+/// As the body will be after coasting for `time`. Valid until its destructible next changes.
+breaking::Body describe(uint32_t body, const dynamics::Dynamics& dynamics,
+                        const clusters::Destructibles& destructibles, float time = 0);
+
+}  // namespace rubble::impacts

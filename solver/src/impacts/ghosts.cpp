@@ -1,0 +1,130 @@
+#include "impacts/ghosts.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "breaking/impact.hpp"
+
+namespace rubble::impacts {
+namespace {
+
+using clusters::Cluster;
+using dynamics::Contact;
+using dynamics::kNone;
+
+/// A slower fragment stays in its hole, or it would fall through the wall; m/s.
+constexpr float kLeavingSpeed = 1;
+/// A fragment ignores only what is this many times bigger: two halves must still collide.
+constexpr float kRemainderRatio = 4;
+
+/// Calls visit(body, other) for both ends of a contact.
+template <class Visit>
+void both_ways(const Contact& contact, const Visit& visit) {
+  visit(contact.body_a, contact.body_b);
+  visit(contact.body_b, contact.body_a);
+}
+
+}  // namespace
+
+void Ghosts::let_pass(uint32_t striker, DestructibleId destructible, Vec3 path, float time) {
+  std::erase_if(passages_, [&](const Passage& passage) {
+    return passage.striker == striker && passage.destructible == destructible;
+  });
+  passages_.push_back({striker, dynamics_.bodies.generation[striker], destructible, path, time});
+  roles_.resize(dynamics_.bodies.slot_count());
+  roles_[striker].passing = true;
+}
+
+void Ghosts::let_out(uint32_t fragment) {
+  roles_.resize(dynamics_.bodies.slot_count());
+  if (!std::exchange(roles_[fragment].leaving, true)) leavers_.push_back(fragment);
+}
+
+const Ghosts::Passage* Ghosts::passage(uint32_t striker, uint32_t body) const {
+  if (striker >= roles_.size() || !roles_[striker].passing) return nullptr;
+  const Cluster* cluster = destructibles_.cluster_of(body);
+  if (!cluster) return nullptr;
+  const DestructibleId id = destructibles_.all().id_at(cluster->destructible);
+  for (const Passage& passage : passages_)
+    if (passage.striker == striker && passage.destructible == id) return &passage;
+  return nullptr;
+}
+
+bool Ghosts::ignores(uint32_t fragment, uint32_t body) const {
+  if (!roles_[fragment].leaving) return false;
+  const Cluster *small = destructibles_.cluster_of(fragment),
+                *big = destructibles_.cluster_of(body);
+  return small && big && small->destructible == big->destructible && big->pieces.size() > 1 &&
+         big->volume > kRemainderRatio * small->volume;
+}
+
+bool Ghosts::passes(uint32_t striker, uint32_t body) const {
+  // An anchored piece on its own can neither break nor give way.
+  return passage(striker, body) &&
+         (dynamics_.bodies.is_dynamic(body) || destructibles_.cluster_of(body)->pieces.size() > 1);
+}
+
+void Ghosts::end_passages() {
+  const auto volume_of = [&](uint32_t body) {
+    return body == kNone ? 0 : destructibles_.cluster_of(body)->volume;
+  };
+  heaviest_.assign(passages_.size(), kNone);
+  for (const Contact& contact : dynamics_.contacts)
+    both_ways(contact, [&](uint32_t striker, uint32_t body) {
+      const Passage* found = passage(striker, body);
+      if (!found) return;
+      uint32_t& heaviest = heaviest_[found - passages_.data()];
+      if (volume_of(body) > volume_of(heaviest)) heaviest = body;
+    });
+
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  size_t kept = 0;
+  for (size_t i = 0; i < passages_.size(); ++i) {
+    const Passage passage = passages_[i];
+    roles_[passage.striker].passing = false;
+    if (heaviest_[i] == kNone || bodies.generation[passage.striker] != passage.generation) continue;
+    const Vec3 velocity = bodies.velocity[passage.striker] -
+                          bodies.velocity_at(heaviest_[i], bodies.position[passage.striker]);
+    const breaking::Network& network = *destructibles_.all()[passage.destructible.index].network;
+    if (dot(velocity, passage.path) > piercing_speed(network)) passages_[kept++] = passage;
+  }
+  passages_.resize(kept);
+  for (const Passage& passage : passages_) roles_[passage.striker].passing = true;
+}
+
+void Ghosts::end_departures() {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  const size_t count = leavers_.size();
+  for (const Contact& contact : dynamics_.contacts)
+    both_ways(contact, [&](uint32_t fragment, uint32_t body) {
+      if (!ignores(fragment, body)) return;
+      const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
+      const Vec3 velocity =
+          bodies.velocity[fragment] - bodies.velocity_at(body, bodies.position[fragment]);
+      if (pair.gap < pair.margin && length(velocity) > kLeavingSpeed) leavers_.push_back(fragment);
+    });
+
+  for (size_t i = 0; i < count; ++i) roles_[leavers_[i]].leaving = false;
+  size_t kept = 0;
+  for (size_t i = count; i < leavers_.size(); ++i)
+    if (!std::exchange(roles_[leavers_[i]].leaving, true)) leavers_[kept++] = leavers_[i];
+  leavers_.resize(kept);
+}
+
+void Ghosts::start_step() {
+  for (Passage& passage : passages_) passage.time = 0;
+}
+
+void Ghosts::update() {
+  roles_.resize(dynamics_.bodies.slot_count());
+  if (!passages_.empty()) end_passages();
+  if (!leavers_.empty()) end_departures();
+  const bool any = !passages_.empty() || !leavers_.empty();
+  for (Contact& contact : dynamics_.contacts) {
+    const uint32_t a = contact.body_a, b = contact.body_b;
+    const bool ghost = any && (ignores(a, b) || ignores(b, a) || passes(a, b) || passes(b, a));
+    if (ghost != contact.ghost) dynamics_.set_ghost(contact, ghost);
+  }
+}
+
+}  // namespace rubble::impacts

@@ -1,0 +1,55 @@
+// Voronoi pieces interlock, so what an impact frees would wedge in its hole and stop the striker.
+// For a moment, some pairs therefore pass through each other.
+#pragma once
+
+#include <vector>
+
+#include "clusters/destructibles.hpp"
+
+namespace rubble::impacts {
+
+class Ghosts {
+ public:
+  /// A striker on its way through a destructible, which it meets only in impacts.
+  struct Passage {
+    uint32_t striker = 0, generation = 0;
+    DestructibleId destructible;
+    Vec3 path;       ///< A unit vector.
+    float time = 0;  ///< Of its last impact in this step.
+  };
+
+  Ghosts(dynamics::Dynamics& dynamics, const clusters::Destructibles& destructibles)
+      : dynamics_(dynamics), destructibles_(destructibles) {}
+
+  /// Lasts until the striker is clear, or too slow to pierce.
+  void let_pass(uint32_t striker, DestructibleId destructible, Vec3 path, float time);
+  /// A new fragment ignores what it broke from, until it is clear of it or slow.
+  void let_out(uint32_t fragment);
+
+  /// Null unless `striker` is passing through the destructible that `body` is part of.
+  const Passage* passage(uint32_t striker, uint32_t body) const;
+  bool is_anyone_passing() const { return !passages_.empty(); }
+
+  void start_step();
+  /// Ends what is over, and marks the contacts that are not to be solved.
+  void update();
+
+ private:
+  struct Role {
+    bool passing = false, leaving = false;
+  };
+
+  bool ignores(uint32_t fragment, uint32_t body) const;
+  bool passes(uint32_t striker, uint32_t body) const;
+  void end_passages();
+  void end_departures();
+
+  dynamics::Dynamics& dynamics_;
+  const clusters::Destructibles& destructibles_;
+  std::vector<Passage> passages_;
+  std::vector<uint32_t> leavers_;
+  std::vector<Role> roles_;         // For each body.
+  std::vector<uint32_t> heaviest_;  // For each passage, of the clusters in the striker's reach.
+};
+
+}  // namespace rubble::impacts

@@ -1,0 +1,260 @@
+#include "impacts/impacts.hpp"
+
+#include <algorithm>
+
+#include "breaking/impact.hpp"
+#include "impacts/describe.hpp"
+
+namespace rubble::impacts {
+namespace {
+
+using dynamics::Contact;
+
+/// A body takes one blow in a round, after which its contacts are found again.
+constexpr int kMostRounds = 8;
+/// The solver brakes for a contact up to a substep early, so impacts look this many steps ahead.
+constexpr float kHorizon = 1.5f;
+
+/// How fast a contact closes, give or take the turning of one collider.
+struct Closing {
+  float speed, turning;
+};
+
+Closing closing_of(const Contact& contact, const dynamics::Dynamics& dynamics) {
+  const dynamics::Bodies& bodies = dynamics.bodies;
+  const dynamics::Pair& pair = dynamics.pairs.pairs[contact.pair];
+  const dynamics::ColliderState &a = dynamics.colliders.state[pair.a],
+                                &b = dynamics.colliders.state[pair.b];
+  return {dot(bodies.velocity_at(contact.body_a, b.position) - bodies.velocity[contact.body_b] -
+                  cross(b.angular_velocity, b.position - bodies.position[contact.body_b]),
+              a.rotation * pair.normal),
+          length(b.angular_velocity - a.angular_velocity) * b.turning_radius};
+}
+
+/// Calls visit(impact) for each point of a contact. Normals point from body a into body b.
+template <class Visit>
+void for_each_point(const Contact& contact, const dynamics::Dynamics& dynamics, Visit visit) {
+  const dynamics::Pair& pair = dynamics.pairs.pairs[contact.pair];
+  const dynamics::ColliderState& a = dynamics.colliders.state[pair.a];
+  const collision::Manifold manifold = collide_pair(pair, dynamics.colliders, dynamics.context);
+  const Vec3 normal = a.rotation * manifold.normal;
+  for (const collision::ContactPoint& touch : manifold.touching()) {
+    const Vec3 point = a.position + a.rotation * touch.position;
+    const float speed = dot(dynamics.bodies.velocity_at(contact.body_a, point) -
+                                dynamics.bodies.velocity_at(contact.body_b, point),
+                            normal);
+    if (speed > 0) visit(breaking::Impact{0, point, normal, speed}, touch.separation / speed);
+  }
+}
+
+}  // namespace
+
+bool Impacts::can_break(uint32_t body) const {
+  const clusters::Cluster* cluster = destructibles_.cluster_of(body);
+  return cluster && cluster->pieces.size() > 1;
+}
+
+bool Impacts::passes_gate(const Contact& contact, uint32_t target, uint32_t striker) const {
+  if (!can_break(target)) return false;
+  const uint32_t owner = destructibles_.cluster_of(target)->destructible;
+  const Closing closing = closing_of(contact, dynamics_);
+  if (!(closing.speed + closing.turning > harmless_speed(*destructibles_.all()[owner].network)))
+    return false;
+
+  const breaking::Body struck = describe(target, dynamics_, destructibles_),
+                       striking = describe(striker, dynamics_, destructibles_);
+  bool passes = false;
+  for_each_point(contact, dynamics_, [&](const breaking::Impact& impact, float) {
+    passes = passes || could_break(struck, striking, impact);
+  });
+  return passes;
+}
+
+void Impacts::consider(const Contact& contact) {
+  uint32_t target = contact.body_a, striker = contact.body_b;
+  if (!can_break(target) && !can_break(striker)) return;
+  if (round_ > first_round_ && std::max(changed_in(target), changed_in(striker)) + 1 != round_)
+    return;
+
+  if (contact.ghost) {
+    // Nothing else would stop a passing striker, so it needs no gate.
+    if (ghosts_.passage(target, striker)) std::swap(target, striker);
+    if (ghosts_.passage(striker, target) && can_break(target))
+      hits_.push_back({0, target, striker});
+    return;
+  }
+  const auto rank = [&](uint32_t body) {
+    return std::pair(can_break(body) ? destructibles_.cluster_of(body)->volume : 0, body);
+  };
+  if (rank(target) < rank(striker)) std::swap(target, striker);
+  const Hit hit{0, target, striker};
+  if (!hits_.empty() && hits_.back() == hit) return;
+  if (passes_gate(contact, target, striker) || passes_gate(contact, striker, target))
+    hits_.push_back(hit);
+}
+
+void Impacts::find_hits() {
+  hits_.clear();
+  for (const Contact& contact : dynamics_.contacts) consider(contact);
+  std::sort(hits_.begin(), hits_.end());
+  hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
+
+  const float dt = dynamics_.context.dt;
+  for (Hit& hit : hits_) {
+    const breaking::Body target = describe(hit.target, dynamics_, destructibles_),
+                         striker = describe(hit.striker, dynamics_, destructibles_);
+    float least_speed = harmless_speed(*target.cluster.network);
+    if (striker.can_break())
+      least_speed = std::min(least_speed, harmless_speed(*striker.cluster.network));
+    const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
+    const auto impact = find_impact(target, striker, passage ? passage->time : 0,
+                                    passage ? dt : kHorizon * dt, least_speed, finder_);
+    hit.time = impact ? impact->time : -1;
+  }
+  std::erase_if(hits_, [](const Hit& hit) { return hit.time < 0; });
+  std::sort(hits_.begin(), hits_.end());
+}
+
+/// The target, the striker, and whatever immovable thing the target leans on.
+void Impacts::list_bodies(const Hit& hit) {
+  struck_ = {hit.target, hit.striker};
+  if (!dynamics_.bodies.is_dynamic(hit.target)) return;
+  for (const Contact& contact : dynamics_.contacts) {
+    if (contact.ghost || (contact.body_a != hit.target && contact.body_b != hit.target)) continue;
+    const uint32_t other = contact.body_a == hit.target ? contact.body_b : contact.body_a;
+    if (!dynamics_.bodies.is_dynamic(other) && std::ranges::find(struck_, other) == struck_.end())
+      struck_.push_back(other);
+  }
+}
+
+/// Fragments fly from the start of the step, so they must start where the blow fell, not short of
+/// it in the air. The faster body goes ahead to the touch, or as far as its other contacts allow.
+Impacts::Advance Impacts::plan_advance(const Hit& hit) const {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  uint32_t mover = hit.striker, other = hit.target;
+  if (bodies.top_speed(other) > bodies.top_speed(mover)) std::swap(mover, other);
+  if (!bodies.is_dynamic(mover) || changed_in(mover) >= first_round_) return {};
+
+  float time = hit.time;
+  for (const Contact& contact : dynamics_.contacts) {
+    const uint32_t a = contact.body_a, b = contact.body_b;
+    if (contact.ghost || (a != mover && b != mover) || a == other || b == other) continue;
+    const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
+    const float speed = closing_of(contact, dynamics_).speed,
+                room = std::max(pair.gap, 0.0f) + pair.margin;
+    if (speed * time > room) time = room / speed;
+  }
+  return {mover == hit.target ? 0u : 1u, bodies.position[mover],
+          (bodies.velocity[mover] - bodies.velocity[other]) * time,
+          breaking::small_rotation(bodies.angular_velocity[mover] * time)};
+}
+
+bool Impacts::strike(const Hit& hit) {
+  dynamics::Bodies& bodies = dynamics_.bodies;
+  const auto approach = [&] {
+    return bodies.velocity[hit.striker] -
+           bodies.velocity_at(hit.target, bodies.position[hit.striker]);
+  };
+  const bool was_passing = ghosts_.passage(hit.striker, hit.target);
+  const Vec3 path = normalized(approach()), old_velocity = bodies.velocity[hit.striker];
+
+  list_bodies(hit);
+  blow_.run(struck_, hit.time);
+  const Advance advance = was_passing ? Advance{} : plan_advance(hit);
+  if (!blow_.crack() && !was_passing) return false;
+  blow_.hand_over();
+
+  const uint32_t owner = destructibles_.cluster_of(hit.target)->destructible;
+  const clusters::Cluster* striking = destructibles_.cluster_of(hit.striker);
+  const bool passes = bodies.is_dynamic(hit.striker) &&
+                      !(striking && striking->destructible == owner) &&
+                      dot(approach(), path) > piercing_speed(*destructibles_.all()[owner].network);
+  if (passes) {
+    ghosts_.let_pass(hit.striker, destructibles_.all().id_at(owner), path, hit.time);
+  }
+  if (passes || was_passing) {
+    // So that its new velocity brings it to the impact at the right time.
+    for (const uint32_t part : blow_.parts_of(1))
+      bodies.position[part] += (old_velocity - bodies.velocity[hit.striker]) * hit.time;
+  } else {
+    for (const uint32_t part : blow_.parts_of(advance.party)) {
+      if (!bodies.is_dynamic(part)) continue;
+      const Vec3 arm = bodies.position[part] - advance.pivot;
+      bodies.position[part] += advance.shift + (advance.turn * arm - arm);
+      bodies.rotation[part] = normalized(advance.turn * bodies.rotation[part]);
+      bodies.angular_velocity[part] = advance.turn * bodies.angular_velocity[part];
+    }
+  }
+
+  changed_.resize(bodies.slot_count());
+  for (size_t party = 0; party < struck_.size(); ++party) {
+    const auto parts = blow_.parts_of(party);
+    for (const uint32_t part : parts) {
+      if (parts.size() > 1 || bodies.is_dynamic(part) || party == 0) changed_[part] = round_;
+      if (parts.size() > 1 && bodies.is_dynamic(part)) ghosts_.let_out(part);
+    }
+  }
+  return true;
+}
+
+/// A loose piece has no bonds for a wave to run through, so a passing striker simply shoves it.
+bool Impacts::knock_loose_pieces() {
+  dynamics::Bodies& bodies = dynamics_.bodies;
+  bool any = false;
+  for (const Contact& contact : dynamics_.contacts) {
+    const uint32_t a = contact.body_a, b = contact.body_b;
+    if (!contact.ghost || !(ghosts_.passage(a, b) || ghosts_.passage(b, a))) continue;
+    const uint32_t piece = ghosts_.passage(a, b) ? b : a;
+    if (can_break(piece)) continue;
+
+    breaking::Impact first{.time = dynamics_.context.dt};
+    for_each_point(contact, dynamics_, [&](const breaking::Impact& impact, float time) {
+      if (time < first.time) first = {time, impact.point, impact.normal, impact.speed};
+    });
+    if (first.speed == 0) continue;
+    // On the line from a sphere's centre, the lever is the same before the touch as at it.
+    const Vec3 lever_a = cross(first.point - bodies.position[a], first.normal),
+               lever_b = cross(first.point - bodies.position[b], first.normal);
+    const Vec3 spin_a = bodies.world_inverse_inertia(a) * lever_a,
+               spin_b = bodies.world_inverse_inertia(b) * lever_b;
+    const float impulse = first.speed / (bodies.inverse_mass[a] + bodies.inverse_mass[b] +
+                                         dot(lever_a, spin_a) + dot(lever_b, spin_b));
+    dynamics_.wake(piece);
+    bodies.velocity[a] -= first.normal * (impulse * bodies.inverse_mass[a]);
+    bodies.velocity[b] += first.normal * (impulse * bodies.inverse_mass[b]);
+    bodies.angular_velocity[a] -= spin_a * impulse;
+    bodies.angular_velocity[b] += spin_b * impulse;
+    ghosts_.let_out(piece);
+    any = true;
+  }
+  return any;
+}
+
+uint32_t Impacts::run() {
+  if (destructibles_.last_serial() == 0) return 0;
+  ghosts_.start_step();
+  ghosts_.update();
+
+  uint32_t waves = 0;
+  first_round_ = round_ + 1;
+  for (int round = 0; round < kMostRounds; ++round) {
+    ++round_;
+    find_hits();
+    bool changed = false;
+    for (const Hit& hit : hits_) {
+      if (changed_in(hit.target) == round_ || changed_in(hit.striker) == round_) continue;
+      changed |= strike(hit);
+      ++waves;
+    }
+    if (!changed) break;
+    dynamics_.refresh_contacts();
+    ghosts_.update();
+  }
+  if (ghosts_.is_anyone_passing() && knock_loose_pieces()) {
+    dynamics_.refresh_contacts();
+    ghosts_.update();
+  }
+  return waves;
+}
+
+}  // namespace rubble::impacts
