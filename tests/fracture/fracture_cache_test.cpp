@@ -91,7 +91,8 @@ TEST_CASE("the algorithm's version pins its results, whatever the compiler") {
   };
   INFO("If the change is meant, raise kAlgorithmVersion, so that users' caches do not hide it.");
   CHECK(cutting::kAlgorithmVersion == 2);
-  CHECK(hash(data.pieces, hash(data.bonds, hash(data.hull_points, hash_of(data.mesh, 0)))) == 0x0);
+  CHECK(hash(data.pieces, hash(data.bonds, hash(data.hull_points, hash_of(data.mesh, 0)))) ==
+        0x7a0355a3f27b0f6a);
 }
 
 TEST_CASE_METHOD(Fixture, "a damaged entry is recomputed and replaced") {
