@@ -8,15 +8,15 @@ find_package(CGAL REQUIRED)
 find_path(VORO_INCLUDE_DIR voro++.hh PATH_SUFFIXES voro++ REQUIRED)
 find_library(VORO_LIBRARY voro++ REQUIRED)
 
-# The fracture tests use it too.
-add_library(rubble_cutting_baseline STATIC baseline.cpp)
+# Slow to compile, so it is built only for the benchmark, or for the fracture tests that it judges.
+add_library(rubble_cutting_baseline STATIC EXCLUDE_FROM_ALL baseline.cpp)
 rubble_compile_options(rubble_cutting_baseline)
 target_include_directories(rubble_cutting_baseline INTERFACE .)
 target_include_directories(rubble_cutting_baseline SYSTEM PUBLIC ${VORO_INCLUDE_DIR})
 target_link_libraries(rubble_cutting_baseline
   PUBLIC rubble::collection ${VORO_LIBRARY} PRIVATE CGAL::CGAL)
 
-add_executable(bench_cutting main.cpp)
+add_executable(bench_cutting EXCLUDE_FROM_ALL main.cpp)
 rubble_compile_options(bench_cutting)
 target_link_libraries(bench_cutting
   PRIVATE rubble_cutting_baseline rubble::fracture rubble::importers)
