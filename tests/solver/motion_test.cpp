@@ -193,5 +193,20 @@ TEST_CASE("a heap of rocks comes to rest with no overlap to speak of") {
   CHECK(touching > 20);
 }
 
+TEST_CASE("a near miss is not a hit, at any speed") {
+  const Shape shape = GENERATE(Shape{Sphere{}}, Shape{Box{}});
+  Random random(5);
+  for (int trial = 0; trial < 200; ++trial) {
+    World world({.gravity = {}});
+    add(world, {.shape = Box{}, .motion = Motion::Static});
+    const Vec3 velocity{0, 0, std::exp2(float(random.below(8)))};
+    const Vec3 start{0, 1.005f + 0.01f * float(random.below(5)), -1.5f + 0.3f * random.in_cube().x};
+    const BodyId shot = add(world, {.shape = shape, .position = start, .velocity = velocity});
+    run(world, 3 / velocity.z);
+    CAPTURE(trial, start.y, velocity.z);
+    REQUIRE(length(state(world, shot).velocity - velocity) < 0.01f * velocity.z);
+  }
+}
+
 }  // namespace
 }  // namespace rubble::test

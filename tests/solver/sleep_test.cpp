@@ -27,9 +27,12 @@ TEST_CASE_METHOD(Sleepers, "sleeping bodies do not change, and have no pairs to 
 }
 
 TEST_CASE_METHOD(Sleepers, "a hit wakes an island in time to take the blow, and no other") {
-  add(world, {.shape = Box{}, .position = {0, 1.55f, -1.1f}, .velocity = {0, 0, 10}});
+  const BodyId shot =
+      add(world, {.shape = Box{}, .position = {0, 1.55f, -1.1f}, .velocity = {0, 0, 10}});
   run(world, kFrame);
   CHECK_FALSE(asleep(lower));
+  CHECK(state(world, upper).velocity.z + state(world, shot).velocity.z == Approx(10).epsilon(1e-3));
+  run(world, 2 * kFrame);
   CHECK(state(world, upper).velocity.z == Approx(5).epsilon(0.03));
   CHECK(asleep(loner));
 }

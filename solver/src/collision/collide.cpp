@@ -120,24 +120,25 @@ Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, cons
 Manifold collide_moving(const Geometry& a, const Geometry& b, const Frame& b_in_a,
                         const Reach& reach, Vec3 last_normal, const HullKernels& kernels) {
   constexpr int kMaxAdvances = 4;
+  constexpr float kLookAhead = 1.5f;  // In steps: the solver brakes up to a substep early.
   Manifold manifold = collide(a, b, b_in_a, reach, last_normal, kernels);
-  const float slow = 0.5f * std::min(a.outer_radius(), b.outer_radius());
-  if (a.kind == Kind::Plane || length_squared(reach.travel) < slow * slow) return manifold;
+  if (a.kind == Kind::Plane || length_squared(reach.travel) < reach.margin * reach.margin)
+    return manifold;
 
   // Conservative advancement (Mirtich, 1996), without turning: the margin allows for that.
   Frame ahead = b_in_a;
   Reach rest = reach;
-  for (int i = 0;
-       i < kMaxAdvances && manifold.count > 0 && manifold.gap > reach.margin + reach.tolerance;
-       ++i) {
-    const Vec3 advance =
-        rest.travel * ((manifold.gap - reach.margin) / -dot(manifold.normal, rest.travel));
+  rest.travel *= kLookAhead;
+  for (int i = 0; i < kMaxAdvances && manifold.count > 0; ++i) {
+    const float room = manifold.gap - reach.tolerance, closing = -dot(manifold.normal, rest.travel);
+    if (room < 2 * reach.tolerance || closing <= room) break;
+    const Vec3 advance = rest.travel * (room / closing);
     ahead.position += advance;
     rest.travel -= advance;
     manifold = collide(a, b, ahead, rest, {}, kernels);
   }
 
-  const Vec3 back = reach.travel - rest.travel;
+  const Vec3 back = ahead.position - b_in_a.position;
   const float closed = -dot(manifold.normal, back);
   manifold.gap += closed;
   for (ContactPoint& point : manifold.touching())

@@ -13,7 +13,7 @@ namespace rubble::collision {
 Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, const Reach& reach,
                  Vec3 last_normal, const HullKernels& kernels);
 
-/// Like collide(), but follows a fast shape along its travel to where it really touches, so that
+/// Like collide(), but follows a moving shape along its travel to where it really touches, so that
 /// it is not stopped by the corner of something that it would have missed.
 Manifold collide_moving(const Geometry& a, const Geometry& b, const Frame& b_in_a,
                         const Reach& reach, Vec3 last_normal, const HullKernels& kernels);
