@@ -1,8 +1,10 @@
 // Setting up and running small worlds.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <rubble/world.hpp>
+#include <set>
 #include <vector>
 
 #include "core/random.hpp"
@@ -26,6 +28,24 @@ inline BodyId add_ground(World& world, const Material& material = {}) {
 }
 
 inline BodyState state(const World& world, BodyId body) { return must(world.body(body)); }
+
+inline std::vector<PieceState> pieces_of(const World& world, DestructibleId destructible) {
+  std::vector<PieceState> pieces;
+  for (uint32_t i = 0; i < world.piece_transforms(destructible).size(); ++i)
+    pieces.push_back(must(world.piece(destructible, i)));
+  return pieces;
+}
+
+inline size_t count_clusters(const World& world, DestructibleId destructible) {
+  std::set<uint32_t> clusters;
+  for (const PieceState& piece : pieces_of(world, destructible))
+    if (!piece.removed) clusters.insert(piece.cluster);
+  return clusters.size();
+}
+
+inline size_t count_broken(const World& world, DestructibleId destructible) {
+  return size_t(std::ranges::count(world.broken_bonds(destructible), 1));
+}
 
 inline Quat about(Vec3 axis, float angle) {
   const Vec3 v = axis * std::sin(angle / 2);

@@ -22,8 +22,8 @@ struct Twist {
 struct Cluster {
   const Network* network = nullptr;
   std::span<const uint32_t> pieces;
-  float volume = 0;                   ///< Of those pieces; m³.
-  std::span<const uint8_t> broken;    ///< For each bond of the collection.
+  float volume = 0;                    ///< Of those pieces; m³.
+  std::span<const uint8_t> broken;     ///< For each bond of the collection.
   std::span<const uint32_t> anchored;  ///< For each piece of the collection; empty if none is.
 
   /// The edge of a cube as big as the mean piece.

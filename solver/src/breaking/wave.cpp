@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 
 #include "breaking/impact.hpp"
 
@@ -17,9 +18,10 @@ constexpr float kLull = 0.25f;
 /// A wave ends after a lull of one crossing, or of this many steps with every spring calm.
 constexpr int kCalmSteps = 16;
 constexpr float kMostCrossings = 16;
-/// Springs stay where the faces were, so they hold only while motion is small. Once a striker is in
-/// by this share of a piece they would wedge loose pieces into the hole, and split the whole wall.
-constexpr float kPierced = 0.35f;
+/// Springs stay where the faces were, so they hold only while motion is small. A striker that is in
+/// by this share of a piece and still going is let go, or it would wedge loose pieces into the
+/// hole.
+constexpr float kPierced = 0.15f;
 
 // Costs, in spring steps.
 constexpr uint64_t kPartyWork = 32, kContactWork = 12;
@@ -81,6 +83,11 @@ Wave::Schedule Wave::plan() const {
     schedule.crossing =
         std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
   }
+  const Body &target = parties_[0].body, &striker = parties_[1].body;
+  const float quarter_period =
+      std::numbers::pi_v<float> / 2 * std::sqrt(striker.mass / contact_stiffness(target, striker));
+  schedule.stopping = std::min(quarter_period, schedule.crossing);
+
   const float travel = kTravel * size;
   if (speed * schedule.dt > travel) schedule.dt = travel / speed;
   const float stride = speed * schedule.dt;
@@ -102,24 +109,24 @@ void Wave::find_contacts(float margin) {
 }
 
 bool Wave::is_pierced() const {
-  const Party& target = parties_[0];
-  if (target.lattice.breaks().empty()) return false;
-  return std::ranges::any_of(parties().subspan(1), [&](const Party& striker) {
-    const Body& body = striker.body;
-    if (body.can_break() || body.mass == 0 || striker.struck.empty()) return false;
-    const Vec3 coasting = body.velocity.linear - target.body.velocity.at(body.center_at(0));
-    const Vec3 velocity = coasting + body.pose.rotation * striker.lattice.velocity(0).linear;
-    const Vec3 travel =
-        coasting * time_ + body.pose.rotation * striker.lattice.displacement(0).linear;
-    return dot(velocity, normalized(coasting)) > piercing_speed(*target.body.cluster.network) &&
-           length(travel) > kPierced * target.body.cluster.piece_size();
-  });
+  const Party &target = parties_[0], &striker = parties_[1];
+  const Body& body = striker.body;
+  if (target.lattice.breaks().empty() || body.can_break() || body.mass == 0 ||
+      striker.struck.empty())
+    return false;
+  const Vec3 coasting = body.velocity.linear - target.body.velocity.at(body.center_at(0));
+  const Vec3 velocity = coasting + body.pose.rotation * striker.lattice.velocity(0).linear;
+  const Vec3 travel =
+      coasting * time_ + body.pose.rotation * striker.lattice.displacement(0).linear;
+  return dot(velocity, normalized(coasting)) > piercing_speed(*target.body.cluster.network) &&
+         length(travel) > kPierced * target.body.cluster.piece_size();
 }
 
 void Wave::run(std::span<const Body> bodies) {
   start(bodies);
   const Schedule schedule = plan();
   Lull lull;
+  bool pierced = false;
   for (int step = 0; time_ < kMostCrossings * schedule.crossing && work_ < kMostWork; ++step) {
     if (step % schedule.steps_between_searches == 0) find_contacts(schedule.margin);
 
@@ -129,7 +136,7 @@ void Wave::run(std::span<const Body> bodies) {
       calm &= party.lattice.kick(schedule.dt);
       work_ += party.lattice.spring_count() + kPartyWork;
     }
-    for (Meeting& meeting : meetings()) {
+    for (Meeting& meeting : meetings().subspan(pierced ? 1 : 0)) {
       impulse += meeting.push(schedule.dt);
       touching |= meeting.contact_count() > 0;
       work_ += meeting.contact_count() * kContactWork;
@@ -139,7 +146,8 @@ void Wave::run(std::span<const Body> bodies) {
     time_ = float(step + 1) * schedule.dt;
     lull.record(impulse, calm, schedule.dt);
     if (lull.is_over(schedule.crossing, touching)) break;
-    if (time_ >= schedule.crossing && is_pierced()) break;
+    pierced = pierced || (time_ >= schedule.stopping && is_pierced());
+    if (pierced && time_ >= schedule.crossing) break;
   }
   for (Party& party : parties()) {
     std::sort(party.struck.begin(), party.struck.end());

@@ -20,8 +20,9 @@ class Wave {
   /// `simd` must be resolved.
   explicit Wave(Simd simd) : simd_(simd), finder_(simd) {}
 
-  /// The first body is the target, a cluster that can break. The others strike or support it, and
-  /// do not meet each other. Those that are clusters carry the wave and may break too.
+  /// The first body is the target, a cluster that can break. The second strikes it and any others
+  /// support it; they do not meet each other. Those that are clusters carry the wave and may break
+  /// too.
   void run(std::span<const Body> bodies);
 
   // What the last run did to the body with this index. The spans in each Body must still be valid.
@@ -43,6 +44,7 @@ class Wave {
     int steps_between_searches = 1;
     float margin = 0;    ///< Wider than any gap that can close between searches.
     float crossing = 0;  ///< The time that a wave takes to cross the biggest cluster.
+    float stopping = 0;  ///< The time by which a target that held would have stopped the striker.
   };
 
   void start(std::span<const Body> bodies);

@@ -10,7 +10,6 @@ namespace {
 
 using clusters::Cluster;
 using dynamics::Contact;
-using dynamics::kNone;
 
 /// A slower fragment stays in its hole, or it would fall through the wall; m/s.
 constexpr float kLeavingSpeed = 1;
@@ -24,13 +23,34 @@ void both_ways(const Contact& contact, const Visit& visit) {
   visit(contact.body_b, contact.body_a);
 }
 
+bool ray_meets(const Bounds& box, Vec3 start, Vec3 direction) {
+  float enter = 0, leave = Bounds::kFar;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float low = box.low[axis] - start[axis], high = box.high[axis] - start[axis];
+    if (direction[axis] == 0) {
+      if (low > 0 || high < 0) return false;
+      continue;
+    }
+    enter = std::max(enter, std::min(low / direction[axis], high / direction[axis]));
+    leave = std::min(leave, std::max(low / direction[axis], high / direction[axis]));
+  }
+  return enter <= leave;
+}
+
 }  // namespace
 
-void Ghosts::let_pass(uint32_t striker, DestructibleId destructible, Vec3 path, float time) {
-  std::erase_if(passages_, [&](const Passage& passage) {
-    return passage.striker == striker && passage.destructible == destructible;
-  });
-  passages_.push_back({striker, dynamics_.bodies.generation[striker], destructible, path, time});
+void Ghosts::let_pass(uint32_t striker, uint32_t target, Vec3 path, float time) {
+  const Cluster& struck = *destructibles_.cluster_of(target);
+  if (const Passage* old = passage(striker, target)) {
+    // Hitting its own debris changes neither the striker's path nor what it is going through.
+    if (const Cluster* known = target_of(*old); known && known->volume > struck.volume) {
+      target = old->target;
+      path = old->path;
+    }
+    passages_.erase(passages_.begin() + (old - passages_.data()));
+  }
+  passages_.push_back({striker, dynamics_.bodies.generation[striker], target,
+                       destructibles_.all().id_at(struck.destructible), path, time});
   roles_.resize(dynamics_.bodies.slot_count());
   roles_[striker].passing = true;
 }
@@ -64,31 +84,32 @@ bool Ghosts::passes(uint32_t striker, uint32_t body) const {
          (dynamics_.bodies.is_dynamic(body) || destructibles_.cluster_of(body)->pieces.size() > 1);
 }
 
-void Ghosts::end_passages() {
-  const auto volume_of = [&](uint32_t body) {
-    return body == kNone ? 0 : destructibles_.cluster_of(body)->volume;
-  };
-  heaviest_.assign(passages_.size(), kNone);
-  for (const Contact& contact : dynamics_.contacts)
-    both_ways(contact, [&](uint32_t striker, uint32_t body) {
-      const Passage* found = passage(striker, body);
-      if (!found) return;
-      uint32_t& heaviest = heaviest_[found - passages_.data()];
-      if (volume_of(body) > volume_of(heaviest)) heaviest = body;
-    });
+const Cluster* Ghosts::target_of(const Passage& passage) const {
+  const Cluster* cluster = destructibles_.cluster_of(passage.target);
+  return cluster && destructibles_.all().id_at(cluster->destructible) == passage.destructible
+             ? cluster
+             : nullptr;
+}
 
+bool Ghosts::goes_on(const Passage& passage) const {
   const dynamics::Bodies& bodies = dynamics_.bodies;
-  size_t kept = 0;
-  for (size_t i = 0; i < passages_.size(); ++i) {
-    const Passage passage = passages_[i];
-    roles_[passage.striker].passing = false;
-    if (heaviest_[i] == kNone || bodies.generation[passage.striker] != passage.generation) continue;
-    const Vec3 velocity = bodies.velocity[passage.striker] -
-                          bodies.velocity_at(heaviest_[i], bodies.position[passage.striker]);
-    const breaking::Network& network = *destructibles_.all()[passage.destructible.index].network;
-    if (dot(velocity, passage.path) > piercing_speed(network)) passages_[kept++] = passage;
-  }
-  passages_.resize(kept);
+  const Cluster* target = target_of(passage);
+  if (!target || bodies.generation[passage.striker] != passage.generation) return false;
+  const Vec3 center = bodies.position[passage.striker];
+  const Vec3 velocity =
+      bodies.velocity[passage.striker] - bodies.velocity_at(passage.target, center);
+  if (!(dot(velocity, passage.path) >
+        piercing_speed(*destructibles_.all()[target->destructible].network)))
+    return false;
+  const Transform into_target = inverse(bodies.frame(passage.target));
+  const Bounds reach =
+      target->bounds.grown(bodies.turning_radius[passage.striker] + bodies.grain[passage.striker]);
+  return ray_meets(reach, into_target * center, into_target.rotation * velocity);
+}
+
+void Ghosts::end_passages() {
+  for (const Passage& passage : passages_) roles_[passage.striker].passing = false;
+  std::erase_if(passages_, [&](const Passage& passage) { return !goes_on(passage); });
   for (const Passage& passage : passages_) roles_[passage.striker].passing = true;
 }
 

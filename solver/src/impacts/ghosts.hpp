@@ -13,6 +13,7 @@ class Ghosts {
   /// A striker on its way through a destructible, which it meets only in impacts.
   struct Passage {
     uint32_t striker = 0, generation = 0;
+    uint32_t target = 0;  ///< The biggest cluster that it has struck.
     DestructibleId destructible;
     Vec3 path;       ///< A unit vector.
     float time = 0;  ///< Of its last impact in this step.
@@ -22,7 +23,7 @@ class Ghosts {
       : dynamics_(dynamics), destructibles_(destructibles) {}
 
   /// Lasts until the striker is clear, or too slow to pierce.
-  void let_pass(uint32_t striker, DestructibleId destructible, Vec3 path, float time);
+  void let_pass(uint32_t striker, uint32_t target, Vec3 path, float time);
   /// A new fragment ignores what it broke from, until it is clear of it or slow.
   void let_out(uint32_t fragment);
 
@@ -41,6 +42,9 @@ class Ghosts {
 
   bool ignores(uint32_t fragment, uint32_t body) const;
   bool passes(uint32_t striker, uint32_t body) const;
+  /// Null if it has left the world.
+  const clusters::Cluster* target_of(const Passage& passage) const;
+  bool goes_on(const Passage& passage) const;
   void end_passages();
   void end_departures();
 
@@ -48,8 +52,7 @@ class Ghosts {
   const clusters::Destructibles& destructibles_;
   std::vector<Passage> passages_;
   std::vector<uint32_t> leavers_;
-  std::vector<Role> roles_;         // For each body.
-  std::vector<uint32_t> heaviest_;  // For each passage, of the clusters in the striker's reach.
+  std::vector<Role> roles_;  // For each body.
 };
 
 }  // namespace rubble::impacts

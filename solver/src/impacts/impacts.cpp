@@ -161,7 +161,8 @@ bool Impacts::strike(const Hit& hit) {
   list_bodies(hit);
   blow_.run(struck_, hit.time);
   const Advance advance = was_passing ? Advance{} : plan_advance(hit);
-  if (!blow_.crack() && !was_passing) return false;
+  const bool split = blow_.crack();
+  if (!split && !was_passing) return false;
   blow_.hand_over();
 
   const uint32_t owner = destructibles_.cluster_of(hit.target)->destructible;
@@ -170,7 +171,8 @@ bool Impacts::strike(const Hit& hit) {
                       !(striking && striking->destructible == owner) &&
                       dot(approach(), path) > piercing_speed(*destructibles_.all()[owner].network);
   if (passes) {
-    ghosts_.let_pass(hit.striker, destructibles_.all().id_at(owner), path, hit.time);
+    // A graze that changed nothing would be found again at the same time.
+    ghosts_.let_pass(hit.striker, hit.target, path, hit.time + (split ? 0 : blow_.duration() / 2));
   }
   if (passes || was_passing) {
     // So that its new velocity brings it to the impact at the right time.
@@ -191,7 +193,8 @@ bool Impacts::strike(const Hit& hit) {
     const auto parts = blow_.parts_of(party);
     for (const uint32_t part : parts) {
       if (parts.size() > 1 || bodies.is_dynamic(part) || party == 0) changed_[part] = round_;
-      if (parts.size() > 1 && bodies.is_dynamic(part)) ghosts_.let_out(part);
+      if ((parts.size() > 1 || (was_passing && party == 0)) && bodies.is_dynamic(part))
+        ghosts_.let_out(part);
     }
   }
   return true;

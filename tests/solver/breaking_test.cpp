@@ -1,0 +1,243 @@
+// Impacts on Voronoi pieces, through the world. A build without fracturing has no such pieces.
+#if __has_include(<rubble/fracture.hpp>)
+
+#include <rubble/fracture.hpp>
+
+#include "stage.hpp"
+
+namespace rubble::test {
+namespace {
+
+constexpr float kBallRadius = 0.15f;
+
+Collection fractured(Vec3 size, uint32_t pieces, uint64_t seed) {
+  return must(fracture(must(to_mesh(Box{size})), {.pieces = pieces, .seed = seed}));
+}
+
+Collection wall_of(uint32_t pieces, uint64_t seed) { return fractured({4, 3, 0.2f}, pieces, seed); }
+
+BodyId add_ball(World& world, Vec3 position, Vec3 velocity) {
+  return add(world, {.shape = Sphere{kBallRadius},
+                     .material = {.density = 7800},
+                     .position = position,
+                     .velocity = velocity});
+}
+
+/// A concrete wall on its footing, and a steel ball on its way to it.
+struct Scene {
+  Scene(const Collection& collection, float speed, const WorldOptions& options = {},
+        float gap = 0.01f)
+      : world(options) {
+    add_ground(world);
+    wall = must(world.add_destructible(collection, {.position = {0, 1.5f, 0}}));
+    must(world.add_field({Anchor{}, Region::box({5, 0.1f, 1})}));
+    ball = add_ball(world, {0, 1.7f, -0.1f - kBallRadius - gap}, {0, 0, speed});
+  }
+
+  float freed_share() const {
+    float freed = 0, all = 0;
+    for (const PieceState& piece : pieces_of(world, wall)) {
+      all += piece.mass;
+      freed += piece.fixed ? 0 : piece.mass;
+    }
+    return freed / all;
+  }
+
+  World world;
+  DestructibleId wall;
+  BodyId ball;
+};
+
+struct Totals {
+  void add(double mass, Vec3 velocity, double spin_energy) {
+    momentum += Vec3d(velocity) * mass;
+    energy += mass * length_squared(Vec3d(velocity)) / 2 + spin_energy;
+  }
+  void add(const BodyState& ball) {
+    add(ball.mass, ball.velocity,
+        0.2 * ball.mass * kBallRadius * kBallRadius * length_squared(ball.angular_velocity));
+  }
+  void add(const World& world, DestructibleId id, const Collection& collection) {
+    const std::vector<PieceState> pieces = pieces_of(world, id);
+    for (size_t i = 0; i < pieces.size(); ++i) {
+      const Vec3 spin = inverse(pieces[i].rotation) * pieces[i].angular_velocity;
+      add(pieces[i].mass, pieces[i].velocity,
+          pieces[i].mass * dot(spin, collection.pieces()[i].gyration * spin) / 2);
+    }
+  }
+
+  Vec3d momentum;
+  double energy = 0;
+};
+
+TEST_CASE("a wall stands by itself, and a slow ball bounces off it") {
+  const Collection collection = wall_of(500, 1);
+  for (const float speed : {0.0f, 0.5f}) {
+    Scene scene(collection, speed);
+    run(scene.world, 0.25f);
+    CHECK(state(scene.world, scene.ball).velocity.z <= 0);
+    run(scene.world, 1);
+    CHECK(count_broken(scene.world, scene.wall) == 0);
+    CHECK(scene.freed_share() == 0);
+  }
+}
+
+TEST_CASE("a fast ball goes through a wall, and a faster one frees more") {
+  struct Case {
+    uint32_t pieces, seed;
+    float fps;
+  };
+  for (const auto& [pieces, seed, fps] :
+       {Case{500, 1, 60}, Case{500, 4, 60}, Case{500, 5, 60}, Case{500, 6, 24}, Case{500, 8, 60},
+        Case{500, 12, 240}, Case{2000, 2, 60}}) {
+    INFO(pieces << " pieces, seed " << seed << ", " << fps << " fps");
+    const Collection collection = wall_of(pieces, seed);
+    Scene fast(collection, 20), faster(collection, 60);
+    run(fast.world, 0.25f, 1 / fps);
+    run(faster.world, 0.25f, 1 / fps);
+    CHECK(state(fast.world, fast.ball).position.z > 0.25f);
+    CHECK(state(fast.world, fast.ball).velocity.z > 5);
+    CHECK(state(fast.world, fast.ball).velocity.z < 17);
+    CHECK(faster.freed_share() > fast.freed_share());
+    run(fast.world, 1, 1 / fps);
+    CHECK(fast.freed_share() < 0.5f);
+  }
+}
+
+TEST_CASE("a ball goes through whenever in the step it arrives") {
+  const Collection collection = wall_of(500, 2);
+  for (const float gap : {0.1f, 0.3f, 0.45f, 0.6f, 1.0f}) {
+    INFO("from " << gap << " m");
+    Scene scene(collection, 20, {}, gap);
+    run(scene.world, 0.25f);
+    CHECK(scene.freed_share() > 0.01f);
+    CHECK(state(scene.world, scene.ball).velocity.z > 5);
+  }
+}
+
+TEST_CASE("a free block that is hit keeps momentum and gains no energy") {
+  for (uint64_t seed = 1; seed <= 4; ++seed) {
+    const Collection collection = fractured({1, 0.8f, 0.5f}, 150, seed);
+    for (const float speed : {8.0f, 20.0f, 60.0f}) {
+      INFO("seed " << seed << " at " << speed << " m/s");
+      World world({.gravity = {}});
+      const DestructibleId block = must(world.add_destructible(collection));
+      const BodyId ball = add_ball(world, {0.1f * float(seed - 1), 0.05f, -0.5f}, {0, 0, speed});
+      Totals before;
+      before.add(state(world, ball));
+      double drift = 0, energy = 0;
+      for (int step = 0; step < 40; ++step) {
+        must(world.step(kFrame));
+        Totals now;
+        now.add(state(world, ball));
+        now.add(world, block, collection);
+        drift = std::max(drift, length(now.momentum - before.momentum));
+        energy = std::max(energy, now.energy);
+      }
+      CHECK(count_clusters(world, block) > 1);
+      CHECK(drift < 1e-3 * length(before.momentum));
+      CHECK(energy < before.energy * (1 + 1e-6));
+    }
+  }
+}
+
+TEST_CASE("two blocks that collide both break, and keep their momentum") {
+  const Collection collection = fractured({0.8f, 0.8f, 0.8f}, 80, 1);
+  World world({.gravity = {}});
+  const DestructibleId still = must(world.add_destructible(collection));
+  const DestructibleId thrown = must(world.add_destructible(
+      collection,
+      {.position = {0.2f, 0.1f, -2}, .rotation = about({0, 1, 0}, 0.4f), .velocity = {0, 0, 25}}));
+  Totals before, after;
+  before.add(world, thrown, collection);
+  run(world, 0.5f);
+  for (const DestructibleId block : {still, thrown}) {
+    CHECK(count_clusters(world, block) > 3);
+    after.add(world, block, collection);
+  }
+  CHECK(length(after.momentum - before.momentum) < 1e-3 * length(before.momentum));
+  CHECK(after.energy < before.energy);
+}
+
+TEST_CASE("a dropped block breaks on the ground, the more the further it falls, and settles") {
+  const Collection collection = fractured({1, 1, 1}, 100, 1);
+  std::vector<size_t> broken;
+  for (const float height : {0.02f, 5.0f, 20.0f}) {
+    INFO("from " << height << " m");
+    World world;
+    add_ground(world);
+    const Quat tilt = about(normalized(Vec3{1, 0, 1}), height > 1 ? 0.5f : 0);
+    const DestructibleId block = must(
+        world.add_destructible(collection, {.position = {0, 0.5f + height, 0}, .rotation = tilt}));
+    while (count_broken(world, block) == 0 && world.time() < 3) must(world.step(kFrame));
+    // Not in the air, a step short of the ground.
+    const std::vector<PieceState> landed = pieces_of(world, block);
+    CHECK(std::ranges::any_of(landed, [](const PieceState& p) { return p.center.y < 0.2f; }));
+
+    run(world, 8);
+    broken.push_back(count_broken(world, block));
+    CHECK((count_clusters(world, block) > 1) == (height > 1));
+    CHECK(std::ranges::all_of(pieces_of(world, block), [](const PieceState& piece) {
+      return piece.sleeping && piece.center.y > 0;
+    }));
+  }
+  CHECK(broken[0] == 0);
+  CHECK(broken[2] > broken[1]);
+}
+
+TEST_CASE("the top of a post falls when the post is shot through") {
+  World world;
+  add_ground(world);
+  const DestructibleId post = must(
+      world.add_destructible(fractured({0.25f, 3, 0.25f}, 100, 1), {.position = {0, 1.5f, 0}}));
+  must(world.add_field({Anchor{}, Region::below(0.05f)}));
+  add_ball(world, {0, 1, -0.5f}, {0, 0, 40});
+  run(world, 4);
+  const std::vector<PieceState> pieces = pieces_of(world, post);
+  CHECK(std::ranges::any_of(pieces, &PieceState::fixed));
+  CHECK(std::ranges::all_of(pieces, [](const PieceState& p) { return p.center.y < 1.2f; }));
+}
+
+TEST_CASE("each bond that breaks has one event, at its place") {
+  const Collection collection = wall_of(300, 3);
+  Scene scene(collection, 30);
+  must(scene.world.step(kFrame));
+  const BreakEvent first = scene.world.events().breaks.at(0);
+  const Bond& bond = collection.bonds()[first.bond];
+  CHECK(first.destructible == scene.wall);
+  CHECK(length(first.position - bond.center - Vec3{0, 1.5f, 0}) < 1e-4f);
+  CHECK(length(first.position - Vec3{0, 1.7f, 0}) < 0.5f);
+  CHECK(length(first.normal - bond.normal) < 1e-5f);
+  CHECK(first.area == bond.area);
+
+  std::vector<uint8_t> events(collection.bonds().size());
+  for (int step = 0; step < 90; ++step) {
+    if (step > 0) must(scene.world.step(kFrame));
+    for (const BreakEvent& event : scene.world.events().breaks) ++events[event.bond];
+  }
+  CHECK(std::ranges::equal(events, scene.world.broken_bonds(scene.wall)));
+}
+
+TEST_CASE("breaking gives the same bits, whatever the threads and instruction set") {
+  const Collection collection = wall_of(500, 1), block = fractured({1, 1, 1}, 100, 1);
+  const auto hash_with = [&](const WorldOptions& options) {
+    Scene scene(collection, 60, options);
+    const DestructibleId thrown = must(
+        scene.world.add_destructible(block, {.position = {1, 2, -3}, .velocity = {0, -3, 20}}));
+    run(scene.world, 1.2f);
+    REQUIRE(count_clusters(scene.world, scene.wall) > 20);
+    REQUIRE(count_clusters(scene.world, thrown) > 1);
+    return scene.world.state_hash();
+  };
+  const uint64_t expected = hash_with({});
+  for (const Simd simd : every_simd()) {
+    INFO(name_of(simd));
+    CHECK(hash_with({.simd = simd}) == expected);
+    CHECK(hash_with({.executor = make_executor(2), .simd = simd}) == expected);
+  }
+}
+
+}  // namespace
+}  // namespace rubble::test
+
+#endif
