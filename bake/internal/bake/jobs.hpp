@@ -11,7 +11,7 @@
 
 namespace rubble::baking {
 
-constexpr uint32_t kMaxPieces = 1'000'000;
+constexpr uint32_t kMaxPieces = 500'000;
 
 /// FractureOptions as a command line or a scene file gives them.
 struct FractureRecipe {
