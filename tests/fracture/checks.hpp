@@ -7,11 +7,16 @@
 
 namespace rubble::test {
 
+inline void check_none(const std::string& faults) {
+  INFO(faults);
+  CHECK(faults.empty());
+}
+
 /// Fractures a mesh, and checks that the judge finds no fault.
 inline Collection sound_fracture(const Mesh& mesh, const FractureOptions& options,
                                  FractureReport* report = nullptr) {
   Collection collection = must(fracture(mesh, options, {.report = report}));
-  CHECK(faults_of(collection, std::abs(volume_of(mesh))) == "");
+  check_none(faults_of(collection, std::abs(volume_of(mesh))));
   return collection;
 }
 

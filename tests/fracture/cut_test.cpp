@@ -97,7 +97,7 @@ TEST_CASE("random blocks survive sites on their own lattice") {
     const Mesh mesh = moved(blocks.mesh(), pose);
     // A plane that grazes a face leaves a true knife edge, which the judge takes for a fold.
     const double most_folded = nudge > 0 ? 5e-3 : 1e-4;
-    CHECK(faults_of(must(fracture(mesh, {.sites = sites})), volume_of(mesh), most_folded) == "");
+    check_none(faults_of(must(fracture(mesh, {.sites = sites})), volume_of(mesh), most_folded));
   }
 }
 

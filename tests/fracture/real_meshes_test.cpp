@@ -51,7 +51,7 @@ TEST_CASE("a real mesh that needs repair is cut soundly or refused with the reas
     else if (row.at("misoriented_edges") != "0")
       check_error(result, row.at("misoriented_edges") + " misoriented edges");
     else if (result)
-      CHECK(faults_of(*result, volume_of(mesh)) == "");
+      check_none(faults_of(*result, volume_of(mesh)));
     else
       check_error(result, "the mesh ");
   }
