@@ -163,6 +163,21 @@ TEST_CASE("three chips bear a slab a hundred thousand times their mass") {
   for (const BodyId chip : chips) CHECK(state(world, chip).position.y == Approx(0.01).margin(5e-4));
 }
 
+TEST_CASE("lopsided chips do not buzz along the ground") {
+  World world;
+  add_ground(world);
+  Random random(1);
+  for (int i = 0; i < 200; ++i) {
+    Convex chip;
+    for (int corner = 0; corner < 8; ++corner)
+      chip.points.push_back(multiply(random.in_cube(), {0.05f, 0.03f, 0.02f}));
+    add(world, {.shape = chip, .position = {float(i), 0.1f, 0}});
+  }
+  run(world, 4);
+  // About one in a thousand keeps rocking, as its contact points come and go.
+  CHECK(world.stats().awake_bodies <= 2);
+}
+
 TEST_CASE("a heap of rocks comes to rest with no overlap to speak of") {
   Random random(2);
   World world;

@@ -159,6 +159,8 @@ HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Flo
   const Floats spin = dot(contact.b.angular_velocity - contact.a.angular_velocity, contact.normal);
   const Floats twist = least(
       greatest(old_twist - spin * load(c.twist_mass + lane), hn::Neg(most_twist)), most_twist);
+  // Before slip is measured: solved side by side the two overshoot, and a lopsided rock buzzes.
+  contact.apply_twist(twist - old_twist);
 
   const Vectors slip = contact.slip(), mass = load_vectors(c.friction_mass, lane);
   const Floats slip_u = dot(slip, contact.u), slip_v = dot(slip, contact.v);
@@ -173,7 +175,7 @@ HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Flo
   store(u, c.impulse_u + lane);
   store(v, c.impulse_v + lane);
   store(twist, c.twist + lane);
-  contact.apply_friction(u - old_u, v - old_v, twist - old_twist);
+  contact.apply_friction(u - old_u, v - old_v);
 }
 
 template <bool kPush>

@@ -93,8 +93,12 @@ struct ContactLanes {
   HWY_INLINE void apply_normal(const Vectors& impulse) {
     apply(normal * impulse.x, u * impulse.z - v * impulse.y);
   }
-  HWY_INLINE void apply_friction(Floats along_u, Floats along_v, Floats twist) {
-    apply(u * along_u + v * along_v, normal * twist);
+  HWY_INLINE void apply_friction(Floats along_u, Floats along_v) {
+    apply(u * along_u + v * along_v, splat(Vec3{}));
+  }
+  HWY_INLINE void apply_twist(Floats twist) {
+    a.angular_velocity = a.angular_velocity - a.inverse_inertia * (normal * twist);
+    b.angular_velocity = b.angular_velocity + b.inverse_inertia * (normal * twist);
   }
 };
 
