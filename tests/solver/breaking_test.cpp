@@ -3,6 +3,7 @@
 
 #include <rubble/fracture.hpp>
 
+#include "blocks.hpp"
 #include "stage.hpp"
 
 namespace rubble::test {
@@ -115,6 +116,21 @@ TEST_CASE("a ball goes through whenever in the step it arrives") {
   }
 }
 
+TEST_CASE("a harmless graze does not hide the blow that follows it in the same step") {
+  // A corridor's side, and its end.
+  const Cuts cuts = even_cuts({1.2f, 0.6f, 1.6f}, {6, 3, 8});
+  World world({.gravity = {}});
+  const DestructibleId corner = must(world.add_destructible(boxes(cuts)));
+  must(world.add_field({Anchor{}, Region::box({0.1f, 1, 2}, {-0.6f, 0, 0})}));
+  // Takes all but the row at the least x and the row at the greatest z.
+  must(world.add_field({Kill{}, Region::box({2, 1, 2}, {0.6f, 0, -0.4f}), 0, 0}));
+  must(world.step(kFrame));
+  const size_t before = count_clusters(world, corner);
+  add_ball(world, {-0.4f + kBallRadius + 0.001f, 0, -0.7f}, {-0.7f, 0, 40});
+  run(world, 0.1f, 1.0f / 20);
+  CHECK(count_clusters(world, corner) > before + 3);
+}
+
 TEST_CASE("a free block that is hit keeps momentum and gains no energy") {
   for (uint64_t seed = 1; seed <= 4; ++seed) {
     const Collection collection = fractured({1, 0.8f, 0.5f}, 150, seed);
@@ -138,6 +154,23 @@ TEST_CASE("a free block that is hit keeps momentum and gains no energy") {
       CHECK(drift < 1e-3 * length(before.momentum));
       CHECK(energy < before.energy * (1 + 1e-6));
     }
+  }
+}
+
+TEST_CASE("a slow, heavy striker crushes a block against the ground") {
+  // The blow could reach 0.9 MN, and the whole block bears 0.75 MN.
+  const Material weak{.tension = 3e5f, .shear = 6e5f, .compression = 3e6f, .young_modulus = 3e9f};
+  for (uint64_t seed = 1; seed <= 3; ++seed) {
+    World world;
+    add_ground(world);
+    const DestructibleId block = must(world.add_destructible(
+        fractured({0.5f, 0.5f, 0.5f}, 60, seed), {.material = weak, .position = {0, 0.25f, 0}}));
+    add(world, {.shape = Sphere{0.6f},
+                .material = {.density = 7800},
+                .position = {0, 1.2f, 0},
+                .velocity = {0, -6, 0}});
+    run(world, 0.3f);
+    CHECK(count_clusters(world, block) > 20);
   }
 }
 

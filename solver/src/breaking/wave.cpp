@@ -84,9 +84,11 @@ Wave::Schedule Wave::plan() const {
         std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
   }
   const Body &target = parties_[0].body, &striker = parties_[1].body;
+  const float mass =
+      target.mass > 0 ? striker.mass / (1 + striker.mass / target.mass) : striker.mass;
   const float quarter_period =
-      std::numbers::pi_v<float> / 2 * std::sqrt(striker.mass / contact_stiffness(target, striker));
-  schedule.stopping = std::min(quarter_period, schedule.crossing);
+      std::numbers::pi_v<float> / 2 * std::sqrt(mass / contact_stiffness(target, striker));
+  schedule.stopping = speed * quarter_period > size ? size / speed : quarter_period;
 
   const float travel = kTravel * size;
   if (speed * schedule.dt > travel) schedule.dt = travel / speed;

@@ -44,7 +44,8 @@ class Wave {
     int steps_between_searches = 1;
     float margin = 0;    ///< Wider than any gap that can close between searches.
     float crossing = 0;  ///< The time that a wave takes to cross the biggest cluster.
-    float stopping = 0;  ///< The time by which a target that held would have stopped the striker.
+    /// When a target that held would have stopped the striker, or sooner, when it is a piece deep.
+    float stopping = 0;
   };
 
   void start(std::span<const Body> bodies);

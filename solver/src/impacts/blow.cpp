@@ -45,6 +45,12 @@ bool Blow::crack() {
   return parts_.size() > described_.size();
 }
 
+bool Blow::did_damage() const {
+  for (size_t i = 0; i < described_.size(); ++i)
+    if (!wave_.breaks(i).empty()) return true;
+  return false;
+}
+
 void Blow::hand_over() {
   dynamics::Bodies& bodies = dynamics_.bodies;
   for (size_t i = 0; i < described_.size(); ++i) {

@@ -22,6 +22,8 @@ class Blow {
   /// Gives each part the momentum that the wave left in its pieces.
   void hand_over();
 
+  /// Whether any bond gave way.
+  bool did_damage() const;
   float duration() const { return wave_.duration(); }  ///< s
   /// What the body with this index has become, itself first.
   std::span<const uint32_t> parts_of(size_t party) const {

@@ -14,6 +14,8 @@ using dynamics::Contact;
 constexpr int kMostRounds = 8;
 /// The solver brakes for a contact up to a substep early, so impacts look this many steps ahead.
 constexpr float kHorizon = 1.5f;
+/// After a harmless graze, the same two bodies may meet head on. It must be this much faster.
+constexpr float kHarder = 1.5f;
 
 /// How fast a contact closes, give or take the turning of one collider.
 struct Closing {
@@ -99,20 +101,28 @@ void Impacts::find_hits() {
   std::sort(hits_.begin(), hits_.end());
   hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
 
-  const float dt = dynamics_.context.dt;
-  for (Hit& hit : hits_) {
-    const breaking::Body target = describe(hit.target, dynamics_, destructibles_),
-                         striker = describe(hit.striker, dynamics_, destructibles_);
-    float least_speed = harmless_speed(*target.cluster.network);
-    if (striker.can_break())
-      least_speed = std::min(least_speed, harmless_speed(*striker.cluster.network));
-    const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
-    const auto impact = find_impact(target, striker, passage ? passage->time : 0,
-                                    passage ? dt : kHorizon * dt, least_speed, finder_);
-    hit.time = impact ? impact->time : -1;
-  }
-  std::erase_if(hits_, [](const Hit& hit) { return hit.time < 0; });
+  size_t kept = 0;
+  for (Hit& hit : hits_)
+    if (find_time(hit)) hits_[kept++] = hit;
+  hits_.resize(kept);
   std::sort(hits_.begin(), hits_.end());
+}
+
+bool Impacts::find_time(Hit& hit) {
+  const breaking::Body target = describe(hit.target, dynamics_, destructibles_),
+                       striker = describe(hit.striker, dynamics_, destructibles_);
+  float least_speed = harmless_speed(*target.cluster.network);
+  if (striker.can_break())
+    least_speed = std::min(least_speed, harmless_speed(*striker.cluster.network));
+  const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
+  const float dt = dynamics_.context.dt;
+  const auto impact =
+      find_impact(target, striker, passage ? passage->time : hit.time, passage ? dt : kHorizon * dt,
+                  std::max(least_speed, kHarder * hit.speed), finder_);
+  if (!impact) return false;
+  hit.time = impact->time;
+  hit.speed = impact->speed;
+  return true;
 }
 
 /// The target, the striker, and whatever immovable thing the target leans on.
@@ -162,12 +172,12 @@ bool Impacts::strike(const Hit& hit) {
   blow_.run(struck_, hit.time);
   const Advance advance = was_passing ? Advance{} : plan_advance(hit);
   const bool split = blow_.crack();
-  if (!split && !was_passing) return false;
+  if (!blow_.did_damage() && !was_passing) return false;
   blow_.hand_over();
 
   const uint32_t owner = destructibles_.cluster_of(hit.target)->destructible;
   const clusters::Cluster* striking = destructibles_.cluster_of(hit.striker);
-  const bool passes = bodies.is_dynamic(hit.striker) &&
+  const bool passes = (split || was_passing) && bodies.is_dynamic(hit.striker) &&
                       !(striking && striking->destructible == owner) &&
                       dot(approach(), path) > piercing_speed(*destructibles_.all()[owner].network);
   if (passes) {
@@ -244,10 +254,14 @@ uint32_t Impacts::run() {
     ++round_;
     find_hits();
     bool changed = false;
-    for (const Hit& hit : hits_) {
+    for (Hit& hit : hits_) {
       if (changed_in(hit.target) == round_ || changed_in(hit.striker) == round_) continue;
-      changed |= strike(hit);
-      ++waves;
+      bool struck = false;
+      do {
+        struck = strike(hit);
+        ++waves;
+      } while (!struck && find_time(hit));
+      changed |= struck;
     }
     if (!changed) break;
     dynamics_.refresh_contacts();

@@ -27,6 +27,7 @@ class Impacts {
   struct Hit {
     float time = 0;  ///< From the start of the step.
     uint32_t target = 0, striker = 0;
+    float speed = 0;  ///< Of approach.
     friend auto operator<=>(const Hit&, const Hit&) = default;
   };
 
@@ -42,6 +43,8 @@ class Impacts {
   uint64_t changed_in(uint32_t body) const { return body < changed_.size() ? changed_[body] : 0; }
 
   void find_hits();
+  /// Moves a hit on to the next touch that is harder than it, if the step has one.
+  bool find_time(Hit& hit);
   void consider(const dynamics::Contact& contact);
   bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker) const;
   /// Returns whether any body changed.
