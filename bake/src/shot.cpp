@@ -16,14 +16,17 @@ namespace {
 constexpr float kSmallest = 0.1f, kLargest = 20, kStandardSize = 2;  // m
 
 // At the standard size.
-constexpr float kDuration = 4;       // s
-constexpr float kFlightTime = 0.4f;  // s
+constexpr float kLongest = 20;       // s
+constexpr float kFlightTime = 0.7f;  // s
+constexpr float kSleepStart = 2.5f;  // s
+constexpr float kSleepSpeed = 0.2f;  // m/s
 constexpr float kSpeed = 8;          // m/s, on arrival
-constexpr float kStrength = 0.15f;   // As a share of concrete's.
+constexpr float kStrength = 0.13f;   // As a share of concrete's.
 
-constexpr float kBoulderShare = 0.2f;  // Of the object's mass.
+constexpr float kBoulderShare = 0.4f;  // Of the object's mass.
 constexpr float kBoulderDensity = 7800;
 constexpr float kFriction = 0.9f;
+constexpr float kMostAnchored = 0.25f;  // Of the object's mass.
 
 /// By Newton's method, which unlike std::cbrt gives the same bits everywhere.
 float cube_root(double value) {
@@ -76,6 +79,23 @@ Vec3 choose_direction(Vec3 size) {
   return normalized(level + Vec3{0, -1, 0});
 }
 
+/// Nothing for an object that lies flat: it cannot topple, and most of it would be held still.
+std::optional<float> choose_base(const Collection& object, const Bounds& bounds) {
+  const float height = rounded(longest_side(bounds) / 100, 1);
+  const CollectionData& data = object.data();
+  double held = 0;
+  for (const Piece& piece : data.pieces) {
+    const auto reaches = [&](const Hull& hull) {
+      return std::ranges::any_of(hull.points.of(data.hull_points), [&](Vec3 point) {
+        return piece.center.y + point.y < bounds.low.y + height;
+      });
+    };
+    if (std::ranges::any_of(piece.hulls.of(data.hulls), reaches)) held += piece.volume;
+  }
+  if (held > kMostAnchored * object.volume()) return std::nullopt;
+  return height;
+}
+
 Material scaled_concrete(float factor) {
   Material material = materials::concrete;
   material.friction = kFriction;
@@ -103,12 +123,14 @@ Shot plan_shot(const Collection& object) {
   const float size = longest_side(bounds);
   const float pace = std::sqrt(size / kStandardSize);
 
-  Shot shot{.duration = rounded(kDuration * pace, 2),
+  Shot shot{.duration = rounded(kLongest * pace, 2),
             .fps = 60 * std::ceil(0.8f / pace),
             .flight_time = rounded(kFlightTime * pace, 2),
             .position = -Vec3{bounds.center().x, bounds.low.y, bounds.center().z},
             .material = scaled_concrete(size / kStandardSize),
-            .base_height = rounded(size / 100, 1),
+            .base_height = choose_base(object, bounds),
+            .sleep_speed = rounded(kSleepSpeed * pace, 2),
+            .sleep_start = rounded(kSleepStart * pace, 2),
             .boulder = make_boulder(kBoulderShare * object.volume() * materials::concrete.density /
                                     kBoulderDensity),
             .boulder_density = kBoulderDensity};

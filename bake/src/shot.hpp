@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <rubble/collection.hpp>
 #include <rubble/material.hpp>
 #include <rubble/shape.hpp>
@@ -12,14 +13,15 @@ constexpr uint32_t kSmashPieces = 300;
 
 /// In the world, whose ground is at y = 0. Numbers are rounded, for people to edit.
 struct Shot {
-  float duration = 0;  ///< s
+  float duration = 0;  ///< s; far longer than debris takes to settle.
   float fps = 0;
   float flight_time = 0;  ///< s, until the boulder would reach `target`.
   Vec3 target;
 
   Vec3 position;  ///< Of the object.
   Material material;
-  float base_height = 0;  ///< What reaches below this is anchored; m.
+  std::optional<float> base_height;        ///< What reaches below this is anchored; m.
+  float sleep_speed = 0, sleep_start = 0;  ///< m/s, s
 
   Convex boulder;
   float boulder_density = 0;

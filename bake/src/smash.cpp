@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 #include <rubble/bake.hpp>
 #include <system_error>
 
@@ -45,12 +46,16 @@ constexpr std::string_view kSceneTemplate =
     ]}
   }],
 
-  "fields": [
-    // Holds the base, so that nothing topples before it is hit.
-    {"type": "anchor", "region": {"type": "half_space", "position": [0, $, 0]}}
+  "fields": [$
+    // Stops the debris that would go on rocking.
+    {"type": "sleep", "value": $, "start": $}
   ]
 }
 )";
+
+constexpr std::string_view kAnchorTemplate = R"(
+    // Holds the base, so that nothing topples before it is hit.
+    {"type": "anchor", "region": {"type": "half_space", "position": [0, $, 0]}},)";
 
 /// Puts each value in place of the next $.
 std::string fill(std::string_view pattern, std::initializer_list<std::string> values) {
@@ -69,6 +74,8 @@ std::string scene_text(const fs::path& mesh, float scale, const Shot& shot) {
   std::string points;
   for (size_t i = 0; i < shot.boulder.points.size(); ++i)
     points.append(i ? "," : "").append(i % 3 ? " " : "\n      ") += list(shot.boulder.points[i]);
+  const std::string anchor =
+      shot.base_height ? fill(kAnchorTemplate, {to_text(*shot.base_height)}) : "";
   const Material& material = shot.material;
   return fill(kSceneTemplate, {to_text(shot.duration),
                                to_text(shot.fps),
@@ -89,7 +96,9 @@ std::string scene_text(const fs::path& mesh, float scale, const Shot& shot) {
                                list(shot.boulder_velocity),
                                to_text(shot.boulder_density),
                                points,
-                               to_text(shot.base_height)});
+                               anchor,
+                               to_text(shot.sleep_speed),
+                               to_text(shot.sleep_start)});
 }
 
 /// Relative, so that the two can move together, unless they share nothing but the root.
@@ -129,6 +138,19 @@ Result<Collection> load_object(const fs::path& path, const JobContext& context,
   return object ? object : at(path.string(), object.error());
 }
 
+/// Runs the scene until nothing moves, and returns that time with a short pause added.
+Result<float> time_to_rest(const SceneFile& scene, const Collection& object,
+                           const JobContext& context) {
+  Result<Simulation> rehearsal =
+      Simulation::create(scene, {object}, {.executor = context.executor});
+  if (!rehearsal) return rehearsal.error();
+  const World& world = rehearsal->world();
+  do {
+    if (auto stepped = rehearsal->step(); !stepped) return stepped.error();
+  } while (world.stats().awake_bodies > 0 && world.time() < scene.duration);
+  return float(std::ceil(world.time() * 1.1 * 10) / 10);
+}
+
 Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
                                 const JobContext& context) {
   // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
@@ -141,9 +163,16 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
   if (!object) return object.error();
 
   // What is simulated is read back from the text, so baking the file again gives the same bits.
-  const std::string text = scene_text(path_from(folder, mesh), summary.scale, plan_shot(*object));
-  const Result<SceneFile> scene = parse_scene(text, summary.scene);
+  Shot shot = plan_shot(*object);
+  std::string text = scene_text(path_from(folder, mesh), summary.scale, shot);
+  Result<SceneFile> scene = parse_scene(text, summary.scene);
   if (!scene) return at(mesh.string() + ": cannot be put in a scene file", scene.error());
+  const Result<float> duration = time_to_rest(*scene, *object, context);
+  if (!duration) return duration.error();
+  shot.duration = *duration;
+  text = scene_text(path_from(folder, mesh), summary.scale, shot);
+  scene = parse_scene(text, summary.scene);
+  if (!scene) return scene.error();
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
 
   const Result<BakeSummary> baked = record(*scene, {*object}, {summary.cache}, context);

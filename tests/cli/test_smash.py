@@ -12,6 +12,10 @@ class Smash(ProgramTest):
         self.write('a "post" $1.obj', box_obj(300, 900, 300))
         self.assertIn("Rescaled the mesh from 900 m to 2 m", self.check_smash('a "post" $1.obj'))
 
+    def test_a_slab_that_lies_flat_breaks_too(self):
+        self.write("slab.obj", box_obj(2, 0.15, 2))
+        self.check_smash("slab.obj")
+
     def test_an_edited_scene_is_kept(self):
         self.write("box.obj", box_obj(1, 2, 0.2))
         self.rubble("smash", "box.obj")
