@@ -17,13 +17,13 @@ constexpr float kSmallest = 0.1f, kLargest = 20, kStandardSize = 2;  // m
 
 // At the standard size.
 constexpr float kLongest = 20;       // s
-constexpr float kFlightTime = 0.7f;  // s
+constexpr float kFlightTime = 0.6f;  // s
 constexpr float kSleepStart = 2.5f;  // s
 constexpr float kSleepSpeed = 0.2f;  // m/s
 constexpr float kSpeed = 8;          // m/s, on arrival
 constexpr float kStrength = 0.13f;   // As a share of concrete's.
 
-constexpr float kBoulderShare = 0.4f;  // Of the object's mass.
+constexpr float kBoulderShare = 0.35f;  // Of the object's mass.
 constexpr float kBoulderDensity = 7800;
 constexpr float kFriction = 0.9f;
 constexpr float kMostAnchored = 0.25f;  // Of the object's mass.
