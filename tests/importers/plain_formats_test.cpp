@@ -154,9 +154,10 @@ TEST_CASE("colours become linear, from vertices or faces") {
   Importer io;
   const std::string ply =
       replaced(kPlyHeader, "element face",
-               "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face");
+               "property uchar red\nproperty uchar green\nproperty uchar blue\nelement face") +
+      replaced(kVertices, "\n", " 255 51 0\n") + kFaces;
   for (const auto& [name, file] :
-       {std::pair{"a.ply", ply + replaced(kVertices, "\n", " 255 51 0\n") + kFaces},
+       {std::pair{"a.ply", ply},
         {"a.off", "COFF 4 4 0\n" + replaced(kVertices, "\n", " 255 51 0 255\n") + kFaces},
         {"a.off", "OFF 4 4 0\n" + kVertices + replaced(kFaces, "\n", " 1 0.2 0\n")},
         {"a.obj", replaced(kObj, "v 0 0 0", "v 0 0 0 1 0.2 0")}}) {

@@ -16,10 +16,10 @@ namespace rubble {
 
 /// How to run a job. Nothing here changes the result.
 struct JobContext {
-  std::shared_ptr<Executor> executor;  ///< Null for the calling thread alone.
+  std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
   Simd simd = Simd::Best;
-  std::filesystem::path cache_folder;  ///< Of the fracture cache; empty for none.
-  Progress progress;
+  std::filesystem::path cache_folder{};  ///< Of the fracture cache; empty for none.
+  Progress progress{};
   /// If set, gets a line for each thing that was left out or assumed.
   std::vector<std::string>* warnings = nullptr;
 };

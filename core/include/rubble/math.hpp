@@ -151,8 +151,8 @@ struct Quat {
 
 /// A rotation, then a translation.
 struct Transform {
-  Vec3 position;
-  Quat rotation;
+  Vec3 position{};
+  Quat rotation{};
 
   friend constexpr bool operator==(const Transform&, const Transform&) = default;
   friend constexpr Vec3 operator*(const Transform& t, Vec3 point) {

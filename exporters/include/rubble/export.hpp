@@ -9,7 +9,7 @@
 namespace rubble {
 
 struct ExportOptions {
-  Progress progress;
+  Progress progress{};
 };
 
 /// The path's extension picks the format: .glb.

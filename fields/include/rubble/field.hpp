@@ -14,8 +14,8 @@ struct Region {
   enum class Kind : uint8_t { Everywhere, Box, Sphere, HalfSpace };
 
   Kind kind = Kind::Everywhere;
-  Transform pose;    ///< A half-space is everything below y = 0 in this frame.
-  Vec3 size;         ///< Of a box, from face to face.
+  Transform pose{};  ///< A half-space is everything below y = 0 in this frame.
+  Vec3 size{};       ///< Of a box, from face to face.
   float radius = 0;  ///< Of a sphere.
 
   static Region box(Vec3 size, Vec3 position = {}, Quat rotation = {}) {
@@ -52,8 +52,8 @@ using Effect = std::variant<Anchor, Force, Acceleration, Sleep, Kill>;
 
 /// Apart from an anchor, a field takes a body or a piece by its centre of mass.
 struct Field {
-  Effect effect;
-  Region region;
+  Effect effect{};
+  Region region{};
   double start = 0;  ///< In seconds of the world's time.
   double end = std::numeric_limits<double>::infinity();
 };

@@ -17,7 +17,7 @@ namespace rubble {
 struct FractureOptions {
   uint32_t pieces = 100;  ///< How many sites to spread through the solid.
   uint64_t seed = 1;
-  std::vector<Vec3d> sites;  ///< If given, used in place of `pieces` and `seed`.
+  std::vector<Vec3d> sites{};  ///< If given, used in place of `pieces` and `seed`.
 };
 
 struct FractureReport {
@@ -30,9 +30,9 @@ struct FractureReport {
 
 /// How to run. Nothing here changes the result.
 struct FractureContext {
-  std::shared_ptr<Executor> executor;  ///< Null for the calling thread alone.
-  std::filesystem::path cache_folder;  ///< Of the fracture cache; empty for none.
-  Progress progress;
+  std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
+  std::filesystem::path cache_folder{};  ///< Of the fracture cache; empty for none.
+  Progress progress{};
   FractureReport* report = nullptr;  ///< Filled in, if set.
 };
 

@@ -31,9 +31,9 @@ std::string_view name_of(Simd simd);
 
 struct WorldOptions {
   Vec3 gravity{0, -9.81f, 0};
-  bool sleep = true;                   ///< Whether bodies at rest stop costing time.
-  std::shared_ptr<Executor> executor;  ///< Null for the calling thread alone.
-  Simd simd = Simd::Best;              ///< One that is not supported counts as Best.
+  bool sleep = true;                     ///< Whether bodies at rest stop costing time.
+  std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
+  Simd simd = Simd::Best;                ///< One that is not supported counts as Best.
 };
 
 enum class Motion : uint8_t {
@@ -44,22 +44,22 @@ enum class Motion : uint8_t {
 
 /// Positions and velocities are those of the body's own frame.
 struct BodyOptions {
-  Shape shape;
+  Shape shape{};
   Motion motion = Motion::Dynamic;
-  Material material;
-  Vec3 position;
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;  ///< rad/s
+  Material material{};
+  Vec3 position{};
+  Quat rotation{};
+  Vec3 velocity{};
+  Vec3 angular_velocity{};  ///< rad/s
 };
 
 /// Positions and velocities are those of the collection's frame.
 struct DestructibleOptions {
-  Material material;
-  Vec3 position;
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;  ///< rad/s
+  Material material{};
+  Vec3 position{};
+  Quat rotation{};
+  Vec3 velocity{};
+  Vec3 angular_velocity{};  ///< rad/s
 };
 
 struct BodyState {
