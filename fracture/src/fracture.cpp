@@ -5,6 +5,7 @@
 #include "pieces/attributes.hpp"
 #include "pieces/bonds.hpp"
 #include "pieces/hulls.hpp"
+#include "repair/repair.hpp"
 #include "sites/spread.hpp"
 #include "solid/fence.hpp"
 
@@ -53,10 +54,14 @@ Result<void> check_soundness(const Cut& cut, const Shells& shells, const Collect
   return {};
 }
 
-Result<Collection> compute(const Mesh& source, const FractureOptions& options, const Job& job,
+Result<Collection> compute(const Mesh& given, const FractureOptions& options, const Job& job,
                            FractureReport& report) {
   Stopwatch watch;
-  Result<Solid> solid = make_solid(source, report);
+  const Result<Repaired> repaired = repair(given, 0, false, job);
+  if (!repaired) return repaired.error();
+  report.repairs = repaired->steps;
+  const Mesh& source = repaired->mesh ? *repaired->mesh : given;
+  Result<Solid> solid = make_solid(source);
   if (!solid) return solid.error();
   report.repair_ms = watch.lap_ms();
 
@@ -75,8 +80,7 @@ Result<Collection> compute(const Mesh& source, const FractureOptions& options, c
   if (!cut->cut_saddles.empty()) {
     // A fin reaches no further than its saddle's triangles, so make those tiny and cut again.
     refined = fenced(source, cut->cut_saddles, kFenceRadius * cut->tolerance);
-    FractureReport repeated;
-    solid = make_solid(*refined, repeated);
+    solid = make_solid(*refined);
     if (!solid) return solid.error();
     cut = cut_solid(*solid, sites, {job.executor});
     if (!cut) return cut.error();

@@ -18,6 +18,12 @@ struct Extent {
   Vec3d low{kFar, kFar, kFar}, high{-kFar, -kFar, -kFar};
 
   void add(Vec3d point) { *this = {min(low, point), max(high, point)}; }
+  void add(const Extent& other) { *this = {min(low, other.low), max(high, other.high)}; }
+  Extent grown(double by) const { return {low - Vec3d{by, by, by}, high + Vec3d{by, by, by}}; }
+  bool overlaps(const Extent& b) const {
+    return low.x <= b.high.x && b.low.x <= high.x && low.y <= b.high.y && b.low.y <= high.y &&
+           low.z <= b.high.z && b.low.z <= high.z;
+  }
   Vec3d center() const { return (low + high) * 0.5; }
   Vec3d size() const { return high - low; }
   bool contains(Vec3d p) const { return min(low, p) == low && max(high, p) == high; }

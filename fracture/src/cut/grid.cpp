@@ -2,15 +2,13 @@
 
 #include <tuple>
 
+#include "solid/outward.hpp"
+
 namespace rubble::cutting {
 namespace {
 
 // How many times the solid's size the grid may span. That leaves the solid 17 bits.
 constexpr double kGreatestSpan = 1024;
-// A vertex moves by at most this many insets.
-constexpr double kGreatestMove = 4;
-// The least cosine between a vertex's move and its faces' normals that is more than rounding.
-constexpr double kLeastLean = 0.01;
 
 std::vector<uint32_t> sites_in_reach(std::span<const Vec3d> sites, const Extent& box) {
   double reach = Extent::kFar;  // Squared; every point of the box has a site within it.
@@ -35,28 +33,6 @@ Grid grid_over(const Extent& extent, const Solid& solid) {
   for (int axis = 0; axis < 3; ++axis)
     grid.origin[axis] = std::floor(grid.origin[axis] / step) * step;
   return grid;
-}
-
-/// A short vector whose dot product with each unit normal is about 1 or more; zero if there is
-/// none. Gilbert's algorithm finds it from the point of the normals' hull that is nearest to zero.
-Vec3d outward_of(std::span<const Vec3d> normals) {
-  if (normals.empty()) return {};
-  Vec3d nearest = std::accumulate(normals.begin(), normals.end(), Vec3d{}) / double(normals.size());
-  double least = 0;
-  for (int round = 0; round < 32; ++round) {
-    Vec3d worst;
-    least = Extent::kFar;
-    for (const Vec3d normal : normals) {
-      if (dot(normal, nearest) >= least) continue;
-      least = dot(normal, nearest);
-      worst = normal;
-    }
-    if (least >= 0.7 * length_squared(nearest)) break;
-    const Vec3d toward = worst - nearest;
-    nearest -= toward * (dot(nearest, toward) / length_squared(toward));
-  }
-  if (!(least > kLeastLean * length(nearest))) return {};
-  return nearest / std::max(least, length(nearest) / kGreatestMove);
 }
 
 }  // namespace

@@ -5,21 +5,6 @@ namespace {
 
 constexpr double kCreaseCosine = 0.766;  // 40°
 
-Shading keep_normals(const Mesh& mesh, const Solid& solid) {
-  Shading shading{solid.source_vertex, indices_below(mesh.positions.size()), mesh.normals};
-  // Where triangles were flipped, normals that pointed inward with them must follow.
-  std::vector<double> agreement(mesh.normals.size());
-  for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
-    const Triangle& original = mesh.triangles[solid.source_triangle[t]];
-    if (solid.source_vertex[3 * t + 1] == original[1]) continue;
-    for (const uint32_t v : original)
-      agreement[v] += dot(Vec3d(mesh.normals[v]), solid.area_vector(t));
-  }
-  for (size_t v = 0; v < agreement.size(); ++v)
-    if (agreement[v] < 0) shading.normals[v] = -shading.normals[v];
-  return shading;
-}
-
 class Smoother {
  public:
   explicit Smoother(const Solid& solid) : solid_(solid), faces_(solid.triangle_count()) {
@@ -84,7 +69,8 @@ class Smoother {
 }  // namespace
 
 Shading shade(const Mesh& mesh, const Solid& solid) {
-  return mesh.normals.empty() ? Smoother(solid).run() : keep_normals(mesh, solid);
+  if (mesh.normals.empty()) return Smoother(solid).run();
+  return {solid.source_vertex, indices_below(mesh.positions.size()), mesh.normals};
 }
 
 }  // namespace rubble::cutting

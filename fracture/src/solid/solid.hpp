@@ -25,7 +25,11 @@ struct Solid : Surface {
   }
 };
 
-/// An error unless the mesh, which must be valid, is closed and has a volume.
-Result<Solid> make_solid(const Mesh& mesh, FractureReport& report);
+Result<void> check_size(const Extent& extent);
+Result<void> check_closed(const EdgeFaults& faults);
+
+/// An error unless the mesh, which must be valid, is closed and has a volume. It should be free of
+/// the other faults that repair() mends, too.
+Result<Solid> make_solid(const Mesh& mesh);
 
 }  // namespace rubble::cutting

@@ -13,20 +13,6 @@ uint64_t hash_position(Vec3 p) {
   return hash;
 }
 
-/// For each position, the first that equals it.
-std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions) {
-  const auto bits = int(std::bit_width(2 * positions.size() + 1));
-  std::vector<uint32_t> table(size_t(1) << bits, kNone), first(positions.size());
-  for (uint32_t i = 0; i < positions.size(); ++i) {
-    size_t slot = hash_position(positions[i]) >> (64 - bits);
-    while (table[slot] != kNone && positions[table[slot]] != positions[i])
-      slot = (slot + 1) & (table.size() - 1);
-    if (table[slot] == kNone) table[slot] = i;
-    first[i] = table[slot];
-  }
-  return first;
-}
-
 /// Grows from 0 to 4 with the angle from one triangle on an edge, through the solid behind it, to
 /// another. Triangles back to back enclose nothing, and count as a full turn.
 double turn_between(const Surface& surface, uint32_t from, uint32_t to) {
@@ -81,6 +67,25 @@ void link_edge(Surface& surface, std::span<const uint32_t> corners, EdgeFaults& 
 
 }  // namespace
 
+std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions) {
+  const auto bits = int(std::bit_width(2 * positions.size() + 1));
+  std::vector<uint32_t> table(size_t(1) << bits, kNone), first(positions.size());
+  for (uint32_t i = 0; i < positions.size(); ++i) {
+    size_t slot = hash_position(positions[i]) >> (64 - bits);
+    while (table[slot] != kNone && positions[table[slot]] != positions[i])
+      slot = (slot + 1) & (table.size() - 1);
+    if (table[slot] == kNone) table[slot] = i;
+    first[i] = table[slot];
+  }
+  return first;
+}
+
+std::vector<Extent> Surface::triangle_extents() const {
+  std::vector<Extent> extents(triangle_count());
+  for (uint32_t t = 0; t < extents.size(); ++t) extents[t] = extent_of(t);
+  return extents;
+}
+
 double Surface::volume() const {
   double sum = 0;
   for (uint32_t t = 0; t < triangle_count(); ++t) sum += volume_from(position_at(0), t);
@@ -107,27 +112,32 @@ Surface weld(const Mesh& mesh) {
   return surface;
 }
 
-EdgeFaults link_edges(Surface& surface) {
+Lists edges_of(const Surface& surface) {
   const std::vector<uint32_t>& vertex = surface.vertex;
   const Lists by_lower_end = group_by(surface.positions.size(), vertex.size(), [&](uint32_t c) {
     return std::min(vertex[c], vertex[next_corner(c)]);
   });
-  surface.twin.assign(vertex.size(), kNone);
-  EdgeFaults faults;
+  Lists edges;
+  edges.items.reserve(vertex.size());
   std::vector<uint64_t> keys;  // The upper end, then the corner.
-  std::vector<uint32_t> edge;
   for (uint32_t lower = 0; lower < by_lower_end.size(); ++lower) {
     keys.clear();
     for (const uint32_t c : by_lower_end[lower])
       keys.push_back(uint64_t(std::max(vertex[c], vertex[next_corner(c)])) << 32 | c);
     std::sort(keys.begin(), keys.end());
     for (size_t i = 0; i < keys.size(); ++i) {
-      edge.push_back(uint32_t(keys[i]));
-      if (i + 1 < keys.size() && keys[i + 1] >> 32 == keys[i] >> 32) continue;
-      link_edge(surface, edge, faults);
-      edge.clear();
+      edges.items.push_back(uint32_t(keys[i]));
+      if (i + 1 == keys.size() || keys[i + 1] >> 32 != keys[i] >> 32) edges.end_list();
     }
   }
+  return edges;
+}
+
+EdgeFaults link_edges(Surface& surface) {
+  const Lists edges = edges_of(surface);
+  surface.twin.assign(surface.vertex.size(), kNone);
+  EdgeFaults faults;
+  for (uint32_t edge = 0; edge < edges.size(); ++edge) link_edge(surface, edges[edge], faults);
   return faults;
 }
 
@@ -136,6 +146,22 @@ Partition components_of(const Surface& surface) {
   for (uint32_t corner = 0; corner < surface.twin.size(); ++corner)
     if (surface.twin[corner] < corner) sets.join(corner / 3, surface.twin[corner] / 3);
   return sets.partition();
+}
+
+Partition fans_of(const Surface& surface) {
+  DisjointSets sets(surface.vertex.size());
+  for (uint32_t corner = 0; corner < surface.twin.size(); ++corner)
+    if (surface.twin[corner] != kNone) sets.join(corner, next_corner(surface.twin[corner]));
+  return sets.partition();
+}
+
+void split_fans(Surface& surface) {
+  Partition fans = fans_of(surface);
+  std::vector<Vec3d> positions(fans.count);
+  for (uint32_t corner = 0; corner < surface.vertex.size(); ++corner)
+    positions[fans.set_of[corner]] = surface.position_at(corner);
+  surface.positions = std::move(positions);
+  surface.vertex = std::move(fans.set_of);
 }
 
 uint32_t count_components(const Surface& surface) {

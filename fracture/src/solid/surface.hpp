@@ -5,6 +5,7 @@
 #include <rubble/mesh.hpp>
 #include <vector>
 
+#include "geometry.hpp"
 #include "lists.hpp"
 
 namespace rubble::cutting {
@@ -40,6 +41,12 @@ struct Surface {
   double volume_from(Vec3d apex, uint32_t triangle) const {
     return dot(position_at(3 * triangle) - apex, area_vector(triangle)) / 3;
   }
+  Extent extent_of(uint32_t triangle) const {
+    Extent extent;
+    for (const Vec3d corner : corners_of(triangle)) extent.add(corner);
+    return extent;
+  }
+  std::vector<Extent> triangle_extents() const;
   double volume() const;
 
   void flip(uint32_t triangle) {
@@ -51,6 +58,12 @@ struct Surface {
 /// Joins vertices at the same position, and leaves out triangles that then repeat a vertex. It
 /// sets no twins.
 Surface weld(const Mesh& mesh);
+
+/// For each position, the first that equals it.
+std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions);
+
+/// For each edge, the corners that name it, in either direction.
+Lists edges_of(const Surface& surface);
 
 struct EdgeFault {
   uint32_t count = 0;
@@ -68,6 +81,12 @@ EdgeFaults link_edges(Surface& surface);
 
 /// The sets of triangles that twins connect.
 Partition components_of(const Surface& surface);
+
+/// The sets of corners that twins connect around a vertex, numbered as they first appear.
+Partition fans_of(const Surface& surface);
+
+/// Gives each fan its own vertex, and drops the unused ones.
+void split_fans(Surface& surface);
 
 /// How many sets of triangles vertices connect, which means something on any surface.
 uint32_t count_components(const Surface& surface);

@@ -1,0 +1,129 @@
+#include "repair/repair.hpp"
+
+#include "repair/close.hpp"
+#include "repair/orient.hpp"
+#include "repair/stitch.hpp"
+#include "repair/tidy.hpp"
+#include "repair/unite.hpp"
+#include "solid/components.hpp"
+#include "solid/solid.hpp"
+
+namespace rubble::cutting {
+namespace {
+
+/// Faces this close, as shares of the diagonal, are joined. The later ones are for when a union
+/// fails, or leaves a crack too narrow to cut cleanly.
+constexpr double kGrowths[] = {1e-6, 1e-6, 4e-6, 1.6e-5, 6.4e-5};
+/// Shares of the area that are no more than the touching of edges, and than rounding.
+constexpr double kHarmlessOverlap = 2e-5, kHarmlessFolds = 1e-5;
+
+std::string metres(double value) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%.3g", value);
+  return text;
+}
+
+class Repairer {
+ public:
+  Repairer(const Mesh& mesh, const Job& job) : work_(mesh), job_(job) {}
+
+  Result<Repaired> run(double thickness, bool strict) && {
+    if (work_.vertex.empty()) return Error{"the mesh is empty: it has no triangle with an area"};
+    if (const auto size = check_size(work_.extent()); !size) return size.error();
+    const EdgeFaults faults = link_edges(work_);
+    const Result<void> closed = check_closed(faults);
+    if (strict && !closed) return closed.error();
+    if (!closed || has_flat_component() || (faults.non_manifold.count > 0 && has_copies()))
+      close(thickness);
+    if (work_.vertex.empty()) return Error{"the mesh has no area: its triangles are all lines"};
+    note("flipped", turn_outward(work_), "inside-out component");
+    if (const auto united = make_union(); !united) return united.error();
+
+    if (steps_.empty()) return Repaired{};
+    if (!strict) return Repaired{work_.to_mesh(), std::move(steps_)};
+    std::string list;
+    for (const std::string& step : steps_) list += (list.empty() ? "" : ", ") + step;
+    return Error{"the mesh needs repair, which would have " + list};
+  }
+
+ private:
+  void note(const std::string& verb, size_t count, const std::string& noun,
+            const std::string& rest = "") {
+    if (count > 0) steps_.push_back(verb + " " + counted(count, noun) + rest);
+  }
+
+  bool has_copies() const { return find_copies(work_).size() > 0; }
+
+  bool has_flat_component() const {
+    const Components components(work_);
+    return std::any_of(components.all.begin(), components.all.end(),
+                       [](const Component& component) { return component.flat(); });
+  }
+
+  void close(double thickness) {
+    uint32_t copies = remove_copies(work_);
+    note("stitched", stitch_cracks(work_), "open edge", " along cracks");
+    copies += remove_copies(work_);
+    note("removed", copies, "doubled triangle");
+    job_.report("repair", 0.1f);
+    note("removed", remove_inner_walls(work_), "hidden triangle", " of inner walls");
+    note("flipped", orient_patches(work_), "triangle", " wound the wrong way");
+    job_.report("repair", 0.2f);
+    const Closing closing = close_surface(work_, thickness);
+    note("left out", closing.lines, "component", " with no area");
+    note("filled", closing.holes, "hole");
+    const std::string least = metres(closing.thinnest), most = metres(closing.thickest);
+    note("gave", closing.sheets, "sheet",
+         " a thickness of " + (least == most ? most : least + " to " + most) + " m");
+    cancel_opposites(work_);
+  }
+
+  Result<void> make_union() {
+    std::optional<Workpiece> best;
+    Overlap best_overlap;
+    double least_folds = Extent::kFar;
+    for (size_t attempt = 0; attempt < std::size(kGrowths); ++attempt) {
+      job_.report("repair", 0.4f + 0.1f * float(attempt));
+      const double growth = std::max(kGrowths[attempt] * work_.diagonal(), 0.5 * work_.rounding());
+      Workpiece united = work_;
+      const std::optional<Overlap> overlap = unite(united, growth, attempt, job_);
+      if (getenv("RDEBUG")) fprintf(stderr, "attempt %zu ok %d cross %u buried %g tris %u\n", attempt, !!overlap, overlap ? overlap->crossings : 0, overlap ? overlap->buried_share : 0, united.triangle_count());
+      if (!overlap) continue;
+      if (steps_.empty() && overlap->buried_share < kHarmlessOverlap &&
+          folded_share(work_) < kHarmlessFolds)
+        return {};
+      tidy(united, 8 * growth);
+      const double folds = folded_share(united);
+      if (getenv("RDEBUG")) fprintf(stderr, "  folds %g tris %u\n", folds, united.triangle_count());
+      if (folds < least_folds && !united.vertex.empty())
+        std::tie(best, best_overlap, least_folds) = std::tuple(std::move(united), *overlap, folds);
+      if (least_folds < kHarmlessFolds) break;
+    }
+    if (!best) return Error{"the mesh encloses no volume that could be made a solid"};
+    if (best_overlap.buried_share < kHarmlessOverlap) {
+      if (steps_.empty()) steps_.emplace_back("removed faces that lay back to back");
+    } else if (best_overlap.crossings > 0) {
+      note("united overlapping parts, where", best_overlap.crossings, "pair",
+           " of triangles crossed or touched");
+    } else {
+      steps_.emplace_back("removed parts that lay inside others");
+    }
+    work_ = *std::move(best);
+    return {};
+  }
+
+  Workpiece work_;
+  const Job& job_;
+  std::vector<std::string> steps_;
+};
+
+}  // namespace
+
+Result<Repaired> repair(const Mesh& mesh, double thickness, bool strict, const Job& job) {
+  job.report("repair", 0);
+  Result<Repaired> repaired = Repairer(mesh, job).run(thickness, strict);
+  job.report("repair", 1);
+  return repaired;
+}
+
+}  // namespace rubble::cutting

@@ -1,0 +1,72 @@
+#include "repair/sight.hpp"
+
+#include "core/random.hpp"
+
+namespace rubble::cutting {
+namespace {
+
+constexpr size_t kAllRays = 100'000, kFewestRays = 8, kMostRays = 512;
+
+bool reaches(Vec3d start, Vec3d inverse_direction, const Extent& box) {
+  const Vec3d a = multiply(box.low - start, inverse_direction),
+              b = multiply(box.high - start, inverse_direction);
+  return std::max(largest(min(a, b)), 0.0) <= -largest(-max(a, b));
+}
+
+}  // namespace
+
+Sight::Sight(const Surface& surface, double diagonal, size_t looks)
+    : surface_(surface),
+      tree_(surface.triangle_extents()),
+      lift_(2e-5 * diagonal),
+      rays_(uint32_t(std::clamp(kAllRays / (looks + 1), kFewestRays, kMostRays))) {}
+
+bool Sight::hits(Vec3d start, Vec3d direction, uint32_t triangle) const {
+  const auto [p, q, r] = surface_.corners_of(triangle);
+  const Vec3d a = p - start, b = q - start, c = r - start;
+  const Vec3d sides{dot(direction, cross(b, c)), dot(direction, cross(c, a)),
+                    dot(direction, cross(a, b))};
+  const double volume = dot(a, cross(b, c));
+  return volume != 0 && largest(volume > 0 ? -sides : sides) <= 0;
+}
+
+template <class Blocks>
+Exposure Sight::sample(std::span<const uint32_t> triangles, const Blocks& blocks) const {
+  const auto escapes = [&](Vec3d start, Vec3d direction) {
+    const Vec3d inverse{1 / direction.x, 1 / direction.y, 1 / direction.z};
+    return !tree_.any([&](const Extent& box) { return reaches(start, inverse, box); },
+                      [&](uint32_t t) { return hits(start, direction, t) && blocks(t); });
+  };
+  double area = 0;
+  for (const uint32_t t : triangles) area += length(surface_.area_vector(t));
+
+  Random random(triangles.size());
+  Exposure exposure;
+  double passed = 0;
+  uint32_t cast = 0;
+  for (const uint32_t t : triangles) {
+    passed += length(surface_.area_vector(t));
+    for (; (cast + 0.5) * area < passed * rays_; ++cast) {
+      const auto [a, b, c] = surface_.corners_of(t);
+      const double out = std::sqrt(random.unit()), across = random.unit();
+      const Vec3d point = a + (b - a + (c - b) * across) * out;
+      const Vec3d normal = normalized(surface_.area_vector(t));
+      const Vec3d direction = normal + Vec3d(random.direction());  // By Lambert's cosine law.
+      exposure.front += escapes(point + normal * lift_, direction);
+      exposure.back += escapes(point - normal * lift_, -direction);
+    }
+  }
+  return {exposure.front / rays_, exposure.back / rays_};
+}
+
+Exposure Sight::exposure(std::span<const uint32_t> triangles) const {
+  return sample(triangles, [](uint32_t) { return true; });
+}
+
+Exposure Sight::exposure_alone(std::span<const uint32_t> triangles) const {
+  return sample(triangles, [&](uint32_t t) {
+    return std::binary_search(triangles.begin(), triangles.end(), t);
+  });
+}
+
+}  // namespace rubble::cutting

@@ -1,0 +1,36 @@
+// What an artist means by an open surface shows in which of its sides can be seen.
+#pragma once
+
+#include "box_tree.hpp"
+#include "solid/surface.hpp"
+
+namespace rubble::cutting {
+
+/// The shares of the rays from each side of some triangles that get away.
+struct Exposure {
+  double front = 0, back = 0;
+};
+
+/// Casts rays at the triangles that a surface has now, which must keep their places.
+class Sight {
+ public:
+  /// `looks` is about how many times it will be asked, which sets how many rays each gets.
+  Sight(const Surface& surface, double diagonal, size_t looks);
+
+  /// With the whole surface in the way.
+  Exposure exposure(std::span<const uint32_t> triangles) const;
+  /// With only these triangles, which must be in ascending order, in the way.
+  Exposure exposure_alone(std::span<const uint32_t> triangles) const;
+
+ private:
+  template <class Blocks>
+  Exposure sample(std::span<const uint32_t> triangles, const Blocks& blocks) const;
+  bool hits(Vec3d start, Vec3d direction, uint32_t triangle) const;
+
+  const Surface& surface_;
+  BoxTree tree_;
+  double lift_;  // How far off its triangle a ray starts; m.
+  uint32_t rays_;
+};
+
+}  // namespace rubble::cutting

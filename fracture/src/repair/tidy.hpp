@@ -1,0 +1,18 @@
+// Clears away what is too thin to be meant. A closed surface stays closed.
+#pragma once
+
+#include "repair/workpiece.hpp"
+
+namespace rubble::cutting {
+
+/// Removes pairs of triangles that are the same but for their winding.
+void cancel_opposites(Workpiece& work);
+
+/// Rounds the vertices to floats, and removes the edges, needles, fins, cracks and crumbs that are
+/// thinner than `tolerance`, in m. Leaves the twins set.
+void tidy(Workpiece& work, double tolerance);
+
+/// The share of the area in which neighbouring triangles lie back to back. It needs the twins.
+double folded_share(const Surface& surface);
+
+}  // namespace rubble::cutting
