@@ -3,21 +3,43 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <rubble/collection.hpp>
 #include <rubble/executor.hpp>
 #include <rubble/mesh.hpp>
+#include <rubble/pattern.hpp>
 #include <rubble/progress.hpp>
 #include <rubble/result.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace rubble {
 
+/// How cut faces look.
+struct Interior {
+  std::optional<Color> color{};  ///< Tints the texture. Unset, grey, or white under a texture.
+  Texture texture{};             ///< None if it has no bytes.
+  float texture_size = 1;        ///< How far the image reaches before it repeats; m.
+};
+
 /// What to make. The same mesh and options always give the same collection.
 struct FractureOptions {
-  uint32_t pieces = 100;  ///< How many sites to spread through the solid.
+  uint32_t pieces = 100;  ///< Separate parts and islands may force more.
   uint64_t seed = 1;
-  std::vector<Vec3d> sites{};  ///< If given, used in place of `pieces` and `seed`.
+  std::vector<Vec3d> sites{};  ///< If given, their Voronoi cells are the pieces.
+  Pattern pattern{};
+  float roughness = 0;  ///< Of cut faces, from 0 for flat to 1.
+  Interior interior{};
+  uint32_t levels = 1;  ///< The pieces are one level; each further one groups the last into chunks.
+
+  bool strict = false;  ///< Refuses a mesh that needs repair.
+  /// The wall of each sheet; m. If set, every open surface whose back shows is a shell with it.
+  std::optional<float> thickness{};
+
+  /// How far a collision hull may stand off its piece, as a share of the mesh's diagonal.
+  float hull_tolerance = 0.01f;
+  uint32_t hull_vertices = 32;  ///< The most in one hull.
 };
 
 struct FractureReport {
@@ -34,11 +56,18 @@ struct FractureContext {
   std::filesystem::path cache_folder{};  ///< Of the fracture cache; empty for none.
   Progress progress{};
   FractureReport* report = nullptr;  ///< Filled in, if set.
+  uint64_t cache_limit = uint64_t(2) << 30;  ///< Beyond it, the least recently used go; bytes.
 };
 
-/// Cuts a closed mesh along the Voronoi cells of some sites.
+/// Repairs a mesh as far as it needs, and cuts it into pieces.
 Result<Collection> fracture(const Mesh& mesh, const FractureOptions& options = {},
                             const FractureContext& context = {});
+
+/// Cuts each chosen piece again, into `options.pieces`. Every piece keeps its id, a chosen one for
+/// its largest fragment, and the other fragments follow them.
+Result<Collection> refracture(const Collection& collection, std::span<const uint32_t> chosen,
+                              const FractureOptions& options = {},
+                              const FractureContext& context = {});
 
 /// Reads a text file with "x y z" on each line.
 Result<std::vector<Vec3d>> load_sites(const std::filesystem::path& path);
@@ -52,6 +81,7 @@ struct MeshDiagnosis {
   uint32_t non_manifold_edges = 0;
   uint32_t misoriented_edges = 0;
   uint32_t components = 0;
+  std::vector<std::string> repairs;  ///< What it would do first, with the default options.
   double volume = 0;  ///< m³; means something only when the mesh is closed.
 
   bool closed() const { return open_edges == 0 && misoriented_edges == 0; }

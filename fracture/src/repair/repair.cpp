@@ -119,9 +119,9 @@ class Repairer {
 
 }  // namespace
 
-Result<Repaired> repair(const Mesh& mesh, double thickness, bool strict, const Job& job) {
+Result<Repaired> repair(const Mesh& mesh, const FractureOptions& options, const Job& job) {
   job.report("repair", 0);
-  Result<Repaired> repaired = Repairer(mesh, job).run(thickness, strict);
+  Result<Repaired> repaired = Repairer(mesh, job).run(options.thickness.value_or(0), options.strict);
   job.report("repair", 1);
   return repaired;
 }

@@ -14,7 +14,7 @@ struct Repaired {
   std::vector<std::string> steps;  ///< What was done, such as "filled 3 holes".
 };
 
-/// The mesh must be valid. `thickness` is as in FractureOptions. With `strict`, any step is an error.
-Result<Repaired> repair(const Mesh& mesh, double thickness, bool strict, const Job& job);
+/// The mesh must be valid. Of the options it reads `strict` and `thickness`.
+Result<Repaired> repair(const Mesh& mesh, const FractureOptions& options, const Job& job);
 
 }  // namespace rubble::cutting

@@ -1,0 +1,71 @@
+// The shapes of pieces. Positions and directions are in the mesh's space. What is left unset is
+// chosen from the mesh and the number of pieces.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <rubble/math.hpp>
+#include <variant>
+#include <vector>
+
+namespace rubble::patterns {
+
+/// Pieces of much the same size, as of concrete or stone.
+struct Uniform {};
+
+/// Nests of small pieces among large ones.
+struct Clustered {
+  std::optional<uint32_t> clusters{};
+};
+
+/// Small pieces at a point, and larger ones away from it.
+struct Impact {
+  std::optional<Vec3> center{};
+  std::optional<float> radius{};  ///< About half of the pieces lie within it; m.
+};
+
+/// Spokes and rings, as in a struck pane of glass.
+struct Radial {
+  std::optional<Vec3> center{};
+  std::optional<Vec3> axis{};  ///< Through the pane.
+};
+
+/// Long pieces, as of wood.
+struct Splinter {
+  std::optional<Vec3> axis{};  ///< Along the grain.
+  float stretch = 6;           ///< A piece's length over its width.
+};
+
+/// Level courses, each shifted by half a brick.
+struct Brick {
+  std::optional<Vec3> size{};  ///< Along x, y and z; m. It then decides the number of pieces.
+};
+
+/// Parallel slices across an axis; without one, a grid of blocks.
+struct Slice {
+  std::optional<Vec3> axis{};
+};
+
+/// Cuts along each plane, right through the mesh. They decide the number of pieces.
+struct Planes {
+  struct Plane {
+    Vec3 point, normal;
+  };
+  std::vector<Plane> planes{};
+};
+
+/// Cuts nothing: the mesh's separate parts are the pieces, bonded where they touch.
+struct Parts {
+  std::optional<float> gap{};  ///< Faces nearer than this touch, as across mortar; m.
+};
+
+}  // namespace rubble::patterns
+
+namespace rubble {
+
+using Pattern =
+    std::variant<patterns::Uniform, patterns::Clustered, patterns::Impact, patterns::Radial,
+                 patterns::Splinter, patterns::Brick, patterns::Slice, patterns::Planes,
+                 patterns::Parts>;
+
+}  // namespace rubble
