@@ -39,8 +39,8 @@ Result<void> check_soundness(const Cut& cut, const Shells& shells, const Collect
 
 }  // namespace
 
-Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& options, const Job& job,
-                                  FractureReport& report) {
+Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& options,
+                                  const Job& job, FractureReport& report) {
   Stopwatch watch;
   Result<Solid> solid = make_solid(source);
   if (!solid) return solid.error();

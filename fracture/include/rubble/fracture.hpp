@@ -55,7 +55,7 @@ struct FractureContext {
   std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
   std::filesystem::path cache_folder{};  ///< Of the fracture cache; empty for none.
   Progress progress{};
-  FractureReport* report = nullptr;  ///< Filled in, if set.
+  FractureReport* report = nullptr;          ///< Filled in, if set.
   uint64_t cache_limit = uint64_t(2) << 30;  ///< Beyond it, the least recently used go; bytes.
 };
 
@@ -82,7 +82,7 @@ struct MeshDiagnosis {
   uint32_t misoriented_edges = 0;
   uint32_t components = 0;
   std::vector<std::string> repairs;  ///< What it would do first, with the default options.
-  double volume = 0;  ///< m³; means something only when the mesh is closed.
+  double volume = 0;                 ///< m³; means something only when the mesh is closed.
 
   bool closed() const { return open_edges == 0 && misoriented_edges == 0; }
 };

@@ -63,9 +63,8 @@ struct Parts {
 
 namespace rubble {
 
-using Pattern =
-    std::variant<patterns::Uniform, patterns::Clustered, patterns::Impact, patterns::Radial,
-                 patterns::Splinter, patterns::Brick, patterns::Slice, patterns::Planes,
-                 patterns::Parts>;
+using Pattern = std::variant<patterns::Uniform, patterns::Clustered, patterns::Impact,
+                             patterns::Radial, patterns::Splinter, patterns::Brick, patterns::Slice,
+                             patterns::Planes, patterns::Parts>;
 
 }  // namespace rubble

@@ -28,19 +28,22 @@ Arrangement::Arrangement(const Surface& surface, Crossings found)
       surface_(&surface),
       piercings_of_(group_by(surface.vertex.size(), crossings.piercings.size(),
                              [&](uint32_t i) { return crossings.piercings[i].edge; })),
-      segments_of_(group_by(surface.triangle_count(), 2 * crossings.segments.size(),
-                            [&](uint32_t i) { return crossings.segments[i / 2].triangles[i % 2]; })),
+      segments_of_(
+          group_by(surface.triangle_count(), 2 * crossings.segments.size(),
+                   [&](uint32_t i) { return crossings.segments[i / 2].triangles[i % 2]; })),
       start_winding_(surface.vertex.size(), kUnknown) {
   for (const Crossings::Piercing& piercing : crossings.piercings) {
     const Vec3d from = surface.position_at(piercing.edge);
-    points.push_back(from + (surface.position_at(next_corner(piercing.edge)) - from) * piercing.along);
+    points.push_back(from +
+                     (surface.position_at(next_corner(piercing.edge)) - from) * piercing.along);
   }
 }
 
 template <class Visit>
 int Arrangement::walk_edge(uint32_t corner, const Visit& visit) const {
   const bool forward = corner < surface_->twin[corner];
-  const std::span<const uint32_t> piercings = piercings_of_[forward ? corner : surface_->twin[corner]];
+  const std::span<const uint32_t> piercings =
+      piercings_of_[forward ? corner : surface_->twin[corner]];
   uint32_t from = surface_->vertex[corner];
   int change = 0;
   for (size_t i = 0; i < piercings.size(); ++i) {

@@ -5,8 +5,8 @@
 #include "repair/holes.hpp"
 #include "repair/orient.hpp"
 #include "repair/sight.hpp"
+#include "repair/wall.hpp"
 #include "solid/components.hpp"
-#include "solid/outward.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -18,8 +18,6 @@ constexpr double kSheetExposure = 0.4;
 constexpr double kShellExposure = 0.01;
 /// A sheet's wall, as a share of its own diagonal, and at least as a share of the mesh's.
 constexpr double kWall = 0.01, kLeastWall = 5e-4;
-/// A wall's corner reaches at most this many times its thickness.
-constexpr double kGreatestMitre = 2;
 /// Narrower than this share of the diagonal, a surface is a line.
 constexpr double kLeastWidth = 1e-6;
 
@@ -75,13 +73,11 @@ class Closer {
       if (is_open(work_, components_.triangles[i])) open.push_back(i);
     if (open.empty()) return;
     const Sight sight(work_, work_.diagonal(), open.size());
-    fan_corners_ = fans_.members();
-    behind_.assign(fans_.count, kNone);
     for (const uint32_t i : open) {
       const std::span<const uint32_t> triangles = components_.triangles[i];
       const double wall = wall_for(components_.all[i]);
       if (!is_sheet(triangles, sight) && cap(i, wall, closing)) continue;
-      thicken(triangles, wall);
+      build_wall(work_, triangles, fans_, wall);
       ++closing.sheets;
       closing.thinnest = std::min(closing.thinnest, wall);
       closing.thickest = std::max(closing.thickest, wall);
@@ -122,7 +118,8 @@ class Closer {
     double volume = components_.all[index].volume, area = 0;
     for (const Triangle& corners : caps.triangles) {
       const Vec3d a = work_.position_at(corners[0]);
-      const Vec3d twice = cross(work_.position_at(corners[1]) - a, work_.position_at(corners[2]) - a);
+      const Vec3d twice =
+          cross(work_.position_at(corners[1]) - a, work_.position_at(corners[2]) - a);
       volume += dot(a - apex, twice) / 6;
       area += length(twice) / 2;
     }
@@ -140,46 +137,10 @@ class Closer {
     return true;
   }
 
-  uint32_t vertex_behind(uint32_t corner, double wall) {
-    uint32_t& behind = behind_[fans_.set_of[corner]];
-    if (behind != kNone) return behind;
-    std::vector<Vec3d> normals;
-    Vec3d mean;
-    for (const uint32_t other : fan_corners_[fans_.set_of[corner]]) {
-      const Vec3d area = work_.area_vector(other / 3);
-      mean += area;
-      if (length(area) > kLeastWidth * work_.diagonal() * largest(work_.extent_of(other / 3).size()))
-        normals.push_back(normalized(area));
-    }
-    Vec3d out = outward_of(normals);
-    if (out == Vec3d{}) out = normalized(mean);
-    if (length(out) > kGreatestMitre) out = normalized(out) * kGreatestMitre;
-    return behind = work_.add_vertex(work_.position_at(corner) - out * wall);
-  }
-
-  /// The sheet stays where it is, as the front of the wall.
-  void thicken(std::span<const uint32_t> triangles, double wall) {
-    for (const uint32_t t : triangles) {
-      Workpiece::Face back = work_.reversed(work_.face(t));
-      back.vertices = {vertex_behind(3 * t, wall), vertex_behind(3 * t + 2, wall),
-                       vertex_behind(3 * t + 1, wall)};
-      work_.add(back);
-      for (uint32_t from = 3 * t; from < 3 * t + 3; ++from) {
-        if (work_.twin[from] != kNone) continue;
-        const uint32_t to = next_corner(from), a = work_.vertex[from], b = work_.vertex[to];
-        const uint32_t behind_a = vertex_behind(from, wall), behind_b = vertex_behind(to, wall);
-        work_.add(work_.new_face({b, a, behind_a}, {to, from, from}));
-        work_.add(work_.new_face({b, behind_a, behind_b}, {to, from, to}));
-      }
-    }
-  }
-
   Workpiece& work_;
   double thickness_;
   Components components_;
   Partition fans_;
-  Lists fan_corners_;
-  std::vector<uint32_t> behind_;  // For each fan, its vertex on the back of the wall.
 };
 
 }  // namespace

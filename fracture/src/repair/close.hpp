@@ -6,10 +6,10 @@
 namespace rubble::cutting {
 
 struct Closing {
-  uint32_t holes = 0;   ///< That were capped.
-  uint32_t sheets = 0;  ///< That were given a wall.
+  uint32_t holes = 0;                            ///< That were capped.
+  uint32_t sheets = 0;                           ///< That were given a wall.
   double thinnest = Extent::kFar, thickest = 0;  ///< Of those walls; m.
-  uint32_t lines = 0;  ///< Components with no area, which were left out.
+  uint32_t lines = 0;                            ///< Components with no area, which were left out.
 };
 
 /// Caps each open component that stands for a solid, and builds a wall behind each that is a sheet.

@@ -122,7 +122,8 @@ Crossings number_ends(const Surface& surface, std::vector<Found> found) {
 
   Crossings crossings;
   std::vector<Crossings::Piercing>& piercings = crossings.piercings;
-  for (const auto& [edge, triangle] : names) piercings.push_back(piercing_of(surface, edge, triangle));
+  for (const auto& [edge, triangle] : names)
+    piercings.push_back(piercing_of(surface, edge, triangle));
   std::stable_sort(piercings.begin(), piercings.end(), [](auto& a, auto& b) {
     return std::pair(a.edge, a.along) < std::pair(b.edge, b.along);
   });
@@ -173,7 +174,8 @@ Shaken::Shaken(const Surface& source, const Components& components, double growt
       if (normals[corner / 3] != Vec3{}) around.push_back(Vec3d(normals[corner / 3]));
     Vec3d move = outward_of(around) * growths[components.of_triangle[fans[v][0] / 3]];
     for (int axis = 0; axis < 3; ++axis) move[axis] += kShake * growth * random.between(-1, 1);
-    surface.positions[v] = Vec3d(Vector3<int64_t>((source.positions[v] - extent.low + move) / step));
+    surface.positions[v] =
+        Vec3d(Vector3<int64_t>((source.positions[v] - extent.low + move) / step));
   }
 }
 
@@ -183,14 +185,15 @@ std::optional<Crossings> find_crossings(const Shaken& shaken, const BoxTree& tre
     bool tied = false;
   };
   const Surface& surface = shaken.surface;
-  const auto runs = job.collect<Run>(surface.triangle_count(), 1024, [&](uint32_t a, Run& run, int) {
-    tree.for_each_in(tree.box(a), [&](uint32_t b) {
-      if (b <= a) return;
-      PairTest test(surface, a, b);
-      if (const std::optional<Found> found = test.run()) run.found.push_back(*found);
-      run.tied |= test.tied();
-    });
-  });
+  const auto runs =
+      job.collect<Run>(surface.triangle_count(), 1024, [&](uint32_t a, Run& run, int) {
+        tree.for_each_in(tree.box(a), [&](uint32_t b) {
+          if (b <= a) return;
+          PairTest test(surface, a, b);
+          if (const std::optional<Found> found = test.run()) run.found.push_back(*found);
+          run.tied |= test.tied();
+        });
+      });
   if (std::any_of(runs.begin(), runs.end(), [](const Run& run) { return run.tied; }))
     return std::nullopt;
   return number_ends(surface, joined(runs, &Run::found));

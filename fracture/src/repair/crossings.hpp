@@ -1,8 +1,9 @@
 // Where a closed surface passes through itself.
 //
-// Real meshes are full of faces that touch or share a plane. Rather than treat each such case, every
-// decision is made exactly on a copy whose components have grown a little, each by its own amount,
-// and whose vertices are shaken. There, faces that touched overlap, and all that cross do so cleanly.
+// Real meshes are full of faces that touch or share a plane. Rather than treat each such case,
+// every decision is made exactly on a copy whose components have grown a little, each by its own
+// amount, and whose vertices are shaken. There, faces that touched overlap, and all that cross do
+// so cleanly.
 #pragma once
 
 #include <optional>

@@ -20,7 +20,8 @@ std::vector<Loop> find_loops(const Surface& surface, std::span<const uint32_t> t
   std::multimap<uint32_t, uint32_t> arriving;  // From a vertex to the open edges that end at it.
   for (const uint32_t t : triangles)
     for (uint32_t corner = 3 * t; corner < 3 * t + 3; ++corner)
-      if (surface.twin[corner] == kNone) arriving.emplace(surface.vertex[next_corner(corner)], corner);
+      if (surface.twin[corner] == kNone)
+        arriving.emplace(surface.vertex[next_corner(corner)], corner);
 
   std::vector<Loop> loops;
   while (!arriving.empty()) {
@@ -98,9 +99,9 @@ class Capper {
     const Loop& loop = *outer.loop;
     int winding = 0;
     for (size_t i = 2; i < loop.size(); ++i)
-      winding += hit_along(largest_axis(abs(outer.area)), point, at(loop[0]), at(loop[i - 1]),
-                           at(loop[i]))
-                     .sign;
+      winding +=
+          hit_along(largest_axis(abs(outer.area)), point, at(loop[0]), at(loop[i - 1]), at(loop[i]))
+              .sign;
     return winding != 0;
   }
 
@@ -112,11 +113,10 @@ class Capper {
     std::vector<Vec3d> points;
     Lists loops;
     for (Flat& flat : flats) {
-      const bool belongs =
-          flat.loop == outer.loop ||
-          (flat.loop && box.contains(flat.extent.low) && box.contains(flat.extent.high) &&
-           dot(flat.area, outer.area) < 0 && lies_in(*flat.loop, outer) &&
-           surrounds(outer, at(flat.loop->front())));
+      const bool belongs = flat.loop == outer.loop ||
+                           (flat.loop && box.contains(flat.extent.low) &&
+                            box.contains(flat.extent.high) && dot(flat.area, outer.area) < 0 &&
+                            lies_in(*flat.loop, outer) && surrounds(outer, at(flat.loop->front())));
       if (!belongs) continue;
       for (const uint32_t corner : *std::exchange(flat.loop, nullptr)) {
         loops.items.push_back(uint32_t(corners.size()));

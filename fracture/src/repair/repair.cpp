@@ -87,12 +87,15 @@ class Repairer {
       const double growth = std::max(kGrowths[attempt] * work_.diagonal(), 0.5 * work_.rounding());
       Workpiece united = work_;
       const std::optional<Overlap> overlap = unite(united, growth, attempt, job_);
-      if (getenv("RDEBUG")) fprintf(stderr, "attempt %zu ok %d cross %u buried %g tris %u\n", attempt, !!overlap, overlap ? overlap->crossings : 0, overlap ? overlap->buried_share : 0, united.triangle_count());
+      if (getenv("RDEBUG"))
+        fprintf(stderr, "attempt %zu ok %d cross %u buried %g tris %u\n", attempt, !!overlap,
+                overlap ? overlap->crossings : 0, overlap ? overlap->buried_share : 0,
+                united.triangle_count());
       if (!overlap) continue;
       if (steps_.empty() && overlap->buried_share < kHarmlessOverlap &&
           folded_share(work_) < kHarmlessFolds)
         return {};
-      tidy(united, 8 * growth);
+      tidy(united, 8 * growth, overlap->first_new_vertex);
       const double folds = folded_share(united);
       if (getenv("RDEBUG")) fprintf(stderr, "  folds %g tris %u\n", folds, united.triangle_count());
       if (folds < least_folds && !united.vertex.empty())
@@ -121,7 +124,8 @@ class Repairer {
 
 Result<Repaired> repair(const Mesh& mesh, const FractureOptions& options, const Job& job) {
   job.report("repair", 0);
-  Result<Repaired> repaired = Repairer(mesh, job).run(options.thickness.value_or(0), options.strict);
+  Result<Repaired> repaired =
+      Repairer(mesh, job).run(options.thickness.value_or(0), options.strict);
   job.report("repair", 1);
   return repaired;
 }

@@ -39,7 +39,8 @@ struct Rims {
   BoxTree tree(const Surface& surface) const {
     std::vector<Extent> points;
     points.reserve(vertices.size());
-    for (const uint32_t v : vertices) points.push_back({surface.positions[v], surface.positions[v]});
+    for (const uint32_t v : vertices)
+      points.push_back({surface.positions[v], surface.positions[v]});
     return BoxTree(std::move(points));
   }
 };

@@ -7,6 +7,7 @@ namespace rubble::cutting {
 namespace {
 
 constexpr int kMostRounds = 64;
+constexpr double kLargestCrumb = 1e-3;    // Of the whole area.
 constexpr double kFoldCosine = -0.99999;  // A quarter of a degree.
 
 bool are_folded(Vec3d area, Vec3d other) {
@@ -29,7 +30,8 @@ void round_and_weld(Workpiece& work) {
 void collapse_short_edges(Workpiece& work, double tolerance) {
   DisjointSets sets(work.positions.size());
   for (uint32_t corner = 0; corner < work.vertex.size(); ++corner) {
-    const uint32_t a = sets.root(work.vertex[corner]), b = sets.root(work.vertex[next_corner(corner)]);
+    const uint32_t a = sets.root(work.vertex[corner]),
+                   b = sets.root(work.vertex[next_corner(corner)]);
     if (length_squared(work.positions[a] - work.positions[b]) < tolerance * tolerance)
       sets.join(a, b);
   }
@@ -41,8 +43,9 @@ struct Shape {
   double height;  ///< Over the longest side.
 
   Shape(Vec3d a, Vec3d b, Vec3d c) : area(cross(b - a, c - a)) {
-    height = std::sqrt(length_squared(area) / std::max({length_squared(b - a), length_squared(c - b),
-                                                        length_squared(a - c)}));
+    height =
+        std::sqrt(length_squared(area) /
+                  std::max({length_squared(b - a), length_squared(c - b), length_squared(a - c)}));
   }
 };
 
@@ -58,8 +61,8 @@ bool should_flip(const Surface& surface, uint32_t corner, double tolerance) {
   if ((!folded && !needle) || x == y) return false;
 
   const Shape left(a, y, x), right(b, x, y);
-  if (folded && length(left.area) + length(right.area) <
-                    0.999 * (length(own.area) + length(other.area)))
+  if (folded &&
+      length(left.area) + length(right.area) < 0.999 * (length(own.area) + length(other.area)))
     return true;
   if (!needle) return false;
   if (other.height < tolerance && dot(a - y, b - y) < 0) return true;  // The edge gets shorter.
@@ -93,12 +96,27 @@ bool flip_edges(Workpiece& work, double tolerance) {
   return any;
 }
 
-void remove_crumbs(Workpiece& work, double tolerance) {
+/// A crumb is too thin, or it is small and the union made it: a pocket, or a lobe that hangs on by
+/// an edge or a vertex.
+void remove_crumbs(Workpiece& work, double tolerance, uint32_t first_new_vertex) {
   const Components components(work);
+  double area = 0;
+  for (const Component& component : components.all) area += component.area;
+  std::vector<double> largest_at(work.positions.size());
+  for (uint32_t corner = 0; corner < work.vertex.size(); ++corner) {
+    double& largest = largest_at[work.vertex[corner]];
+    largest = std::max(largest, components.all[components.of_triangle[corner / 3]].area);
+  }
   std::vector<uint8_t> unwanted(work.triangle_count());
-  for (uint32_t t = 0; t < unwanted.size(); ++t) {
-    const Component& component = components.all[components.of_triangle[t]];
-    unwanted[t] = std::abs(component.volume) <= 0.5 * tolerance * component.area;
+  for (uint32_t i = 0; i < components.all.size(); ++i) {
+    const Component& component = components.all[i];
+    bool made = false;
+    for (const uint32_t t : components.triangles[i])
+      for (const uint32_t v : work.face(t).vertices)
+        made |= v >= first_new_vertex && (component.volume < 0 || largest_at[v] > component.area);
+    if (std::abs(component.volume) <= 0.5 * tolerance * component.area ||
+        (made && component.area < kLargestCrumb * area))
+      for (const uint32_t t : components.triangles[i]) unwanted[t] = 1;
   }
   if (work.remove(unwanted) > 0) link_edges(work);
 }
@@ -119,15 +137,18 @@ void cancel_opposites(Workpiece& work) {
   work.remove(unwanted);
 }
 
-void tidy(Workpiece& work, double tolerance) {
+void tidy(Workpiece& work, double tolerance, uint32_t first_new_vertex) {
   round_and_weld(work);
   for (int round = 0;; ++round) {
     collapse_short_edges(work, tolerance);
     cancel_opposites(work);
     link_edges(work);
+    if (getenv("RDEBUG2"))
+      fprintf(stderr, "round %d tris %u folds %g\n", round, work.triangle_count(),
+              folded_share(work));
     if (round == kMostRounds || !flip_edges(work, tolerance)) break;
   }
-  remove_crumbs(work, tolerance);
+  remove_crumbs(work, tolerance, first_new_vertex);
 }
 
 double folded_share(const Surface& surface) {
@@ -136,6 +157,13 @@ double folded_share(const Surface& surface) {
     const Vec3d own = surface.area_vector(corner / 3),
                 other = surface.area_vector(surface.twin[corner] / 3);
     area += length(own) / 3;
+    if (getenv("RDEBUG3") && are_folded(own, other) &&
+        std::min(length(own), length(other)) > atof(getenv("RDEBUG3")))
+      fprintf(stderr, "fold %g %g: %s %s | %s %s\n", length(own), length(other),
+              to_text(surface.position_at(corner)).c_str(),
+              to_text(surface.position_at(next_corner(corner))).c_str(),
+              to_text(surface.position_at(previous_corner(corner))).c_str(),
+              to_text(surface.position_at(previous_corner(surface.twin[corner]))).c_str());
     if (are_folded(own, other)) folded += std::min(length(own), length(other)) / 2;
   }
   return area > 0 ? folded / area : 0;

@@ -43,10 +43,13 @@ void add_points(Workpiece& work, const Shaken& shaken, const Arrangement& arrang
     return dot(normalized(work.area_vector(triangle)), point - work.position_at(3 * triangle));
   };
   for (const Crossings::Piercing& piercing : arrangement.crossings.piercings) {
-    const Vec3d from = work.position_at(piercing.edge), to = work.position_at(next_corner(piercing.edge));
+    const Vec3d from = work.position_at(piercing.edge),
+                to = work.position_at(next_corner(piercing.edge));
     const double start = height(piercing.triangle, from), end = height(piercing.triangle, to);
-    const double exact = start == end ? piercing.along : std::clamp(start / (start - end), 0.0, 1.0);
-    const bool near = std::abs(exact - piercing.along) * length(to - from) < kGreatestSlide * growth;
+    const double exact =
+        start == end ? piercing.along : std::clamp(start / (start - end), 0.0, 1.0);
+    const bool near =
+        std::abs(exact - piercing.along) * length(to - from) < kGreatestSlide * growth;
     work.add_vertex(from + (to - from) * (near ? exact : piercing.along));
   }
   for (const Triangle& meeting : arrangement.meetings) {
@@ -146,7 +149,8 @@ std::optional<Overlap> unite(Workpiece& work, double growth, uint64_t seed, cons
     }
   }
   work.remove(replaced);
-  return Overlap{uint32_t(arrangement->crossings.segments.size()), 1 - outer_area / area};
+  return Overlap{uint32_t(shaken.surface.positions.size()),
+                 uint32_t(arrangement->crossings.segments.size()), 1 - outer_area / area};
 }
 
 }  // namespace rubble::cutting

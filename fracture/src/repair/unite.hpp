@@ -9,13 +9,15 @@
 namespace rubble::cutting {
 
 struct Overlap {
-  uint32_t crossings = 0;  ///< Pairs of triangles.
+  uint32_t first_new_vertex = 0;
+  uint32_t crossings = 0;   ///< Pairs of triangles.
   double buried_share = 0;  ///< Of the area: what is inside the solid, or faces into it.
 };
 
 /// Keeps what lies between a winding number of zero and any other. Faces less than `growth` apart,
-/// in m, count as touching, and join. What it leaves is closed, but needs tidying within eight times
-/// that distance. None in the rare case that it fails with this seed, and spoils the workpiece.
+/// in m, count as touching, and join. What it leaves is closed, but needs tidying within eight
+/// times that distance. None in the rare case that it fails with this seed, and spoils the
+/// workpiece.
 std::optional<Overlap> unite(Workpiece& work, double growth, uint64_t seed, const Job& job);
 
 }  // namespace rubble::cutting

@@ -7,10 +7,10 @@ namespace rubble::cutting {
 Vec3d barycentric(const std::array<Vec3d, 3>& corners, Vec3d point) {
   const auto [a, b, c] = corners;
   const Vec3d normal = cross(b - a, c - a);
-  const Vec3d weights = max(Vec3d{dot(normal, cross(b - point, c - point)),
-                                  dot(normal, cross(c - point, a - point)),
-                                  dot(normal, cross(a - point, b - point))},
-                            Vec3d{});
+  const Vec3d weights =
+      max(Vec3d{dot(normal, cross(b - point, c - point)), dot(normal, cross(c - point, a - point)),
+                dot(normal, cross(a - point, b - point))},
+          Vec3d{});
   const double sum = weights.x + weights.y + weights.z;
   return sum > 0 ? weights / sum : Vec3d{1, 0, 0};
 }
@@ -120,7 +120,8 @@ void Workpiece::set(uint32_t triangle, const Face& face) {
 void Workpiece::split_edge(uint32_t corner, std::span<const uint32_t> vertices) {
   const uint32_t triangle = corner / 3, apex = vertex[previous_corner(corner)];
   uint32_t from = vertex[corner];
-  for (const uint32_t to : vertices) add(face_within(triangle, {std::exchange(from, to), to, apex}));
+  for (const uint32_t to : vertices)
+    add(face_within(triangle, {std::exchange(from, to), to, apex}));
   set(triangle, face_within(triangle, {from, vertex[next_corner(corner)], apex}));
 }
 

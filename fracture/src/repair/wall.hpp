@@ -1,0 +1,12 @@
+#pragma once
+
+#include "repair/workpiece.hpp"
+
+namespace rubble::cutting {
+
+/// Builds a wall behind an open component, which stays where it is as the wall's front. `fans` and
+/// the twins must be those of its triangles as they are.
+void build_wall(Workpiece& work, std::span<const uint32_t> triangles, const Partition& fans,
+                double thickness);
+
+}  // namespace rubble::cutting
