@@ -97,6 +97,31 @@ void check_bonds(const CollectionData& data, Checker& check) {
   }
 }
 
+void check_levels(const CollectionData& data, Checker& check) {
+  constexpr uint32_t kUnseen = UINT32_MAX;
+  const size_t pieces = data.pieces.size();
+  for (size_t i = 0; i < data.piece_chunks.size() && check.ok(); ++i) {
+    const std::vector<uint32_t>& chunks = data.piece_chunks[i];
+    const std::string level = "level " + std::to_string(i + 1);
+    check.require_count(chunks.size(), "chunk indices in " + level, pieces, "pieces");
+    if (!check.ok()) return;
+    std::vector<bool> used(pieces);
+    for (const uint32_t chunk : chunks)
+      if (chunk < pieces) used[chunk] = true;
+    const auto count = size_t(std::find(used.begin(), used.end(), false) - used.begin());
+    if (*std::max_element(chunks.begin(), chunks.end()) >= count)
+      return check.fail(level + " has no piece in chunk " + std::to_string(count));
+    if (i == 0) continue;
+    std::vector<uint32_t> parents(pieces, kUnseen);
+    for (size_t piece = 0; piece < pieces; ++piece) {
+      const uint32_t child = data.piece_chunks[i - 1][piece];
+      if (parents[child] == kUnseen) parents[child] = chunks[piece];
+      if (parents[child] != chunks[piece])
+        return check.fail(level + " divides chunk " + std::to_string(child) + " of the one below");
+    }
+  }
+}
+
 void check_extras(const CollectionData& data, Checker& check) {
   const std::pair<std::string_view, size_t> groups[] = {{"vertex.", data.mesh.positions.size()},
                                                         {"triangle.", data.mesh.triangles.size()},
@@ -124,11 +149,17 @@ void check_extras(const CollectionData& data, Checker& check) {
 Result<Collection> Collection::create(CollectionData data) {
   if (const auto valid = validate(data.mesh); !valid) return valid.error();
   Checker check;
-  for (const auto stage : {check_layout, check_pieces, check_bonds, check_extras}) {
+  for (const auto stage : {check_layout, check_pieces, check_bonds, check_levels, check_extras}) {
     stage(data, check);
     if (!check.ok()) return check.result().error();
   }
   return Collection(std::make_shared<const CollectionData>(std::move(data)));
+}
+
+uint32_t Collection::chunk_count(uint32_t level) const {
+  if (level == 0) return uint32_t(pieces().size());
+  const std::vector<uint32_t>& chunks = data_->piece_chunks[level - 1];
+  return *std::max_element(chunks.begin(), chunks.end()) + 1;
 }
 
 double Collection::volume() const {

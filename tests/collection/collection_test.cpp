@@ -44,6 +44,18 @@ TEST_CASE("a collection knows its volume and bounds") {
   CHECK(collection.bounds() == Bounds{{-0.5f, 0, 0.5f}, {2.5f, 2, 3.5f}});
 }
 
+TEST_CASE("a collection knows its levels, and keeps them when scaled") {
+  CHECK(must(Collection::create(bricks(3))).level_count() == 1);
+  const Collection collection = must(scaled(must(Collection::create(painted_bricks())), {2, 1, 1}));
+  REQUIRE(collection.level_count() == 3);
+  CHECK(collection.chunk_count(0) == 2);
+  CHECK(collection.chunk_count(1) == 2);
+  CHECK(collection.chunk_count(2) == 1);
+  CHECK(collection.chunk_of(1, 0) == 1);
+  CHECK(collection.chunk_of(0, 1) == 1);
+  CHECK(collection.chunk_of(0, 2) == 0);
+}
+
 TEST_CASE("every fault in a collection is refused with its place and cause") {
   const std::pair<const char*, void (*)(Data&)> faults[] = {
       {"at least one piece", [](Data& d) { d = {}; }},
@@ -89,6 +101,11 @@ TEST_CASE("every fault in a collection is refused with its place and cause") {
       {"bond 0 has a centre", [](Data& d) { d.bonds[0].center.y = kNan; }},
       {"bond 0 has a normal", [](Data& d) { d.bonds[0].normal.x = 2; }},
       {"spread", [](Data& d) { d.bonds[0].spread.y.z = kNan; }},
+      {"1 chunk indices in level 2 for 2", [](Data& d) { d.piece_chunks[1].pop_back(); }},
+      {"level 1 has no piece in chunk 0", [](Data& d) { d.piece_chunks[0][1] = 1; }},
+      {"level 2 has no piece in chunk 1", [](Data& d) { d.piece_chunks[1][1] = ~0u; }},
+      {"level 3 divides chunk 0", [](Data& d) { d.piece_chunks.push_back(d.piece_chunks[0]); }},
+      {"rubble itself uses", [](Data& d) { d.extras[0].name = "piece.chunk.2"; }},
       {"has no name", [](Data& d) { d.extras[1].name.clear(); }},
       {"\"notes\" appears twice", [](Data& d) { d.extras[0].name = "notes"; }},
       {"whole rows", [](Data& d) { d.extras[0].width = 0; }},

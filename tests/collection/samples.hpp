@@ -69,6 +69,7 @@ inline CollectionData painted_bricks() {
                      .normal_map = {1, 1, Wrap::Repeat, Wrap::Clamp},
                      .occlusion_map = {0, 0, Wrap::Clamp, Wrap::Repeat},
                      .emissive_map = {1, 1, Wrap::Mirror, Wrap::Mirror}}};
+  data.piece_chunks = {{1, 0}, {0, 0}};
   data.extras = {{"piece.game.loot", 2, std::vector<int32_t>{1, -2, 3, -4}},
                  {"notes", 1, std::vector<double>{0.1}}};
   return data;

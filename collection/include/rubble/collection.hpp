@@ -65,6 +65,10 @@ struct CollectionData {
   /// with "vertex.", "triangle.", "piece.", "bond." or "hull." has a row for each of those.
   std::vector<Array> extras;
 
+  /// For each level above the pieces, finest first: each piece's chunk. A level's chunks are
+  /// numbered from 0, and each lies wholly in one chunk of the next level.
+  std::vector<std::vector<uint32_t>> piece_chunks;
+
   friend bool operator==(const CollectionData&, const CollectionData&) = default;
 };
 
@@ -77,6 +81,13 @@ class Collection {
   const CollectionData& data() const { return *data_; }
   std::span<const Piece> pieces() const { return data_->pieces; }
   std::span<const Bond> bonds() const { return data_->bonds; }
+
+  /// Level 0 is the pieces, each a chunk of its own. Each further level groups the last one's.
+  uint32_t level_count() const { return uint32_t(data_->piece_chunks.size()) + 1; }
+  uint32_t chunk_count(uint32_t level) const;
+  uint32_t chunk_of(uint32_t piece, uint32_t level) const {
+    return level == 0 ? piece : data_->piece_chunks[level - 1][piece];
+  }
 
   double volume() const;  ///< m³
   Bounds bounds() const;

@@ -12,6 +12,7 @@ namespace files {
 namespace {
 
 const char* const kUvStem = "vertex.uv.";
+const char* const kChunkStem = "piece.chunk.";
 
 template <class Io, class Materials>
 void material_arrays(Io& io, Materials& materials) {
@@ -63,6 +64,7 @@ void collection_arrays(Io& io, Data& data) {
   io.column("piece.vertices", data.pieces, &Piece::vertices);
   io.column("piece.triangles", data.pieces, &Piece::triangles);
   io.column("piece.hulls", data.pieces, &Piece::hulls);
+  io.numbered(kChunkStem, data.piece_chunks);
   io.column("bond.pieces", data.bonds, &Bond::pieces);
   io.column("bond.area", data.bonds, &Bond::area);
   io.column("bond.center", data.bonds, &Bond::center);
@@ -84,7 +86,7 @@ std::set<std::string> built_in_names() {
 
 bool is_built_in(const std::string& name) {
   static const std::set<std::string> kNames = built_in_names();
-  return name.starts_with(kUvStem) || kNames.contains(name);
+  return name.starts_with(kUvStem) || name.starts_with(kChunkStem) || kNames.contains(name);
 }
 
 void write_collection(ContainerWriter& writer, const std::string& prefix,
@@ -102,6 +104,8 @@ Result<Collection> read_collection(const ContainerReader& reader, const std::str
   if (!unpacker.status()) return unpacker.status().error();
   if (reader.names(prefix + kUvStem).size() != data.mesh.uv_sets.size())
     return reader.invalid("its UV sets are not numbered 0, 1 and so on");
+  if (reader.names(prefix + kChunkStem).size() != data.piece_chunks.size())
+    return reader.invalid("its arrays of chunks are not numbered 0, 1 and so on");
   for (const std::string& name : reader.names(prefix)) {
     if (is_built_in(name.substr(prefix.size()))) continue;
     auto extra = reader.read_array(name);
