@@ -132,6 +132,7 @@ TEST_CASE("every array of both formats is documented") {
     if (name == "piece.game.loot" || name == "notes") continue;
     if (name.ends_with(".size") && name != "body.size") name.resize(name.size() - 5);
     if (name.starts_with("vertex.uv.")) name = "vertex.uv.N";
+    if (name.starts_with("piece.chunk.")) name = "piece.chunk.N";
     if (const size_t map = name.find("_map."); map != std::string::npos)
       name = "material.MAP" + name.substr(map + 4);
     CAPTURE(name);
@@ -260,7 +261,8 @@ TEST_CASE("an intact file whose arrays disagree is an error") {
                  array.values);
     }));
     if (name.ends_with("loot")) continue;
-    if (!name.ends_with("vertex.uv.1"))
+    // The last of some numbered arrays is not missed.
+    if (!name.ends_with("vertex.uv.1") && !name.ends_with("piece.chunk.1"))
       CHECK_FALSE(sample.read_with(name, [](Array& array) { array.name = "renamed"; }));
     if (name != "cache.fps") CHECK_FALSE(sample.read_with(name, std::vector<double>(36)));
     // Every integer of 32 bits is an index or a count, but for the UV set that a map asks for.
