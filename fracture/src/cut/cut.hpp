@@ -13,6 +13,11 @@ struct Moments {
   double area = 0;
   Vec3d center;
   Mat3d spread;  ///< The second moment about `center`, divided by the area.
+
+  /// Whether it is more than a line or a point.
+  bool is_wider_than(double tolerance) const {
+    return trace(spread) > 0 && area > tolerance * std::max(tolerance, std::sqrt(trace(spread)));
+  }
 };
 
 /// The solid's surface divided among the cells, and the cut faces between them. Each cell's
@@ -69,6 +74,7 @@ struct Cut {
   }
 };
 
-Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Job& job);
+/// The sites are in the space to which `map` takes the solid. It may turn, and then shrink each axis.
+Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Mat3d& map, const Job& job);
 
 }  // namespace rubble::cutting

@@ -21,14 +21,16 @@ std::vector<uint32_t> sites_in_reach(std::span<const Vec3d> sites, const Extent&
   return kept;
 }
 
-Grid grid_over(const Extent& extent, const Solid& solid) {
+Grid grid_over(const Extent& extent, const Mat3d& map, const Solid& solid) {
   int exponent = 0;
   std::frexp(largest(extent.size()) * 1.01, &exponent);
   const double step = std::ldexp(1.0, exponent) / double(2 * kGridReach);
   // A few times the rounding of the mesh's floats, yet far less than its thickness.
   const double magnitude = largest(max(abs(solid.extent.low), abs(solid.extent.high)));
   const double inset = std::min(0x1p-22 * magnitude, 0x1p-14 * solid.thickness);
-  Grid grid{.step = step, .inset = std::max(inset, 2 * step)};
+  const Mat3d back = inverse(map);
+  const double stretch = std::max({length(back.x), length(back.y), length(back.z)});
+  Grid grid{.map = map, .back = back, .step = step, .inset = std::max(inset, 2 * step * stretch)};
   grid.origin = extent.center();
   for (int axis = 0; axis < 3; ++axis)
     grid.origin[axis] = std::floor(grid.origin[axis] / step) * step;
@@ -37,16 +39,22 @@ Grid grid_over(const Extent& extent, const Solid& solid) {
 
 }  // namespace
 
-GridPoint Grid::snap(Vec3d position) const {
+GridPoint Grid::snap_site(Vec3d site) const {
   // Shifted to be positive, where conversion rounds down.
   const Vec3d shift = Vec3d{1, 1, 1} * (2 * kGridReach + 0.5);
-  return GridPoint((position - origin) / step + shift) - GridPoint(shift);
+  return GridPoint((site - origin) / step + shift) - GridPoint(shift);
 }
 
-Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Solid& solid) {
-  std::vector<uint32_t> kept = sites_in_reach(sites, solid.extent);
-  if (kept.size() == 1) return SnappedSites{grid_over(solid.extent, solid), {GridPoint{}}, kept};
-  Extent extent = solid.extent;
+Extent mapped_extent(const Solid& solid, const Mat3d& map) {
+  Extent extent;
+  for (const Vec3d position : solid.positions) extent.add(map * position);
+  return extent;
+}
+
+Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map, const Solid& solid) {
+  Extent extent = mapped_extent(solid, map);
+  std::vector<uint32_t> kept = sites_in_reach(sites, extent);
+  if (kept.size() == 1) return SnappedSites{grid_over(extent, map, solid), {GridPoint{}}, kept};
   for (const uint32_t i : kept) {
     extent.add(sites[i]);
     if (largest(extent.size()) > kGreatestSpan * largest(solid.extent.size()))
@@ -55,10 +63,10 @@ Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Solid& solid
                    to_text(solid.extent.high)};
   }
 
-  SnappedSites snapped{grid_over(extent, solid)};
+  SnappedSites snapped{grid_over(extent, map, solid)};
   std::vector<std::tuple<int64_t, int64_t, int64_t, uint32_t>> sorted;
   for (const uint32_t i : kept) {
-    const GridPoint point = snapped.grid.snap(sites[i]);
+    const GridPoint point = snapped.grid.snap_site(sites[i]);
     sorted.emplace_back(point.x, point.y, point.z, i);
   }
   std::sort(sorted.begin(), sorted.end());

@@ -16,17 +16,19 @@ constexpr int64_t kGridReach = int64_t(1) << 27;
 
 /// The only map between the mesh's space and the one in which cells are Voronoi cells.
 struct Grid {
-  Vec3d origin;
+  Mat3d map, back;  ///< To the space of the sites, and from it.
+  Vec3d origin;  ///< In the space of the sites.
   double step = 1;   ///< m; a power of two.
   double inset = 0;  ///< How far the surface is moved into the solid for decisions; m.
 
   /// Points of the cut that are closer than this are one point; m.
   double tolerance() const { return 8 * inset; }
 
-  GridPoint snap(Vec3d position) const;
-  Vec3d position_of(Vec3d point) const { return origin + point * step; }
+  GridPoint snap_site(Vec3d site) const;
+  GridPoint snap(Vec3d position) const { return snap_site(map * position); }
+  Vec3d position_of(Vec3d point) const { return back * (origin + point * step); }
   /// Of the plane between two sites, toward the second.
-  Vec3d normal_between(GridPoint a, GridPoint b) const { return normalized(Vec3d(b - a)); }
+  Vec3d normal_between(GridPoint a, GridPoint b) const { return normalized(transposed(map) * Vec3d(b - a)); }
 };
 
 /// Sites on a grid that also covers the solid. They are distinct and in lexicographic order.
@@ -36,8 +38,11 @@ struct SnappedSites {
   std::vector<uint32_t> source;  ///< Each one's index among those given.
 };
 
+/// The bounds of the solid once it is mapped.
+Extent mapped_extent(const Solid& solid, const Mat3d& map);
+
 /// Leaves out sites that are too far off to own any of the solid.
-Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Solid& solid);
+Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map, const Solid& solid);
 
 /// The solid's vertices, each moved a little inward. A face that lies in a cutting plane then
 /// belongs to the cell on its solid side, and leaves no fin or empty piece in the other. A saddle,

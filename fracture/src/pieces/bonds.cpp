@@ -9,11 +9,6 @@ struct Contact {
   Vec3d normal;
 };
 
-/// Whether a face is wider than the cutter's tolerance. Pieces that meet along a line do not bond.
-bool has_width(const Moments& face, double tolerance) {
-  return face.area > tolerance * std::max(tolerance, std::sqrt(std::abs(trace(face.spread))));
-}
-
 Bond bond_of(std::span<const Contact> contacts) {
   const Vec3d origin = contacts[0].moments->center;
   double area = 0;
@@ -47,7 +42,7 @@ std::vector<Bond> make_bonds(const Cut& cut, const Shells& shells, const Groupin
         if (!patches.is_cap(patch)) continue;
         const uint32_t other = grouping.of_shell[shells.of_patch[patches.other_side(patch)]];
         const Cut::Cap& cap = patches.cap(patch);
-        if (other > piece && has_width(cap.moments, cut.tolerance) && trace(cap.moments.spread) > 0)
+        if (other > piece && cap.moments.is_wider_than(cut.tolerance))
           contacts.push_back(
               {{piece, other}, &cap.moments, patches.side(patch) ? -cap.normal : cap.normal});
       }

@@ -5,13 +5,6 @@
 namespace rubble::cutting {
 namespace {
 
-/// Rounding to floats must not leave a needle without inertia about its axis.
-Mat3 stored_gyration(const Mat3d& gyration) {
-  const double size = trace(gyration);
-  const bool needle = determinant(gyration) < 0x1p-22 * size * size * size;
-  return Mat3(needle ? gyration + Mat3d::identity() * (0x1p-22 * size) : gyration);
-}
-
 class Planner {
  public:
   Planner(const Solid& solid, const Shading& shading, const Cut& cut, const Shells& shells,
@@ -36,7 +29,7 @@ class Planner {
     const MassProperties mass = mass_properties(cut_.points, point_triangles_);
     layout.pieces.push_back({Vec3(mass.center),
                              float(mass.volume),
-                             stored_gyration(mass.gyration),
+                             rounded_gyration(mass.gyration),
                              {uint32_t(layout.vertices.size()), uint32_t(vertices_.size())},
                              {uint32_t(layout.faces.size()), uint32_t(faces_.size())}});
     layout.vertices.insert(layout.vertices.end(), vertices_.begin(), vertices_.end());
