@@ -1,9 +1,9 @@
 #include "cut_pieces.hpp"
 
 #include "core/stopwatch.hpp"
+#include "patterns/cells.hpp"
 #include "pieces/attributes.hpp"
 #include "pieces/bonds.hpp"
-#include "patterns/cells.hpp"
 #include "solid/fence.hpp"
 
 namespace rubble::cutting {
@@ -11,7 +11,7 @@ namespace {
 
 // Of the pieces' area, the share that may fold over. Rounding alone folds far less.
 constexpr double kMostFolded = 2e-5;
-constexpr double kFenceRadius = 64;  // In the cut's tolerances.
+constexpr double kFenceRadius = 64;    // In the cut's tolerances.
 constexpr double kSliverShare = 0.02;  // Of a pattern's pieces.
 constexpr int kMostCuts = 10;
 
@@ -53,7 +53,8 @@ struct Division {
   Grouping grouping{};
 };
 
-Result<Division> divide(const Mesh& mesh, const Solid& solid, const Cells& cells, GroupingRules rules, const Job& job) {
+Result<Division> divide(const Mesh& mesh, const Solid& solid, const Cells& cells,
+                        GroupingRules rules, const Job& job) {
   Result<Cut> cut = cut_solid(solid, cells.sites, cells.map, job);
   if (!cut) return cut.error();
   Division division{*std::move(cut)};
@@ -93,7 +94,9 @@ double miss_of(const Grouping& grouping, const Pattern& pattern) {
 /// cells miss the solid and how many fall into islands.
 Result<Division> correct_count(Division best, const Mesh& mesh, const Solid& solid,
                                const FractureOptions& options, const Job& job) {
-  const Job again{job.executor, [&](std::string_view, float) { return !job.progress || job.progress("cut", 0.65f); }};
+  const Job again{job.executor, [&](std::string_view, float) {
+                    return !job.progress || job.progress("cut", 0.65f);
+                  }};
   double cells = options.pieces, too_few = 0, too_many = Extent::kFar;
   double wanted = double(best.grouping.due) / best.grouping.found;  // Times as many pieces.
   for (int cuts = 1; cuts < kMostCuts && miss_of(best.grouping, options.pattern) > 1; ++cuts) {
@@ -121,9 +124,9 @@ Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& opt
   report.repair_ms += watch.lap_ms();
 
   job.report("sites", 0);
-  const Result<Cells> cells = options.sites.empty()
-          ? plan_cells(*whole, options.pattern, options.pieces, options.seed, job)
-          : Cells{options.sites};
+  const Result<Cells> cells =
+      options.sites.empty() ? plan_cells(*whole, options.pattern, options.pieces, options.seed, job)
+                            : Cells{options.sites};
   if (!cells) return cells.error();
   job.report("sites", 1);
   report.sites_ms += watch.lap_ms();
@@ -140,8 +143,9 @@ Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& opt
   const Mesh& mesh = fenced ? fenced->mesh : source;
   const Solid& solid = fenced ? fenced->solid : *whole;
   const Shading shading = shade(mesh, solid);
-  CollectionData data = make_surfaces(mesh, solid, shading, cut, shells,
-                                      lay_out(solid, shading, cut, shells, grouping, job), job);
+  CollectionData data =
+      make_surfaces(mesh, solid, shading, cut, shells,
+                    lay_out(solid, shading, cut, shells, grouping, job), options.interior, job);
   if (const auto sound = check_soundness(cut, shells, data, report); !sound) return sound.error();
   data.bonds = make_bonds(cut, shells, grouping);
   report.merged_slivers += grouping.merged_slivers;

@@ -2,8 +2,11 @@
 
 #include "core/stopwatch.hpp"
 #include "cut_pieces.hpp"
+#include "finish/interior.hpp"
+#include "finish/roughen.hpp"
 #include "fracture_cache.hpp"
 #include "hulls/hulls.hpp"
+#include "patterns/cells.hpp"
 #include "repair/repair.hpp"
 
 namespace rubble {
@@ -21,7 +24,9 @@ Result<void> validate(const FractureOptions& options) {
   for (size_t i = 0; i < options.sites.size(); ++i)
     if (!is_finite(options.sites[i]))
       return Error{"site " + std::to_string(i + 1) + " is not finite"};
-  return {};
+  if (const auto valid = validate_interior(options.interior); !valid) return valid.error();
+  if (const auto valid = validate_roughness(options.roughness); !valid) return valid.error();
+  return validate_pattern(options);
 }
 
 Result<Collection> compute(const Mesh& mesh, const FractureOptions& options, const Job& job,
@@ -39,6 +44,7 @@ Result<Collection> compute(const Mesh& mesh, const FractureOptions& options, con
   watch.lap_ms();
   if (const auto hulls = add_hulls(*data, options, job); !hulls) return hulls.error();
   report.hulls_ms = watch.lap_ms();
+  roughen(*data, options, job);
   return Collection::create(*std::move(data));
 }
 

@@ -4,7 +4,8 @@
 
 namespace rubble::cutting {
 
-Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Mat3d& map, const Job& job) {
+Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Mat3d& map,
+                      const Job& job) {
   Result<SnappedSites> snapped = snap_sites(sites, map, solid);
   if (!snapped) return snapped.error();
   Draft draft{snapped->grid, make_voronoi(std::move(snapped->points))};

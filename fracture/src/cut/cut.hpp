@@ -74,7 +74,9 @@ struct Cut {
   }
 };
 
-/// The sites are in the space to which `map` takes the solid. It may turn, and then shrink each axis.
-Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Mat3d& map, const Job& job);
+/// The sites are in the space to which `map` takes the solid. It may turn, and then shrink each
+/// axis.
+Result<Cut> cut_solid(const Solid& solid, std::span<const Vec3d> sites, const Mat3d& map,
+                      const Job& job);
 
 }  // namespace rubble::cutting

@@ -51,7 +51,8 @@ Extent mapped_extent(const Solid& solid, const Mat3d& map) {
   return extent;
 }
 
-Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map, const Solid& solid) {
+Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map,
+                                const Solid& solid) {
   Extent extent = mapped_extent(solid, map);
   std::vector<uint32_t> kept = sites_in_reach(sites, extent);
   if (kept.size() == 1) return SnappedSites{grid_over(extent, map, solid), {GridPoint{}}, kept};

@@ -16,8 +16,8 @@ constexpr int64_t kGridReach = int64_t(1) << 27;
 
 /// The only map between the mesh's space and the one in which cells are Voronoi cells.
 struct Grid {
-  Mat3d map, back;  ///< To the space of the sites, and from it.
-  Vec3d origin;  ///< In the space of the sites.
+  Mat3d map, back;   ///< To the space of the sites, and from it.
+  Vec3d origin;      ///< In the space of the sites.
   double step = 1;   ///< m; a power of two.
   double inset = 0;  ///< How far the surface is moved into the solid for decisions; m.
 
@@ -28,7 +28,9 @@ struct Grid {
   GridPoint snap(Vec3d position) const { return snap_site(map * position); }
   Vec3d position_of(Vec3d point) const { return back * (origin + point * step); }
   /// Of the plane between two sites, toward the second.
-  Vec3d normal_between(GridPoint a, GridPoint b) const { return normalized(transposed(map) * Vec3d(b - a)); }
+  Vec3d normal_between(GridPoint a, GridPoint b) const {
+    return normalized(transposed(map) * Vec3d(b - a));
+  }
 };
 
 /// Sites on a grid that also covers the solid. They are distinct and in lexicographic order.

@@ -42,7 +42,8 @@ Result<void> check(const patterns::Brick& pattern, uint32_t) {
   if (!pattern.size) return {};
   const Vec3 size = *pattern.size;
   if (is_finite(size) && size.x > 0 && size.y > 0 && size.z > 0) return {};
-  return Error{"the brick's size must be finite and above 0 on each axis, not " + to_text(Vec3d(size))};
+  return Error{"the brick's size must be finite and above 0 on each axis, not " +
+               to_text(Vec3d(size))};
 }
 
 Result<void> check(const patterns::Slice& pattern, uint32_t) { return check_axis(pattern.axis); }
@@ -63,9 +64,11 @@ Result<void> validate_pattern(const FractureOptions& options) {
 }
 
 Result<void> check_center(const std::optional<Vec3>& center, const Solid& solid) {
-  if (!center || solid.extent.grown(length(solid.extent.size())).contains(Vec3d(*center))) return {};
-  return Error{"the pattern's center, at " + to_text(Vec3d(*center)) + ", is too far from the mesh, which spans " +
-               to_text(solid.extent.low) + " to " + to_text(solid.extent.high)};
+  if (!center || solid.extent.grown(length(solid.extent.size())).contains(Vec3d(*center)))
+    return {};
+  return Error{"the pattern's center, at " + to_text(Vec3d(*center)) +
+               ", is too far from the mesh, which spans " + to_text(solid.extent.low) + " to " +
+               to_text(solid.extent.high)};
 }
 
 bool follows_count(const Pattern& pattern) {
@@ -74,11 +77,13 @@ bool follows_count(const Pattern& pattern) {
 }
 
 bool is_regular(const Pattern& pattern) {
-  return std::holds_alternative<patterns::Radial>(pattern) || std::holds_alternative<patterns::Brick>(pattern) ||
+  return std::holds_alternative<patterns::Radial>(pattern) ||
+         std::holds_alternative<patterns::Brick>(pattern) ||
          std::holds_alternative<patterns::Slice>(pattern);
 }
 
-Result<Cells> plan_cells(const Solid& solid, const Pattern& pattern, double count, uint64_t seed, const Job& job) {
+Result<Cells> plan_cells(const Solid& solid, const Pattern& pattern, double count, uint64_t seed,
+                         const Job& job) {
   Random random(seed);
   const Request request{solid, count, random, job};
   Result<Cells> cells = std::visit(
@@ -89,8 +94,10 @@ Result<Cells> plan_cells(const Solid& solid, const Pattern& pattern, double coun
           return Error{"this pattern has no cells to cut along"};
       },
       pattern);
-  if (cells && cells->sites.empty()) return Error{"the mesh encloses no volume in which to put sites"};
-  if (cells && double(cells->sites.size()) > kMostCells) return Error{"the pattern has too many cells: ask for fewer pieces"};
+  if (cells && cells->sites.empty())
+    return Error{"the mesh encloses no volume in which to put sites"};
+  if (cells && double(cells->sites.size()) > kMostCells)
+    return Error{"the pattern has too many cells: ask for fewer pieces"};
   return cells;
 }
 

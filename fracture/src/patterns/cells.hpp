@@ -12,7 +12,8 @@ namespace rubble::cutting {
 struct Cells {
   std::vector<Vec3d> sites;
   Mat3d map = Mat3d::identity();   ///< From the mesh's space to that of the sites.
-  std::vector<uint32_t> labels{};  ///< Empty, or one for each site and below their number. Cells with one label merge.
+  std::vector<uint32_t> labels{};  ///< Empty, or one for each site and below their number. Cells
+                                   ///< with one label merge.
 };
 
 /// Checks what can be checked without the mesh.
@@ -25,6 +26,7 @@ bool is_regular(const Pattern& pattern);
 
 /// About `count` cells, not counting those that merge. A regular pattern spreads them over the
 /// solid's bounds, so some may miss it.
-Result<Cells> plan_cells(const Solid& solid, const Pattern& pattern, double count, uint64_t seed, const Job& job);
+Result<Cells> plan_cells(const Solid& solid, const Pattern& pattern, double count, uint64_t seed,
+                         const Job& job);
 
 }  // namespace rubble::cutting

@@ -33,7 +33,8 @@ Mat3d jacobi_turn(const Mat3d& matrix, int axis) {
 
 Mat3d if_better(const Mat3d& frame, const Solid& solid) {
   const auto volume = [](Vec3d size) { return size.x * size.y * size.z; };
-  const bool better = volume(mapped_extent(solid, frame).size()) < kBetterFit * volume(solid.extent.size());
+  const bool better =
+      volume(mapped_extent(solid, frame).size()) < kBetterFit * volume(solid.extent.size());
   return better ? frame : Mat3d::identity();
 }
 

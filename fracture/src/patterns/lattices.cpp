@@ -83,10 +83,12 @@ std::optional<Rows> rows_through(const Solid& solid, const Lattice& lattice, dou
   for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
     std::array<Vec3d, 3> corners = solid.corners_of(t);
     Extent whole;
-    for (Vec3d& corner : corners) whole.add(corner = to_boxes * (lattice.frame * corner - lattice.bounds.low));
+    for (Vec3d& corner : corners)
+      whole.add(corner = to_boxes * (lattice.frame * corner - lattice.bounds.low));
     const Span courses = span_of(whole, 1);
     for (int64_t y = courses.first; y <= courses.last; ++y) {
-      const Extent part = between_heights(corners, double(y) - 2 * kMargin, double(y + 1) + 2 * kMargin);
+      const Extent part =
+          between_heights(corners, double(y) - 2 * kMargin, double(y + 1) + 2 * kMargin);
       const Span along = span_of(part, 0), across = span_of(part, 2);
       for (int64_t z = across.first; z <= across.last; ++z) {
         const auto [entry, fresh] = rows.try_emplace({y, z});
@@ -103,9 +105,11 @@ std::optional<Rows> rows_through(const Solid& solid, const Lattice& lattice, dou
 
 /// With `bonded`, boxes pair up along x, and each course is shifted by one.
 Result<Cells> cells_of(const Solid& solid, const Lattice& lattice, bool bonded) {
-  const std::optional<Rows> rows = rows_through(solid, lattice, bonded ? 2 * kMostBricks : kMostCells);
-  if (!rows) return Error{bonded ? "the mesh would take over 500000 bricks: make them larger"
-                                 : "the pattern has too many cells: ask for fewer pieces"};
+  const std::optional<Rows> rows =
+      rows_through(solid, lattice, bonded ? 2 * kMostBricks : kMostCells);
+  if (!rows)
+    return Error{bonded ? "the mesh would take over 500000 bricks: make them larger"
+                        : "the pattern has too many cells: ask for fewer pieces"};
   Cells cells{{}, lattice.frame};
   for (const auto& [row, span] : *rows) {
     const auto [y, z] = row;
@@ -123,15 +127,18 @@ Result<Cells> cells_of(const Solid& solid, const Lattice& lattice, bool bonded) 
 
 Result<Cells> plan(const patterns::Brick& pattern, const Request& request) {
   Mat3d frame = pattern.size ? Mat3d::identity() : level_frame(request.solid);
-  const Vec3d lie = pattern.size ? Vec3d(*pattern.size) : mapped_extent(request.solid, frame).size();
+  const Vec3d lie =
+      pattern.size ? Vec3d(*pattern.size) : mapped_extent(request.solid, frame).size();
   const bool along_z = lie.z > lie.x;
   if (along_z) frame = Mat3d{{0, 0, -1}, {0, 1, 0}, {1, 0, 0}} * frame;
   Lattice lattice{frame, mapped_extent(request.solid, frame)};
   if (pattern.size) {
     lattice.step = along_z ? Vec3d{lie.z / 2, lie.y, lie.x} : Vec3d{lie.x / 2, lie.y, lie.z};
+    lattice.step = min(lattice.step, lattice.bounds.size());
     // The quarter turn made x run backward. Bricks start from where it is least.
     const double rows = std::ceil(lattice.bounds.size().z / lattice.step.z - kMargin);
-    if (along_z) lattice.bounds.low.z = lattice.bounds.high.z - std::max(1.0, rows) * lattice.step.z;
+    if (along_z)
+      lattice.bounds.low.z = lattice.bounds.high.z - std::max(1.0, rows) * lattice.step.z;
   } else {
     lattice.step = fitted_size(lattice.bounds, kBrickShape, request.count);
     // A row of n half bricks has (n + 1) / 2 pieces on average.
@@ -143,7 +150,8 @@ Result<Cells> plan(const patterns::Brick& pattern, const Request& request) {
 }
 
 Result<Cells> plan(const patterns::Slice& pattern, const Request& request) {
-  const Mat3d frame = pattern.axis ? frame_along(Vec3d(*pattern.axis)) : fitted_frame(request.solid);
+  const Mat3d frame =
+      pattern.axis ? frame_along(Vec3d(*pattern.axis)) : fitted_frame(request.solid);
   const Extent bounds = mapped_extent(request.solid, frame);
   const Vec3d step = pattern.axis ? multiply(bounds.size(), {1.0 / request.whole_count(), 1, 1})
                                   : fitted_size(bounds, {1, 1, 1}, request.count);

@@ -9,7 +9,7 @@ namespace rubble::cutting {
 namespace {
 
 constexpr double kCellsPerShard = 3;
-constexpr double kSpokes = 1.9;  // Times the root of the count; it makes shards long.
+constexpr double kSpokes = 2.7;  // Times the root of the count; it makes shards long.
 
 /// Across x. By Taylor's series, which unlike std::sin gives the same bits everywhere.
 Vec3d direction_at(double turns) {
@@ -37,7 +37,8 @@ double reach_of(const Solid& solid, const Mat3d& frame, Vec3d center) {
 Result<Cells> plan(const patterns::Radial& pattern, const Request& request) {
   const Solid& solid = request.solid;
   if (const auto near = check_center(pattern.center, solid); !near) return near.error();
-  if (request.count * kCellsPerShard > kMostCells) return Error{"the pattern has too many cells: ask for fewer pieces"};
+  if (request.count * kCellsPerShard > kMostCells)
+    return Error{"the pattern has too many cells: ask for fewer pieces"};
   Cells cells{{}, frame_along(pattern.axis ? Vec3d(*pattern.axis) : thinnest_direction(solid))};
   Vec3d center = cells.map * (pattern.center ? Vec3d(*pattern.center) : center_of_mass(solid));
   center.x = (cells.map * solid.extent.center()).x;
@@ -49,8 +50,10 @@ Result<Cells> plan(const patterns::Radial& pattern, const Request& request) {
   Random& random = request.random;
   const double first_turn = random.unit();
   for (uint32_t spoke = 0; spoke < spokes; ++spoke) {
-    const Vec3d direction = direction_at(first_turn + (spoke + random.between(-0.42, 0.42)) / spokes);
-    const auto shards = uint32_t(uint64_t(spoke + 1) * count / spokes - uint64_t(spoke) * count / spokes);
+    const Vec3d direction =
+        direction_at(first_turn + (spoke + random.between(-0.42, 0.42)) / spokes);
+    const auto shards =
+        uint32_t(uint64_t(spoke + 1) * count / spokes - uint64_t(spoke) * count / spokes);
     uint32_t label = 0;
     for (uint32_t ring = 0, shard = 0, next = 0; ring < rings; ++ring) {
       if (ring >= next && shard < shards) {

@@ -14,9 +14,11 @@ constexpr double kImpactVolume = 0.08;  // The share within the radius, unless t
 constexpr uint32_t kZoom = 6;           // Each ball of samples holds this many times the next.
 constexpr int kMostZooms = 12;
 
-std::vector<Vec3d> even_sites(const Request& request, uint32_t count, const Mat3d& map, const Job& job) {
+std::vector<Vec3d> even_sites(const Request& request, uint32_t count, const Mat3d& map,
+                              const Job& job) {
   const Sampler sampler(request.solid, job);
-  return spread_sites(sampler, sampler.anywhere(samples_for(count), request.random), map, count, request.random, job);
+  return spread_sites(sampler, sampler.anywhere(samples_for(count), request.random), map, count,
+                      request.random, job);
 }
 
 void sort_outward(std::vector<Vec3d>& points, Vec3d center) {
@@ -38,7 +40,8 @@ struct Surroundings {
 };
 
 /// Samples ever smaller balls afresh, until one is within `radius`.
-Surroundings zoom_in(const Sampler& sampler, std::vector<Vec3d> ball, Vec3d center, double radius, Random& random) {
+Surroundings zoom_in(const Sampler& sampler, std::vector<Vec3d> ball, Vec3d center, double radius,
+                     Random& random) {
   Surroundings around;
   const auto count = uint32_t(ball.size());
   double each = 1.0 / count, reach = Extent::kFar;
@@ -93,9 +96,12 @@ Result<Cells> plan(const patterns::Splinter& pattern, const Request& request) {
 Result<Cells> plan(const patterns::Clustered& pattern, const Request& request) {
   const uint32_t count = request.whole_count();
   const Job quiet{request.job.executor};
-  const std::vector<Vec3d> nests = even_sites(request, pattern.clusters.value_or(uint32_t(1.5 + std::sqrt(count) / 4)), Mat3d::identity(), quiet);
+  const std::vector<Vec3d> nests =
+      even_sites(request, pattern.clusters.value_or(uint32_t(1.5 + std::sqrt(count) / 4)),
+                 Mat3d::identity(), quiet);
   const Sampler sampler(request.solid, request.job);
-  const std::vector<Vec3d> samples = sampler.anywhere(samples_for(count) + std::min(2 * samples_for(count), 1U << 20), request.random);
+  const std::vector<Vec3d> samples = sampler.anywhere(
+      samples_for(count) + std::min(2 * samples_for(count), 1U << 20), request.random);
   if (nests.empty() || samples.empty()) return Cells{};
 
   const PointTree tree(nests);
@@ -107,11 +113,14 @@ Result<Cells> plan(const patterns::Clustered& pattern, const Request& request) {
   const auto rim = ranked.begin() + ptrdiff_t(kNestVolume * double(ranked.size()));
   std::ranges::nth_element(ranked, rim);
   std::vector<Vec3d> nested, between;
-  for (size_t i = 0; i < samples.size(); ++i) (distances[i] < *rim ? nested : between).push_back(samples[i]);
+  for (size_t i = 0; i < samples.size(); ++i)
+    (distances[i] < *rim ? nested : between).push_back(samples[i]);
 
   const auto small = uint32_t(kNestPieces * count);
-  Cells cells{spread_sites(sampler, std::move(nested), Mat3d::identity(), small, request.random, quiet)};
-  for (const Vec3d site : spread_sites(sampler, std::move(between), cells.map, count - small, request.random, request.job))
+  Cells cells{
+      spread_sites(sampler, std::move(nested), Mat3d::identity(), small, request.random, quiet)};
+  for (const Vec3d site : spread_sites(sampler, std::move(between), cells.map, count - small,
+                                       request.random, request.job))
     cells.sites.push_back(site);
   return cells;
 }
@@ -122,18 +131,24 @@ Result<Cells> plan(const patterns::Impact& pattern, const Request& request) {
   const Sampler sampler(request.solid, request.job);
   std::vector<Vec3d> samples = sampler.anywhere(samples_for(count), request.random);
   if (samples.empty()) return Cells{};
-  const Vec3d center = pattern.center ? Vec3d(*pattern.center) : likely_target(request.solid, samples);
+  const Vec3d center =
+      pattern.center ? Vec3d(*pattern.center) : likely_target(request.solid, samples);
   sort_outward(samples, center);
-  const double radius = pattern.radius ? *pattern.radius : length(samples[size_t(kImpactVolume * double(samples.size()))] - center);
+  const double radius =
+      pattern.radius ? *pattern.radius
+                     : length(samples[size_t(kImpactVolume * double(samples.size()))] - center);
 
   const Surroundings around = zoom_in(sampler, std::move(samples), center, radius, request.random);
-  const auto near = size_t(std::ranges::count_if(around.samples, [&](Vec3d p) { return length(p - center) <= radius; }));
+  const auto near = size_t(
+      std::ranges::count_if(around.samples, [&](Vec3d p) { return length(p - center) <= radius; }));
   if (near == 0)
-    return Error{"none of the mesh is within the impact's radius of its center, at " + to_text(center)};
+    return Error{"none of the mesh is within the impact's radius of its center, at " +
+                 to_text(center)};
   std::vector<Vec3d> dense;
   pick_evenly(impact_weights(around.volumes, near), samples_for(count), request.random,
               [&](uint32_t i) { dense.push_back(around.samples[i]); });
-  return Cells{spread_sites(sampler, std::move(dense), Mat3d::identity(), count, request.random, request.job)};
+  return Cells{spread_sites(sampler, std::move(dense), Mat3d::identity(), count, request.random,
+                            request.job)};
 }
 
 }  // namespace rubble::cutting

@@ -1,11 +1,9 @@
 #include "pieces/attributes.hpp"
 
+#include "finish/interior.hpp"
+
 namespace rubble::cutting {
 namespace {
-
-SurfaceMaterial interior_material() {
-  return {.name = "interior", .base_color = {0.42f, 0.39f, 0.34f, 1}, .roughness = 1};
-}
 
 /// For each shell, the part that its cut faces belong to: that of the nearest surface.
 std::vector<uint32_t> parts_of_shells(const Mesh& mesh, const Solid& solid, const Cut& cut,
@@ -41,7 +39,7 @@ std::array<Vec3d, 2> axes_across(Vec3d normal) {
 class Painter {
  public:
   Painter(const Mesh& source, const Solid& solid, const Shading& shading, const Cut& cut,
-          const Shells& shells, CollectionData& data)
+          const Shells& shells, const Interior& interior, CollectionData& data)
       : source_(source),
         solid_(solid),
         shading_(shading),
@@ -49,6 +47,8 @@ class Painter {
         shells_(shells),
         patches_(cut),
         parts_(parts_of_shells(source, solid, cut, shells)),
+        interior_material_(add_interior(data.mesh, interior)),
+        texture_size_(interior.texture_size),
         data_(data),
         mesh_(data.mesh) {}
 
@@ -115,7 +115,7 @@ class Painter {
     const std::array<Vec3d, 2> axes = axes_across(normal);
     for (const Layout::Vertex vertex : vertices) {
       mesh_.normals[row] = Vec3(patches_.side(vertex.patch) ? -normal : normal);
-      const Vec3d offset = cut_.points[vertex.point] - solid_.extent.center();
+      const Vec3d offset = (cut_.points[vertex.point] - solid_.extent.center()) / texture_size_;
       const Vec2 uv{float(dot(offset, axes[0])), float(dot(offset, axes[1]))};
       for (std::vector<Vec2>& set : mesh_.uv_sets) set[row] = uv;
       ++row;
@@ -127,7 +127,7 @@ class Painter {
                             face.vertices[2] + shift};
     if (patches_.is_cap(face.patch)) {
       data_.triangle_is_interior[row] = 1;
-      mesh_.triangle_materials[row] = uint32_t(mesh_.materials.size() - 1);
+      mesh_.triangle_materials[row] = interior_material_;
       if (!parts_.empty()) mesh_.triangle_parts[row] = parts_[shells_.of_patch[face.patch]];
       return;
     }
@@ -144,6 +144,8 @@ class Painter {
   const Shells& shells_;
   Patches patches_;
   std::vector<uint32_t> parts_;
+  uint32_t interior_material_;
+  double texture_size_;
   CollectionData& data_;
   Mesh& mesh_;
 };
@@ -152,7 +154,6 @@ Mesh blank_mesh(const Mesh& source, size_t vertices, size_t triangles) {
   Mesh mesh{.materials = source.materials, .textures = source.textures, .parts = source.parts};
   if (mesh.materials.empty())
     mesh.materials.push_back({.name = "surface", .base_color = {0.8f, 0.8f, 0.8f, 1}});
-  mesh.materials.push_back(interior_material());
   mesh.positions.resize(vertices);
   mesh.normals.resize(vertices);
   mesh.uv_sets.resize(std::max<size_t>(1, source.uv_sets.size()));
@@ -168,7 +169,8 @@ Mesh blank_mesh(const Mesh& source, size_t vertices, size_t triangles) {
 
 CollectionData make_surfaces(const Mesh& mesh, const Solid& solid, const Shading& shading,
                              const Cut& cut, const Shells& shells,
-                             const std::vector<Layout>& layouts, const Job& job) {
+                             const std::vector<Layout>& layouts, const Interior& interior,
+                             const Job& job) {
   CollectionData data{.pieces = joined(layouts, &Layout::pieces)};
   uint32_t vertices = 0, triangles = 0;
   for (Piece& piece : data.pieces) {
@@ -178,7 +180,7 @@ CollectionData make_surfaces(const Mesh& mesh, const Solid& solid, const Shading
   data.mesh = blank_mesh(mesh, vertices, triangles);
   data.triangle_is_interior.resize(triangles);
 
-  const Painter painter(mesh, solid, shading, cut, shells, data);
+  const Painter painter(mesh, solid, shading, cut, shells, interior, data);
   const std::vector<uint32_t> first_piece = offsets_of(layouts, &Layout::pieces);
   job.for_each(layouts.size(), 1, [&](uint32_t run, int) {
     for (size_t i = 0; i < layouts[run].pieces.size(); ++i)

@@ -12,7 +12,12 @@ constexpr double kLeastShare = 0.9;
 class Grouper {
  public:
   Grouper(const Cut& cut, const Shells& shells, const GroupingRules& rules)
-      : cut_(cut), patches_(cut), shells_(shells), rules_(rules), groups_(shells.all), sets_(shells.all.size()) {
+      : cut_(cut),
+        patches_(cut),
+        shells_(shells),
+        rules_(rules),
+        groups_(shells.all),
+        sets_(shells.all.size()) {
     for (const Shell& shell : shells.all) volume_ += shell.volume;
   }
 
@@ -128,7 +133,8 @@ class Grouper {
 
   /// For each shell, the volume that the pattern means pieces to have around there.
   std::vector<double> usual_volumes() const {
-    std::vector<double> of_label(std::max(rules_.labels.size(), size_t(std::ranges::max(cut_.cell_sites)) + 1));
+    std::vector<double> of_label(
+        std::max(rules_.labels.size(), size_t(std::ranges::max(cut_.cell_sites)) + 1));
     for (uint32_t shell = 0; shell < groups_.size(); ++shell)
       of_label[label_of(shell)] += shells_.all[shell].volume;
     std::vector<double> usual(groups_.size());
@@ -153,12 +159,14 @@ class Grouper {
     }
     areas.erase(sets_.root(own[0]));
     if (areas.empty()) return kNone;
-    return std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; })->first;
+    return std::ranges::max_element(areas, {}, [](const auto& entry) { return entry.second; })
+        ->first;
   }
 
   /// While there are too many groups, the one that is smallest for its place joins a neighbour.
   void meet_count(Grouping& grouping) {
-    for (uint32_t shell = 0; shell < groups_.size(); ++shell) grouping.found += sets_.root(shell) == shell;
+    for (uint32_t shell = 0; shell < groups_.size(); ++shell)
+      grouping.found += sets_.root(shell) == shell;
     grouping.due = pieces_due();
     const uint32_t most = grouping.due + rules_.spare;
     if (grouping.found <= most) return;
@@ -171,7 +179,9 @@ class Grouper {
       usual[group] = std::max(usual[group], usual[shell]);
     }
     using Entry = std::pair<double, uint32_t>;
-    const auto entry = [&](uint32_t group) { return Entry{groups_[group].volume / usual[group], group}; };
+    const auto entry = [&](uint32_t group) {
+      return Entry{groups_[group].volume / usual[group], group};
+    };
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     for (uint32_t group = 0; group < groups_.size(); ++group)
       if (!members[group].empty() && usual[group] > 0) queue.push(entry(group));
@@ -244,6 +254,8 @@ class Grouper {
 
 }  // namespace
 
-Grouping group_shells(const Cut& cut, const Shells& shells, const GroupingRules& rules) { return Grouper(cut, shells, rules).run(); }
+Grouping group_shells(const Cut& cut, const Shells& shells, const GroupingRules& rules) {
+  return Grouper(cut, shells, rules).run();
+}
 
 }  // namespace rubble::cutting

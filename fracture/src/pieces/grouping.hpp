@@ -22,7 +22,8 @@ struct GroupingRules {
 };
 
 /// A shell is a piece, unless it is a cavity, which joins the shell around it, or a sliver, which
-/// joins a neighbour, as do the least of the islands while there are too many. Pieces are in the order of their sites.
+/// joins a neighbour, as do the least of the islands while there are too many. Pieces are in the
+/// order of their sites.
 Grouping group_shells(const Cut& cut, const Shells& shells, const GroupingRules& rules);
 
 }  // namespace rubble::cutting

@@ -76,7 +76,8 @@ std::vector<Chord> chords_through(const Solid& solid, int axis, std::vector<Vec3
 }
 
 std::vector<Vec3d> points_on(const std::vector<Chord>& chords, std::span<const double> weights,
-                             const std::vector<Vec3d>& lines, int axis, uint32_t count, Random& random) {
+                             const std::vector<Vec3d>& lines, int axis, uint32_t count,
+                             Random& random) {
   std::vector<Vec3d> samples;
   pick_evenly(weights, count, random, [&](uint32_t i) {
     samples.push_back(lines[chords[i].line]);
@@ -100,7 +101,8 @@ std::vector<Vec3d> Sampler::anywhere(uint32_t count, Random& random) const {
   return points_on(chords, weights, lines, axis_, count, random);
 }
 
-std::vector<Vec3d> Sampler::in_ball(Vec3d center, double radius, uint32_t count, Random& random) const {
+std::vector<Vec3d> Sampler::in_ball(Vec3d center, double radius, uint32_t count,
+                                    Random& random) const {
   const Extent ball = Extent{center, center}.grown(radius);
   const Vec3d low = max(ball.low, solid_.extent.low), high = min(ball.high, solid_.extent.high);
   std::vector<Vec3d> lines(count);
@@ -109,7 +111,8 @@ std::vector<Vec3d> Sampler::in_ball(Vec3d center, double radius, uint32_t count,
   std::vector<Chord> chords = chords_through(solid_, axis_, lines, job_);
   std::vector<double> weights;
   for (Chord& chord : chords) {
-    const double half = std::sqrt(std::max(0.0, radius * radius - length_squared(lines[chord.line] - center)));
+    const double half =
+        std::sqrt(std::max(0.0, radius * radius - length_squared(lines[chord.line] - center)));
     chord.from = std::max(chord.from, center[axis_] - half);
     chord.to = std::min(chord.to, center[axis_] + half);
     weights.push_back(std::max(0.0, chord.to - chord.from));

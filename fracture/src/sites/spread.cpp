@@ -48,8 +48,8 @@ uint32_t samples_for(uint32_t sites) {
   return sites * std::max(kSamplesPerSite, kLeastSamples / sites);
 }
 
-std::vector<Vec3d> spread_sites(const Sampler& sampler, std::vector<Vec3d> samples, const Mat3d& map,
-                                uint32_t count, Random& random, const Job& job) {
+std::vector<Vec3d> spread_sites(const Sampler& sampler, std::vector<Vec3d> samples,
+                                const Mat3d& map, uint32_t count, Random& random, const Job& job) {
   count = std::min(count, uint32_t(samples.size()));
   if (count == 0) return {};
   for (Vec3d& sample : samples) sample = map * sample;

@@ -1,0 +1,13 @@
+// The material of cut faces.
+#pragma once
+
+#include <rubble/fracture.hpp>
+
+namespace rubble::cutting {
+
+Result<void> validate_interior(const Interior& interior);
+
+/// Adds the material and its texture to a mesh, unless it has them, and returns its index.
+uint32_t add_interior(Mesh& mesh, const Interior& interior);
+
+}  // namespace rubble::cutting
