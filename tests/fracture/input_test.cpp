@@ -12,21 +12,21 @@ Mesh tetrahedron() {
           .triangles = {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
 }
 
-TEST_CASE("the error for an open mesh says what is wrong, and where") {
+TEST_CASE("the error for an open mesh, if strict, says what is wrong, and where") {
   Mesh holed = tetrahedron(), twisted = tetrahedron();
   holed.triangles.pop_back();
-  check_error(fracture(holed), "not closed: it has 3 open edges");
-  check_error(fracture(holed), "at (1, 1, 0)");
+  check_error(fracture(holed, {.strict = true}), "not closed: it has 3 open edges");
+  check_error(fracture(holed, {.strict = true}), "at (1, 1, 0)");
   CHECK(must(diagnose(holed)).open_edges == 3);
 
   std::swap(twisted.triangles[3][0], twisted.triangles[3][1]);
-  check_error(fracture(twisted), "3 misoriented edges (between triangles wound opposite ways)");
+  check_error(fracture(twisted, {.strict = true}), "3 misoriented edges (between triangles wound opposite ways)");
   CHECK(must(diagnose(twisted)).misoriented_edges == 3);
   CHECK_FALSE(must(diagnose(twisted)).closed());
 
   const Mesh both = together({holed, moved(twisted, {{10, 0, 0}})});
-  check_error(fracture(both), "at (1, 1, 0), and 3 misoriented edges");
-  check_error(fracture(both), "at (11, 1, 0)");
+  check_error(fracture(both, {.strict = true}), "at (1, 1, 0), and 3 misoriented edges");
+  check_error(fracture(both, {.strict = true}), "at (11, 1, 0)");
 }
 
 TEST_CASE("a diagnosis welds by position") {
@@ -39,7 +39,7 @@ TEST_CASE("a diagnosis welds by position") {
 }
 
 TEST_CASE("meshes and options that cannot be cut are errors") {
-  check_error(fracture({}), "no triangles");
+  check_error(fracture({}), "the mesh is empty");
   Mesh mesh = tetrahedron();
   check_error(fracture(mesh, {.pieces = 0}), "must be from 1 to 500000, not 0");
   check_error(fracture(mesh, {.pieces = UINT32_MAX}), "must be from 1 to 500000");
@@ -47,29 +47,17 @@ TEST_CASE("meshes and options that cannot be cut are errors") {
   check_error(fracture(mesh, {.sites = {{1e7, 0, 0}, {-1e7, 0, 0}}}), "too far from the mesh");
   check_error(fracture(moved(mesh, {}, 1e12f)), "rescale it");
   check_error(fracture(moved(mesh, {}, 1e-12f)), "rescale it");
-  mesh.triangles = {{0, 1, 2}, {0, 2, 1}};
-  check_error(fracture(mesh), "it is flat");
+  check_error(fracture(mesh, {.thickness = 0}), "thickness must be more than 0");
+  check_error(fracture(mesh, {.thickness = NAN}), "thickness must be more than 0");
+  check_error(fracture(mesh, {.thickness = 100}), "at most the mesh's diagonal");
+  mesh.positions[2] = {1, 0, 0};
+  mesh.triangles = {{0, 1, 2}};
+  check_error(fracture(mesh), "no area");
   mesh.triangles = {{0, 0, 1}};
-  check_error(fracture(mesh), "no volume");
+  check_error(fracture(mesh), "the mesh is empty");
   mesh.triangles = {{0, 1, 4}};
   check_error(fracture(mesh), "does not exist");
   check_error(diagnose(mesh), "does not exist");
-}
-
-TEST_CASE("a two-sided sheet beside a solid is left out") {
-  const Mesh sheet{.positions = {{5, 0, 0}, {6, 0, 0}, {5, 1, 0}},
-                   .triangles = {{0, 1, 2}, {0, 2, 1}}};
-  FractureReport report;
-  CHECK(sound_fracture(together({tetrahedron(), sheet}), {}, &report).bounds().high.x < 2.001);
-  CHECK(report.repairs == std::vector<std::string>{"left out 1 flat component"});
-}
-
-TEST_CASE("parts that overlap do not pass in silence") {
-  const Mesh mesh = together({box({}, {2, 2, 2}), box({0.7f, 0.8f, 0.9f}, {2, 2, 2})});
-  FractureReport report;
-  const auto result = fracture(mesh, {.seed = GENERATE(1U, 2U, 3U)}, {.report = &report});
-  const std::string said = result ? report.warnings.at(0) : result.error().message;
-  CHECK(said.starts_with("the mesh passes through itself near ("));
 }
 
 TEST_CASE("sites files are read as people and spreadsheets write them") {
@@ -110,7 +98,7 @@ TEST_CASE("progress rises to the end of each stage, and can cancel at any point"
     return true;
   };
   must(fracture(tetrahedron(), {}, {.progress = watch}));
-  CHECK(reached == std::map<std::string, float>{{"sites", 1}, {"cut", 1}, {"hulls", 1}});
+  CHECK(reached == std::map<std::string, float>{{"repair", 1}, {"sites", 1}, {"cut", 1}, {"hulls", 1}});
 
   for (int allowed = 0; allowed < calls; ++allowed) {
     int left = allowed;

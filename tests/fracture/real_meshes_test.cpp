@@ -2,6 +2,8 @@
 #include <rubble/import.hpp>
 
 #include "checks.hpp"
+#include "likeness.hpp"
+#include "lists.hpp"
 #include "support/mesh_index.hpp"
 
 namespace rubble::test {
@@ -40,20 +42,45 @@ TEST_CASE("real meshes' pieces are those of CGAL's boolean", "[meshes]") {
   }
 }
 
-TEST_CASE("a real mesh that needs repair is cut soundly or refused with the reason", "[meshes]") {
+/// The separate solids that a collection's bonds leave.
+size_t count_solids(const Collection& collection) {
+  cutting::DisjointSets sets(collection.pieces().size());
+  for (const Bond& bond : collection.bonds()) sets.join(bond.pieces[0], bond.pieces[1]);
+  return sets.partition().count;
+}
+
+TEST_CASE("every real mesh is cut into closed pieces that look like it", "[meshes]") {
+  // By the generalised winding number; m³.
+  const std::map<std::string, double> volumes{{"dungeon_pillar.glb", 5.0},
+                                              {"dungeon_wall_arched.glb", 7.6},
+                                              {"dungeon_wall_doorway.fbx", 8.4},
+                                              {"dungeon_crates_stacked.glb", 2.4},
+                                              {"featuretype.STL", 11.7}};
   for (const auto& row : read_index()) {
-    if (!row.at("volume_m3").empty() && row.at("misoriented_edges") == "0") continue;
-    INFO(row.at("file"));
     const Mesh mesh = must(import_mesh(real_mesh(row.at("file"))));
-    const Result<Collection> result = fracture(mesh);
-    if (row.at("open_edges") != "0")
-      check_error(result, "open edge");
-    else if (row.at("misoriented_edges") != "0")
-      check_error(result, row.at("misoriented_edges") + " misoriented edges");
-    else if (result)
-      check_none(faults_of(*result, volume_of(mesh)));
-    else
-      check_error(result, "the mesh ");
+    const Vec3 size{std::stof(row.at("size_x_m")), std::stof(row.at("size_y_m")),
+                    std::stof(row.at("size_z_m"))};
+    const std::vector<Vec3d> visible = visible_points(mesh, 2000);
+    for (const uint32_t pieces : {50, 500}) {
+      INFO(row.at("file") << " in " << pieces << " pieces");
+      FractureReport report;
+      const Collection collection = must(fracture(mesh, {.pieces = pieces}, {.report = &report}));
+      CHECK(report.warnings.empty());
+      CHECK(passes_check_pieces(collection, row.at("volume_m3")));
+      CHECK(collection.pieces().size() >= 0.85 * pieces);
+      CHECK(collection.pieces().size() <= 1.15 * pieces + count_solids(collection) - 1);
+      CHECK(share_near(visible, collection, 1e-3 * length(size)) >= 0.99);
+      if (const auto known = volumes.find(row.at("file")); known != volumes.end())
+        CHECK(collection.volume() == Approx(known->second).epsilon(0.15));
+
+      const bool has_sheets = std::any_of(report.repairs.begin(), report.repairs.end(),
+                                          [](auto& step) { return step.starts_with("gave"); });
+      const Vec3 excess = (collection.bounds().size() - size) / length(size);
+      for (int axis = 0; axis < 3; ++axis) {
+        CHECK(excess[axis] > -1e-4);
+        CHECK(excess[axis] < (has_sheets ? 0.02 : 1e-4));
+      }
+    }
   }
 }
 

@@ -14,8 +14,8 @@ namespace {
 /// Faces this close, as shares of the diagonal, are joined. The later ones are for when a union
 /// fails, or leaves a crack too narrow to cut cleanly.
 constexpr double kGrowths[] = {1e-6, 1e-6, 4e-6, 1.6e-5, 6.4e-5};
-/// Shares of the area that are no more than the touching of edges, and than rounding.
-constexpr double kHarmlessOverlap = 2e-5, kHarmlessFolds = 1e-5;
+/// The share of the area that may lie back to back, as it does at a knife's edge.
+constexpr double kHarmlessFolds = 4e-5;
 
 std::string metres(double value) {
   char text[32];
@@ -27,14 +27,17 @@ class Repairer {
  public:
   Repairer(const Mesh& mesh, const Job& job) : work_(mesh), job_(job) {}
 
-  Result<Repaired> run(double thickness, bool strict) && {
+  Result<Repaired> run(std::optional<float> thickness, bool strict) && {
     if (work_.vertex.empty()) return Error{"the mesh is empty: it has no triangle with an area"};
     if (const auto size = check_size(work_.extent()); !size) return size.error();
+    if (thickness && !(*thickness > 0 && *thickness <= work_.diagonal()))
+      return Error{"the thickness must be more than 0 and at most the mesh's diagonal, " +
+                   metres(work_.diagonal()) + " m, not " + metres(*thickness)};
     const EdgeFaults faults = link_edges(work_);
     const Result<void> closed = check_closed(faults);
     if (strict && !closed) return closed.error();
     if (!closed || has_flat_component() || (faults.non_manifold.count > 0 && has_copies()))
-      close(thickness);
+      close(thickness.value_or(0));
     if (work_.vertex.empty()) return Error{"the mesh has no area: its triangles are all lines"};
     note("flipped", turn_outward(work_), "inside-out component");
     if (const auto united = make_union(); !united) return united.error();
@@ -87,23 +90,17 @@ class Repairer {
       const double growth = std::max(kGrowths[attempt] * work_.diagonal(), 0.5 * work_.rounding());
       Workpiece united = work_;
       const std::optional<Overlap> overlap = unite(united, growth, attempt, job_);
-      if (getenv("RDEBUG"))
-        fprintf(stderr, "attempt %zu ok %d cross %u buried %g tris %u\n", attempt, !!overlap,
-                overlap ? overlap->crossings : 0, overlap ? overlap->buried_share : 0,
-                united.triangle_count());
       if (!overlap) continue;
-      if (steps_.empty() && overlap->buried_share < kHarmlessOverlap &&
-          folded_share(work_) < kHarmlessFolds)
+      if (steps_.empty() && !overlap->is_real && folded_share(work_) < kHarmlessFolds)
         return {};
       tidy(united, 8 * growth, overlap->first_new_vertex);
       const double folds = folded_share(united);
-      if (getenv("RDEBUG")) fprintf(stderr, "  folds %g tris %u\n", folds, united.triangle_count());
       if (folds < least_folds && !united.vertex.empty())
         std::tie(best, best_overlap, least_folds) = std::tuple(std::move(united), *overlap, folds);
       if (least_folds < kHarmlessFolds) break;
     }
     if (!best) return Error{"the mesh encloses no volume that could be made a solid"};
-    if (best_overlap.buried_share < kHarmlessOverlap) {
+    if (!best_overlap.is_real) {
       if (steps_.empty()) steps_.emplace_back("removed faces that lay back to back");
     } else if (best_overlap.crossings > 0) {
       note("united overlapping parts, where", best_overlap.crossings, "pair",
@@ -125,7 +122,7 @@ class Repairer {
 Result<Repaired> repair(const Mesh& mesh, const FractureOptions& options, const Job& job) {
   job.report("repair", 0);
   Result<Repaired> repaired =
-      Repairer(mesh, job).run(options.thickness.value_or(0), options.strict);
+      Repairer(mesh, job).run(options.thickness, options.strict);
   job.report("repair", 1);
   return repaired;
 }

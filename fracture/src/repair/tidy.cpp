@@ -6,7 +6,9 @@
 namespace rubble::cutting {
 namespace {
 
-constexpr int kMostRounds = 64;
+constexpr int kMostRounds = 24;
+/// A triangle that lies back to back with a neighbour is a needle up to this many tolerances.
+constexpr double kFoldedNeedle = 16;
 constexpr double kLargestCrumb = 1e-3;    // Of the whole area.
 constexpr double kFoldCosine = -0.99999;  // A quarter of a degree.
 
@@ -57,7 +59,12 @@ bool should_flip(const Surface& surface, uint32_t corner, double tolerance) {
               y = surface.position_at(previous_corner(twin));
   const Shape own(a, b, x), other(b, a, y);
   const bool folded = are_folded(own.area, other.area);
-  const bool needle = own.height < tolerance && dot(a - x, b - x) < 0;
+  const auto folds_at = [&](uint32_t edge) {
+    return are_folded(own.area, surface.area_vector(surface.twin[edge] / 3));
+  };
+  const bool needle = own.height < kFoldedNeedle * tolerance && dot(a - x, b - x) < 0 &&
+                      (own.height < tolerance || folds_at(next_corner(corner)) ||
+                       folds_at(previous_corner(corner)));
   if ((!folded && !needle) || x == y) return false;
 
   const Shape left(a, y, x), right(b, x, y);
@@ -65,6 +72,7 @@ bool should_flip(const Surface& surface, uint32_t corner, double tolerance) {
       length(left.area) + length(right.area) < 0.999 * (length(own.area) + length(other.area)))
     return true;
   if (!needle) return false;
+  if (own.height >= tolerance) return other.height > own.height;
   if (other.height < tolerance && dot(a - y, b - y) < 0) return true;  // The edge gets shorter.
   const double facing = dot(own.area, other.area) < 0 ? -1 : 1;
   const auto height = [&](const Shape& shape) {
@@ -143,9 +151,6 @@ void tidy(Workpiece& work, double tolerance, uint32_t first_new_vertex) {
     collapse_short_edges(work, tolerance);
     cancel_opposites(work);
     link_edges(work);
-    if (getenv("RDEBUG2"))
-      fprintf(stderr, "round %d tris %u folds %g\n", round, work.triangle_count(),
-              folded_share(work));
     if (round == kMostRounds || !flip_edges(work, tolerance)) break;
   }
   remove_crumbs(work, tolerance, first_new_vertex);
@@ -157,13 +162,6 @@ double folded_share(const Surface& surface) {
     const Vec3d own = surface.area_vector(corner / 3),
                 other = surface.area_vector(surface.twin[corner] / 3);
     area += length(own) / 3;
-    if (getenv("RDEBUG3") && are_folded(own, other) &&
-        std::min(length(own), length(other)) > atof(getenv("RDEBUG3")))
-      fprintf(stderr, "fold %g %g: %s %s | %s %s\n", length(own), length(other),
-              to_text(surface.position_at(corner)).c_str(),
-              to_text(surface.position_at(next_corner(corner))).c_str(),
-              to_text(surface.position_at(previous_corner(corner))).c_str(),
-              to_text(surface.position_at(previous_corner(surface.twin[corner]))).c_str());
     if (are_folded(own, other)) folded += std::min(length(own), length(other)) / 2;
   }
   return area > 0 ? folded / area : 0;

@@ -149,8 +149,13 @@ std::optional<Overlap> unite(Workpiece& work, double growth, uint64_t seed, cons
     }
   }
   work.remove(replaced);
+
+  // Where edges touch, growing buries a strip along the crossing and no more.
+  double strips = 1e-9 * area;
+  for (const Crossings::Segment& segment : arrangement->crossings.segments)
+    strips += 8 * growth * length(work.positions[segment.ends[1]] - work.positions[segment.ends[0]]);
   return Overlap{uint32_t(shaken.surface.positions.size()),
-                 uint32_t(arrangement->crossings.segments.size()), 1 - outer_area / area};
+                 uint32_t(arrangement->crossings.segments.size()), area - outer_area > strips};
 }
 
 }  // namespace rubble::cutting

@@ -11,7 +11,7 @@ namespace rubble::cutting {
 struct Overlap {
   uint32_t first_new_vertex = 0;
   uint32_t crossings = 0;   ///< Pairs of triangles.
-  double buried_share = 0;  ///< Of the area: what is inside the solid, or faces into it.
+  bool is_real = false;  ///< More than edges that touch.
 };
 
 /// Keeps what lies between a winding number of zero and any other. Faces less than `growth` apart,
