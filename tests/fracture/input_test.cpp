@@ -20,7 +20,8 @@ TEST_CASE("the error for an open mesh, if strict, says what is wrong, and where"
   CHECK(must(diagnose(holed)).open_edges == 3);
 
   std::swap(twisted.triangles[3][0], twisted.triangles[3][1]);
-  check_error(fracture(twisted, {.strict = true}), "3 misoriented edges (between triangles wound opposite ways)");
+  check_error(fracture(twisted, {.strict = true}),
+              "3 misoriented edges (between triangles wound opposite ways)");
   CHECK(must(diagnose(twisted)).misoriented_edges == 3);
   CHECK_FALSE(must(diagnose(twisted)).closed());
 
@@ -98,7 +99,8 @@ TEST_CASE("progress rises to the end of each stage, and can cancel at any point"
     return true;
   };
   must(fracture(tetrahedron(), {}, {.progress = watch}));
-  CHECK(reached == std::map<std::string, float>{{"repair", 1}, {"sites", 1}, {"cut", 1}, {"hulls", 1}});
+  CHECK(reached ==
+        std::map<std::string, float>{{"repair", 1}, {"sites", 1}, {"cut", 1}, {"hulls", 1}});
 
   for (int allowed = 0; allowed < calls; ++allowed) {
     int left = allowed;

@@ -37,7 +37,8 @@ Mesh sheet(uint32_t across, uint32_t along, const std::function<Vec3d(double, do
     for (uint32_t j = 0; j <= along; ++j) {
       const auto v = uint32_t(mesh.positions.size()), u = v - along - 1;
       mesh.positions.push_back(Vec3(at(double(i) / across, double(j) / along)));
-      if (i > 0 && j > 0) mesh.triangles.insert(mesh.triangles.end(), {{u - 1, v - 1, v}, {u - 1, v, u}});
+      if (i > 0 && j > 0)
+        mesh.triangles.insert(mesh.triangles.end(), {{u - 1, v - 1, v}, {u - 1, v, u}});
     }
   }
   return mesh;
@@ -111,7 +112,8 @@ TEST_CASE("a union in general position has the volume that sampling finds") {
   const Collection collection = must(fracture(mesh));
   check_none(faults_of(collection, collection.volume()));
   CHECK(collection.volume() == Approx(std::pow(3.2, 3) * inside / kSamples).epsilon(0.015));
-  CHECK(share_near(visible_points(mesh, 500), collection, 1e-5) == 1);
+  CHECK(share_near(visible_points(mesh, 500), collection, 1e-5 * length(bounds_of(mesh).size())) ==
+        1);
 }
 
 TEST_CASE("a part inside another adds nothing, and a part in a cavity stays") {
@@ -164,7 +166,8 @@ TEST_CASE("triangles wound at random, doubled or degenerate still make the solid
   CHECK(repairs_to(mesh, volume).find("wound the wrong way") != std::string::npos);
   for (uint32_t i = 0; i < 30; ++i) {
     const auto [a, b, c] = mesh.triangles[7 * i];
-    mesh.triangles.insert(mesh.triangles.end(), {i % 2 ? Triangle{a, b, c} : Triangle{b, a, c}, {a, a, b}});
+    mesh.triangles.insert(mesh.triangles.end(),
+                          {i % 2 ? Triangle{a, b, c} : Triangle{b, a, c}, {a, a, b}});
   }
   CHECK(repairs_to(mesh, volume).starts_with("removed 30 doubled triangles"));
 }
@@ -176,7 +179,8 @@ TEST_CASE("a soup of triangles with hairline cracks is stitched") {
   Mesh soup;
   for (const Triangle& t : whole.triangles) {
     const auto first = uint32_t(soup.positions.size());
-    for (const uint32_t v : t) soup.positions.push_back(whole.positions[v] + random.in_cube() * width);
+    for (const uint32_t v : t)
+      soup.positions.push_back(whole.positions[v] + random.in_cube() * width);
     soup.triangles.push_back({first, first + 1, first + 2});
   }
   FractureReport report;
@@ -209,7 +213,8 @@ TEST_CASE("holes are filled") {
   CHECK(repairs_to(without_side(pipe.mesh(), {0, 0, 1}), 32) == "filled 2 holes");
   // A flat stone with no back, pushed into a slab.
   const Mesh stone = without_side(box({0, 0, 0.5f}, {0.8f, 0.8f, 0.1f}), {0, 0, -1});
-  CHECK(repairs_to(together({cube(), stone}), 1 + 0.64 * 0.05).starts_with("filled 1 hole; united"));
+  CHECK(
+      repairs_to(together({cube(), stone}), 1 + 0.64 * 0.05).starts_with("filled 1 hole; united"));
 
   Random random(5);
   Mesh worn = torus();
@@ -229,7 +234,8 @@ TEST_CASE("a sheet gets a wall behind it, whether it has one side or two") {
   other_side.triangles = {{0, 1, 2}, {1, 3, 2}};
   const Mesh mesh = GENERATE_COPY(square(), together({square(), inside_out(square())}),
                                   together({square(), other_side}));
-  CHECK(repairs_to(mesh, 0.01 * std::numbers::sqrt2).ends_with("gave 1 sheet a thickness of 0.0141 m"));
+  CHECK(repairs_to(mesh, 0.01 * std::numbers::sqrt2)
+            .ends_with("gave 1 sheet a thickness of 0.0141 m"));
   repairs_to(mesh, 0.05, {.thickness = 0.05f});
   CHECK(must(fracture(mesh)).bounds().high.z == Approx(0).margin(1e-6));
   check_error(fracture(mesh, {.strict = true}), "the mesh ");
@@ -247,12 +253,17 @@ TEST_CASE("a fin on a solid gets a wall, and the solid stays solid") {
 
 TEST_CASE("a Möbius strip, and a sheet with detail finer than its wall, become solids") {
   const Mesh strip = sheet(64, 2, [](double u, double v) {
-    const double angle = 2 * std::numbers::pi * u, radius = 1 + (v - 0.5) * 0.5 * std::cos(angle / 2);
-    return Vec3d{radius * std::cos(angle), (v - 0.5) * 0.5 * std::sin(angle / 2), radius * std::sin(angle)};
+    const double angle = 2 * std::numbers::pi * u,
+                 radius = 1 + (v - 0.5) * 0.5 * std::cos(angle / 2);
+    return Vec3d{radius * std::cos(angle), (v - 0.5) * 0.5 * std::sin(angle / 2),
+                 radius * std::sin(angle)};
   });
   Random random(6);
-  const Mesh gravel = sheet(60, 60, [&](double u, double v) { return Vec3d{v, 0.01 * random.unit(), u}; });
-  const auto [mesh, area] = GENERATE_COPY(std::pair(strip, std::numbers::pi), std::pair(gravel, 1.0));
+  const Mesh gravel = sheet(60, 60, [&](double u, double v) {
+    return Vec3d{v, 0.01 * random.unit(), u};
+  });
+  const auto [mesh, area] =
+      GENERATE_COPY(std::pair(strip, std::numbers::pi), std::pair(gravel, 1.0));
   const Collection collection = must(fracture(mesh, {.thickness = 0.04f}));
   check_none(faults_of(collection, collection.volume()));
   CHECK(collection.volume() == Approx(0.04 * area).epsilon(0.1));

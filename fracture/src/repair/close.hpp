@@ -1,7 +1,7 @@
 // Turns open surfaces into solids.
 #pragma once
 
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 namespace rubble::cutting {
 

@@ -145,7 +145,27 @@ Crossings number_ends(const Surface& surface, std::vector<Found> found) {
 
 }  // namespace
 
-Shaken::Shaken(const Surface& source, const Components& components, double growth, uint64_t seed)
+std::vector<Vec3d> outward_at_vertices(const Surface& surface, double least_height) {
+  std::vector<Vec3> normals(surface.triangle_count());
+  for (uint32_t t = 0; t < normals.size(); ++t) {
+    const Vec3d area = surface.area_vector(t);
+    if (2 * length(area) > least_height * length(surface.extent_of(t).size()))
+      normals[t] = Vec3(normalized(area));
+  }
+  const Lists fans = group_by(surface.positions.size(), surface.vertex.size(),
+                              [&](uint32_t corner) { return surface.vertex[corner]; });
+  std::vector<Vec3d> outward(fans.size()), around;
+  for (uint32_t v = 0; v < fans.size(); ++v) {
+    around.clear();
+    for (const uint32_t corner : fans[v])
+      if (normals[corner / 3] != Vec3{}) around.push_back(Vec3d(normals[corner / 3]));
+    outward[v] = outward_of(around);
+  }
+  return outward;
+}
+
+Shaken::Shaken(const Surface& source, const Components& components, std::span<const Vec3d> outward,
+               double growth, uint64_t seed)
     : surface{.positions = source.positions,
               .vertex = source.vertex,
               .source_triangle = source.source_triangle,
@@ -158,21 +178,11 @@ Shaken::Shaken(const Surface& source, const Components& components, double growt
   Random random(seed);
   std::vector<double> growths(components.all.size());
   for (double& own : growths) own = growth * random.between(1, 2);
-  std::vector<Vec3> normals(source.triangle_count());  // Zero where rounding would decide it.
-  for (uint32_t t = 0; t < normals.size(); ++t) {
-    const Vec3d area = source.area_vector(t);
-    if (length(area) > growth * largest(source.extent_of(t).size()))
-      normals[t] = Vec3(normalized(area));
-  }
-
-  const Lists fans = group_by(source.positions.size(), source.vertex.size(),
-                              [&](uint32_t corner) { return source.vertex[corner]; });
-  std::vector<Vec3d> around;
-  for (uint32_t v = 0; v < fans.size(); ++v) {
-    around.clear();
-    for (const uint32_t corner : fans[v])
-      if (normals[corner / 3] != Vec3{}) around.push_back(Vec3d(normals[corner / 3]));
-    Vec3d move = outward_of(around) * growths[components.of_triangle[fans[v][0] / 3]];
+  std::vector<uint32_t> component_at(source.positions.size());
+  for (uint32_t corner = 0; corner < source.vertex.size(); ++corner)
+    component_at[source.vertex[corner]] = components.of_triangle[corner / 3];
+  for (uint32_t v = 0; v < component_at.size(); ++v) {
+    Vec3d move = outward[v] * growths[component_at[v]];
     for (int axis = 0; axis < 3; ++axis) move[axis] += kShake * growth * random.between(-1, 1);
     surface.positions[v] =
         Vec3d(Vector3<int64_t>((source.positions[v] - extent.low + move) / step));

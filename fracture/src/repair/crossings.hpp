@@ -14,6 +14,10 @@
 
 namespace rubble::cutting {
 
+/// For each vertex, the way that moves all its faces out; zero at a saddle. The normals of
+/// triangles lower than `least_height` are not trusted.
+std::vector<Vec3d> outward_at_vertices(const Surface& surface, double least_height);
+
 /// A closed manifold in general position. Its positions are whole numbers of steps below 2^40.
 struct Shaken {
   Surface surface;
@@ -21,7 +25,8 @@ struct Shaken {
 
   /// `source` must have a vertex for each fan, and one edge at most between two vertices. Each
   /// component grows by one or two times `growth`, in m.
-  Shaken(const Surface& source, const Components& components, double growth, uint64_t seed);
+  Shaken(const Surface& source, const Components& components, std::span<const Vec3d> outward,
+         double growth, uint64_t seed);
 };
 
 struct Crossings {

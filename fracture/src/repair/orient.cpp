@@ -9,12 +9,6 @@ namespace {
 /// A surface whose front is seen less than this, beside its back, faces the wrong way.
 constexpr double kBackwardExposure = 0.4;
 
-bool is_balanced(const Surface& surface, std::span<const uint32_t> edge) {
-  size_t forward = 0;
-  for (const uint32_t corner : edge) forward += surface.vertex[corner] == surface.vertex[edge[0]];
-  return 2 * forward == edge.size();
-}
-
 /// Links only the edges that are in two triangles. The components are then manifold patches.
 Lists link_patches(Surface& surface) {
   Lists edges = edges_of(surface);

@@ -1,7 +1,7 @@
 // Makes triangles face out of their solids.
 #pragma once
 
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 namespace rubble::cutting {
 

@@ -1,6 +1,7 @@
 #include "repair/repair.hpp"
 
 #include "repair/close.hpp"
+#include "repair/copies.hpp"
 #include "repair/orient.hpp"
 #include "repair/stitch.hpp"
 #include "repair/tidy.hpp"
@@ -67,6 +68,7 @@ class Repairer {
     uint32_t copies = remove_copies(work_);
     note("stitched", stitch_cracks(work_), "open edge", " along cracks");
     copies += remove_copies(work_);
+    copies += cancel_opposites(work_);
     note("removed", copies, "doubled triangle");
     job_.report("repair", 0.1f);
     note("removed", remove_inner_walls(work_), "hidden triangle", " of inner walls");
@@ -91,8 +93,7 @@ class Repairer {
       Workpiece united = work_;
       const std::optional<Overlap> overlap = unite(united, growth, attempt, job_);
       if (!overlap) continue;
-      if (steps_.empty() && !overlap->is_real && folded_share(work_) < kHarmlessFolds)
-        return {};
+      if (steps_.empty() && !overlap->is_real && folded_share(work_) < kHarmlessFolds) return {};
       tidy(united, 8 * growth, overlap->first_new_vertex);
       const double folds = folded_share(united);
       if (folds < least_folds && !united.vertex.empty())
@@ -121,8 +122,7 @@ class Repairer {
 
 Result<Repaired> repair(const Mesh& mesh, const FractureOptions& options, const Job& job) {
   job.report("repair", 0);
-  Result<Repaired> repaired =
-      Repairer(mesh, job).run(options.thickness, options.strict);
+  Result<Repaired> repaired = Repairer(mesh, job).run(options.thickness, options.strict);
   job.report("repair", 1);
   return repaired;
 }

@@ -128,45 +128,10 @@ class Stitcher {
 uint32_t stitch_cracks(Workpiece& work) {
   Stitcher stitcher(work);
   const uint32_t before = stitcher.open_edges();
-  for (const double share : kCrackWidths) {
-    if (stitcher.open_edges() == 0) break;
-    const double width = share * work.diagonal();
-    stitcher.weld(width);
-    for (int edge = 0; edge < 3 && stitcher.split_at_junctions(width);) ++edge;
-  }
+  for (const double share : kCrackWidths) stitcher.weld(share * work.diagonal());
+  for (const double share : kCrackWidths)
+    for (int edge = 0; edge < 3 && stitcher.split_at_junctions(share * work.diagonal());) ++edge;
   return before - std::min(before, stitcher.open_edges());
-}
-
-Lists find_copies(const Surface& surface) {
-  const auto sorted = [&](uint32_t t) {
-    Triangle v{surface.vertex[3 * t], surface.vertex[3 * t + 1], surface.vertex[3 * t + 2]};
-    std::sort(v.begin(), v.end());
-    return v;
-  };
-  const Lists by_lowest = group_by(surface.positions.size(), surface.triangle_count(),
-                                   [&](uint32_t t) { return sorted(t)[0]; });
-  Lists copies;
-  std::vector<std::pair<Triangle, uint32_t>> keys;
-  for (uint32_t v = 0; v < by_lowest.size(); ++v) {
-    keys.clear();
-    for (const uint32_t t : by_lowest[v]) keys.emplace_back(sorted(t), t);
-    std::sort(keys.begin(), keys.end());
-    for (size_t begin = 0, end = 0; begin < keys.size(); begin = end) {
-      while (end < keys.size() && keys[end].first == keys[begin].first) ++end;
-      if (end - begin == 1) continue;
-      for (size_t i = begin; i < end; ++i) copies.items.push_back(keys[i].second);
-      copies.end_list();
-    }
-  }
-  return copies;
-}
-
-uint32_t remove_copies(Workpiece& work) {
-  const Lists copies = find_copies(work);
-  std::vector<uint8_t> unwanted(work.triangle_count());
-  for (uint32_t i = 0; i < copies.size(); ++i)
-    for (const uint32_t t : copies[i].subspan(1)) unwanted[t] = 1;
-  return work.remove(unwanted);
 }
 
 }  // namespace rubble::cutting

@@ -1,6 +1,6 @@
 #include "repair/tidy.hpp"
 
-#include "repair/stitch.hpp"
+#include "repair/copies.hpp"
 #include "solid/components.hpp"
 
 namespace rubble::cutting {
@@ -130,20 +130,6 @@ void remove_crumbs(Workpiece& work, double tolerance, uint32_t first_new_vertex)
 }
 
 }  // namespace
-
-void cancel_opposites(Workpiece& work) {
-  const Lists copies = find_copies(work);
-  std::vector<uint8_t> unwanted(work.triangle_count());
-  for (uint32_t i = 0; i < copies.size(); ++i) {
-    const auto [a, b, c] = work.face(copies[i][0]).vertices;
-    std::vector<uint32_t> ways[2];
-    for (const uint32_t t : copies[i])
-      ways[work.vertex[next_corner(work.corner_of(a, t))] == b].push_back(t);
-    for (size_t k = 0; k < std::min(ways[0].size(), ways[1].size()); ++k)
-      unwanted[ways[0][k]] = unwanted[ways[1][k]] = 1;
-  }
-  work.remove(unwanted);
-}
 
 void tidy(Workpiece& work, double tolerance, uint32_t first_new_vertex) {
   round_and_weld(work);

@@ -1,12 +1,9 @@
 // Clears away what is too thin to be meant. A closed surface stays closed.
 #pragma once
 
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 namespace rubble::cutting {
-
-/// Removes pairs of triangles that are the same but for their winding.
-void cancel_opposites(Workpiece& work);
 
 /// Rounds the vertices to floats, and removes the edges, needles, fins, cracks and crumbs that are
 /// thinner than `tolerance`, in m. The vertices from `first_new_vertex` on are those of a union.

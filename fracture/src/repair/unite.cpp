@@ -2,6 +2,7 @@
 
 #include "repair/arrangement.hpp"
 #include "repair/flat_fill.hpp"
+#include "solid/fence.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -34,6 +35,17 @@ bool make_simple(Workpiece& work) {
     link_edges(work);
   }
   return false;
+}
+
+/// Fences the saddles, which cannot grow. Returns the way out at each vertex.
+std::vector<Vec3d> make_growable(Workpiece& work, double growth) {
+  std::vector<Vec3d> outward = outward_at_vertices(work, growth);
+  std::vector<uint8_t> saddles(outward.size());
+  for (size_t v = 0; v < outward.size(); ++v) saddles[v] = outward[v] == Vec3d{};
+  if (std::count(saddles.begin(), saddles.end(), 1) == 0) return outward;
+  fence(work, saddles, kGreatestSlide * growth);
+  link_edges(work);
+  return outward_at_vertices(work, growth);
 }
 
 /// Adds the arrangement's points, where they lie on the surface as it was before shaking.
@@ -123,8 +135,9 @@ bool add_parts(Workpiece& work, uint32_t triangle, int winding, const Shaken& sh
 
 std::optional<Overlap> unite(Workpiece& work, double growth, uint64_t seed, const Job& job) {
   if (!make_simple(work)) return std::nullopt;
+  const std::vector<Vec3d> outward = make_growable(work, growth);
   const Components components(work);
-  const Shaken shaken(work, components, growth, seed);
+  const Shaken shaken(work, components, outward, growth, seed);
   const std::optional<Arrangement> arrangement = Arrangement::of(shaken, components, job);
   if (!arrangement) return std::nullopt;
   add_points(work, shaken, *arrangement, growth);
@@ -153,7 +166,8 @@ std::optional<Overlap> unite(Workpiece& work, double growth, uint64_t seed, cons
   // Where edges touch, growing buries a strip along the crossing and no more.
   double strips = 1e-9 * area;
   for (const Crossings::Segment& segment : arrangement->crossings.segments)
-    strips += 8 * growth * length(work.positions[segment.ends[1]] - work.positions[segment.ends[0]]);
+    strips +=
+        8 * growth * length(work.positions[segment.ends[1]] - work.positions[segment.ends[0]]);
   return Overlap{uint32_t(shaken.surface.positions.size()),
                  uint32_t(arrangement->crossings.segments.size()), area - outer_area > strips};
 }

@@ -4,14 +4,14 @@
 #include <optional>
 
 #include "job.hpp"
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 namespace rubble::cutting {
 
 struct Overlap {
   uint32_t first_new_vertex = 0;
-  uint32_t crossings = 0;   ///< Pairs of triangles.
-  bool is_real = false;  ///< More than edges that touch.
+  uint32_t crossings = 0;  ///< Pairs of triangles.
+  bool is_real = false;    ///< More than edges that touch.
 };
 
 /// Keeps what lies between a winding number of zero and any other. Faces less than `growth` apart,

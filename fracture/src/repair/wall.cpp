@@ -11,6 +11,17 @@ constexpr double kGreatestMitre = 2;
 constexpr double kLeastDepth = 0.3;
 constexpr int kEveningRounds = 48;
 
+/// The point nearest to all the planes at distance 1 along some normals, by least squares.
+Vec3d meeting_of(std::span<const Vec3d> normals) {
+  Mat3d spread = Mat3d::identity() * 1e-6;
+  Vec3d sum;
+  for (const Vec3d normal : normals) {
+    spread += Mat3d::outer(normal, normal);
+    sum += normal;
+  }
+  return inverse(spread) * sum;
+}
+
 /// A sheet with a vertex for each fan.
 class Sheet {
  public:
@@ -71,7 +82,9 @@ class Sheet {
       if (length(area) > 1e-5 * length_squared(surface_.extent_of(t).size()))
         normals.push_back(normalized(area));
     }
-    const Vec3d out = outward_of(normals);
+    Vec3d out = meeting_of(normals);
+    if (std::any_of(normals.begin(), normals.end(), [&](Vec3d n) { return dot(n, out) < 0.5; }))
+      out = outward_of(normals);
     if (out == Vec3d{}) return normalized(mean);
     return length(out) > kGreatestMitre ? normalized(out) * kGreatestMitre : out;
   }

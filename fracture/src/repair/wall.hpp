@@ -1,6 +1,6 @@
 #pragma once
 
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 namespace rubble::cutting {
 

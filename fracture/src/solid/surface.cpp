@@ -52,10 +52,7 @@ void link_edge(Surface& surface, std::span<const uint32_t> corners, EdgeFaults& 
     fault.example =
         (surface.position_at(corners[0]) + surface.position_at(next_corner(corners[0]))) * 0.5;
   };
-  size_t forward = 0;
-  for (const uint32_t corner : corners)
-    forward += surface.vertex[corner] == surface.vertex[corners[0]];
-  if (2 * forward != corners.size()) note(corners.size() % 2 ? faults.open : faults.misoriented);
+  if (!is_balanced(surface, corners)) note(corners.size() % 2 ? faults.open : faults.misoriented);
   if (corners.size() > 2) {
     note(faults.non_manifold);
     pair_by_wedge(surface, corners);
@@ -131,6 +128,12 @@ Lists edges_of(const Surface& surface) {
     }
   }
   return edges;
+}
+
+bool is_balanced(const Surface& surface, std::span<const uint32_t> edge) {
+  size_t forward = 0;
+  for (const uint32_t corner : edge) forward += surface.vertex[corner] == surface.vertex[edge[0]];
+  return 2 * forward == edge.size();
 }
 
 EdgeFaults link_edges(Surface& surface) {

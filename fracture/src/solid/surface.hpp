@@ -65,6 +65,9 @@ std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions);
 /// For each edge, the corners that name it, in either direction.
 Lists edges_of(const Surface& surface);
 
+/// Whether as many of an edge's triangles run along it one way as the other.
+bool is_balanced(const Surface& surface, std::span<const uint32_t> edge);
+
 struct EdgeFault {
   uint32_t count = 0;
   Vec3d example;  ///< The middle of one such edge.

@@ -1,4 +1,4 @@
-#include "repair/workpiece.hpp"
+#include "solid/workpiece.hpp"
 
 #include <bit>
 
