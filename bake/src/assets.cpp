@@ -5,54 +5,58 @@
 
 #include "collection/scale.hpp"
 #include "job.hpp"
+#include "stretch.hpp"
 
 namespace rubble::baking {
 namespace {
 
-constexpr Vec3 kUnscaled{1, 1, 1};
-
-Result<Collection> load_source(const AssetSource& source, const JobContext& context) {
-  if (!source.collection.empty()) return load_collection(source.collection);
-  const Result<Mesh> mesh = source.shape ? to_mesh(*source.shape) : load_mesh(source.mesh, context);
+/// Scales first: pieces stretched afterwards would have other shapes and far other strengths.
+Result<Collection> fracture_source(const AssetSource& source, Vec3 scale, const JobContext& context,
+                                   std::vector<std::string>& repairs) {
+  Result<FractureOptions> options = load_options(source.fracture);
+  if (!options) return options.error();
+  Result<Mesh> mesh =
+      source.shape ? to_mesh(*source.shape) : load_mesh(source.mesh, source.importing, context);
   if (!mesh) return mesh.error();
+  stretch(*mesh, scale);
+  stretch(*options, scale);
+
   FractureReport report;
   const std::string name = source.shape ? "its shape" : source.mesh.string();
-  return fracture_mesh(*mesh, name, source.fracture, context, report);
+  Result<Collection> collection = fracture_mesh(*mesh, name, *options, context, report);
+  for (const std::string& repair : report.repairs)
+    if (std::string line = at(name, {repair}).message;
+        std::find(repairs.begin(), repairs.end(), line) == repairs.end())
+      repairs.push_back(std::move(line));
+  return collection;
 }
 
-class Library {
- public:
-  Result<Collection> get(const AssetSource& source, Vec3 scale, const JobContext& context) {
-    const auto known = std::find_if(entries_.begin(), entries_.end(), [&](const Entry& entry) {
-      return entry.scale == scale && *entry.source == source;
-    });
-    if (known != entries_.end()) return known->collection;
-
-    Result<Collection> made =
-        scale == kUnscaled ? load_source(source, context) : get(source, kUnscaled, context);
-    if (made && scale != kUnscaled) made = scaled(*made, scale);
-    if (made) entries_.push_back({&source, scale, *made});
-    return made;
-  }
-
- private:
-  struct Entry {
-    const AssetSource* source;
-    Vec3 scale;
-    Collection collection;
-  };
-  std::vector<Entry> entries_;
-};
+Result<Collection> load_scaled(const std::filesystem::path& path, Vec3 scale) {
+  const Result<Collection> collection = load_collection(path);
+  return collection ? scaled(*collection, scale) : collection;
+}
 
 }  // namespace
 
-Result<std::vector<Collection>> load_assets(const SceneFile& scene, const JobContext& context) {
-  Library library;
-  std::vector<Collection> assets;
+Result<Assets> load_assets(const SceneFile& scene, const JobContext& context) {
+  Assets assets;
+  std::vector<size_t> originals;  // The first destructible of each kind.
   for (const SceneFile::Destructible& entry : scene.destructibles) {
-    Result<Collection> collection = library.get(entry.source, entry.scale, context);
-    if (!collection) return at(entry.place, collection.error());
-    assets.push_back(std::move(*collection));
+    const auto same = std::find_if(originals.begin(), originals.end(), [&](size_t i) {
+      const SceneFile::Destructible& other = scene.destructibles[i];
+      return other.scale == entry.scale && other.source == entry.source;
+    });
+    if (same != originals.end()) {
+      assets.collections.push_back(assets.collections[*same]);
+      continue;
+    }
+    Result<Collection> made =
+        entry.source.collection.empty()
+            ? fracture_source(entry.source, entry.scale, context, assets.repairs)
+            : load_scaled(entry.source.collection, entry.scale);
+    if (!made) return at(entry.place, made.error());
+    originals.push_back(assets.collections.size());
+    assets.collections.push_back(std::move(*made));
   }
   return assets;
 }

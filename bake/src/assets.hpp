@@ -8,7 +8,11 @@
 
 namespace rubble::baking {
 
-/// The collection of each of a scene's destructibles, scaled. Equal ones share their data.
-Result<std::vector<Collection>> load_assets(const SceneFile& scene, const JobContext& context);
+struct Assets {
+  std::vector<Collection> collections;  ///< Of each destructible. Equal ones share their data.
+  std::vector<std::string> repairs;     ///< Each once, after the name of its mesh.
+};
+
+Result<Assets> load_assets(const SceneFile& scene, const JobContext& context);
 
 }  // namespace rubble::baking

@@ -38,6 +38,7 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   if (!outputs.report.empty())
     if (auto written = write_file(outputs.report, report_json(*simulation)); !written)
       return written.error();
+  if (outputs.report_text) *outputs.report_text = report_json(*simulation);
   return simulation->summary();
 }
 
@@ -51,9 +52,12 @@ Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& 
     const Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
     if (!parsed) return parsed.error();
     if (auto usable = baking::check_outputs(*parsed, outputs); !usable) return usable.error();
-    const Result<std::vector<Collection>> assets = baking::load_assets(*parsed, context);
+    for (const std::string& warning : parsed->warnings) baking::warn(context, warning);
+    const Result<baking::Assets> assets = baking::load_assets(*parsed, context);
     if (!assets) return assets.error();
-    return baking::record(*parsed, *assets, outputs, context);
+    Result<BakeSummary> summary = baking::record(*parsed, assets->collections, outputs, context);
+    if (summary) summary->repairs = assets->repairs;
+    return summary;
   });
 }
 

@@ -8,22 +8,24 @@
 
 namespace rubble::baking {
 
-Result<FractureSummary> fracture_file(const std::filesystem::path& mesh,
-                                      const std::filesystem::path& output,
-                                      const FractureRecipe& recipe, const JobContext& context) {
-  return guarded(mesh, [&]() -> Result<FractureSummary> {
+Result<FractureSummary> fracture_file(const std::filesystem::path& input,
+                                      const std::filesystem::path& output, const FractureTask& task,
+                                      const JobContext& context) {
+  return guarded(input, [&]() -> Result<FractureSummary> {
     const Stopwatch total;
-    if (auto usable = check_output(output, std::array{mesh, recipe.sites}, kCollectionExtension);
-        !usable)
+    const std::array inputs{input, task.recipe.sites, task.recipe.interior_texture};
+    if (auto usable = check_output(output, inputs, kCollectionExtension); !usable)
       return usable.error();
+    const Result<FractureOptions> options = load_options(task.recipe);
+    if (!options) return options.error();
 
     FractureSummary summary;
-    const Result<Mesh> imported = load_mesh(mesh, context);
+    const Result<Mesh> imported = load_mesh(input, task.importing, context);
     if (!imported) return imported.error();
     summary.import_ms = total.elapsed_ms();
 
     const Result<Collection> collection =
-        fracture_mesh(*imported, mesh.string(), recipe, context, summary.report);
+        fracture_mesh(*imported, input.string(), *options, context, summary.report);
     if (!collection) return collection.error();
     summary.pieces = collection->pieces().size();
     summary.bonds = collection->bonds().size();

@@ -30,8 +30,24 @@ Facts with_surface(Facts facts, const Mesh& mesh, const Bounds& bounds) {
   return facts;
 }
 
-Result<Facts> describe_mesh(const std::filesystem::path& path, const JobContext& context) {
-  const Result<Mesh> mesh = load_mesh(path, context);
+std::vector<PartFacts> parts_of(const Mesh& mesh) {
+  std::vector<PartFacts> parts(mesh.parts.size());
+  std::vector<Bounds> bounds(parts.size());
+  for (size_t t = 0; t < mesh.triangle_parts.size(); ++t) {
+    const uint32_t part = mesh.triangle_parts[t];
+    ++parts[part].triangles;
+    for (const uint32_t corner : mesh.triangles[t]) bounds[part].add(mesh.positions[corner]);
+  }
+  for (size_t i = 0; i < parts.size(); ++i) {
+    parts[i].name = mesh.parts[i];
+    if (parts[i].triangles > 0) parts[i].size = bounds[i].size();
+  }
+  return parts;
+}
+
+Result<Facts> describe_mesh(const std::filesystem::path& path, const ImportOptions& importing,
+                            const JobContext& context) {
+  const Result<Mesh> mesh = load_mesh(path, importing, context);
   if (!mesh) return mesh.error();
   const Result<MeshDiagnosis> diagnosis = diagnose(*mesh);
   if (!diagnosis) return at(path.string(), diagnosis.error());
@@ -43,7 +59,10 @@ Result<Facts> describe_mesh(const std::filesystem::path& path, const JobContext&
               count("misoriented_edges", diagnosis->misoriented_edges),
               count("components", diagnosis->components)};
   if (diagnosis->closed()) facts.push_back({"volume", diagnosis->volume, "m³"});
-  return with_surface(std::move(facts), *mesh, bounds_of(*mesh));
+  facts.push_back({"repairs", diagnosis->repairs});
+  facts = with_surface(std::move(facts), *mesh, bounds_of(*mesh));
+  facts.back() = {"parts", parts_of(*mesh)};  // In place of their names alone.
+  return facts;
 }
 
 Result<Facts> describe_collection(const std::filesystem::path& path) {
@@ -72,11 +91,19 @@ Result<Facts> describe_cache(const std::filesystem::path& path) {
 
 }  // namespace
 
-Result<Facts> describe_file(const std::filesystem::path& path, const JobContext& context) {
-  return guarded(path, [&] {
+Result<Facts> describe_file(const std::filesystem::path& path, const ImportOptions& importing,
+                            const JobContext& context) {
+  return guarded(path, [&]() -> Result<Facts> {
+    if (is_mesh_file(path)) return describe_mesh(path, importing, context);
+    if (importing != ImportOptions{})
+      return at(path.string(), {"only a mesh can be scaled, turned or have parts chosen"});
     if (has_extension(path, kCollectionExtension)) return describe_collection(path);
     if (has_extension(path, kCacheExtension)) return describe_cache(path);
-    return describe_mesh(path, context);
+    std::string known = "expected a collection (.rgc), a cache (.rcache) or a mesh (";
+    for (const std::string& extension : mesh_extensions()) known.append(extension) += ", ";
+    known.replace(known.size() - 2, 2, ")");
+    if (has_extension(path, ".json")) known += "; a scene file is for `rubble bake`";
+    return at(path.string(), {known});
   });
 }
 

@@ -53,26 +53,58 @@ Result<void> check_output(const fs::path& output, std::span<const fs::path> inpu
   return trial ? Result<void>() : trial.error();
 }
 
-Result<Mesh> load_mesh(const fs::path& path, const JobContext& context) {
-  if (auto going = advance(context, "import", 0); !going) return going.error();
-  return import_mesh(path, {.warnings = context.warnings});
+Result<bool> make_folder(const fs::path& folder) {
+  const auto refusal = [&](const std::string& cause) {
+    return Error{folder.string() + ": cannot create the folder: " + cause};
+  };
+  const auto named = [&](std::string_view extension) { return has_extension(folder, extension); };
+  std::error_code problem;
+  if (!fs::exists(folder, problem) && (is_mesh_file(folder) || named(kCollectionExtension) ||
+                                       named(kCacheExtension) || named(".json")))
+    return refusal(
+        "the output is a folder, but this is named like a file; end it with / to insist");
+  const bool created = fs::create_directories(folder, problem);
+  if (problem) return refusal(problem.message());
+  return created;
 }
 
-Result<Collection> fracture_mesh(const Mesh& mesh, const std::string& name,
-                                 const FractureRecipe& recipe, const JobContext& context,
-                                 FractureReport& report) {
-  FractureOptions options{.pieces = recipe.pieces, .seed = recipe.seed};
+bool is_mesh_file(const fs::path& path) {
+  const std::vector<std::string> known = mesh_extensions();
+  return std::any_of(known.begin(), known.end(),
+                     [&](const std::string& extension) { return has_extension(path, extension); });
+}
+
+Result<Mesh> load_mesh(const fs::path& path, ImportOptions options, const JobContext& context) {
+  if (auto going = advance(context, "import", 0); !going) return going.error();
+  options.warnings = context.warnings;
+  return import_mesh(path, options);
+}
+
+Result<FractureOptions> load_options(const FractureRecipe& recipe) {
+  FractureOptions options = recipe.options;
   if (!recipe.sites.empty()) {
     auto sites = load_sites(recipe.sites);
     if (!sites) return sites.error();
     options.sites = std::move(*sites);
   }
+  if (!recipe.interior_texture.empty()) {
+    auto texture = import_texture(recipe.interior_texture);
+    if (!texture) return texture.error();
+    options.interior.texture = std::move(*texture);
+  }
+  return options;
+}
+
+Result<Collection> fracture_mesh(const Mesh& mesh, const std::string& name,
+                                 const FractureOptions& options, const JobContext& context,
+                                 FractureReport& report) {
   auto collection = fracture(mesh, options,
                              {.executor = context.executor,
                               .cache_folder = context.cache_folder,
                               .progress = context.progress,
-                              .report = &report});
-  for (const std::string& warning : report.warnings) warn(context, warning);
+                              .report = &report,
+                              .cache_limit = context.cache_limit});
+  for (const std::string& warning : report.warnings) warn(context, at(name, {warning}).message);
   if (!collection) return at(name, collection.error());
   return collection;
 }

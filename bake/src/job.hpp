@@ -46,11 +46,19 @@ Result<void> check_output(const std::filesystem::path& output,
                           std::span<const std::filesystem::path> inputs,
                           std::string_view extension = {});
 
-Result<Mesh> load_mesh(const std::filesystem::path& path, const JobContext& context);
+/// Creates a folder for outputs, unless its name looks like a file's. True if it is new.
+Result<bool> make_folder(const std::filesystem::path& folder);
 
-/// `name` says which mesh an error concerns.
+bool is_mesh_file(const std::filesystem::path& path);
+Result<Mesh> load_mesh(const std::filesystem::path& path, ImportOptions options,
+                       const JobContext& context);
+
+/// Reads the recipe's files.
+Result<FractureOptions> load_options(const FractureRecipe& recipe);
+
+/// `name` says which mesh an error or a warning concerns.
 Result<Collection> fracture_mesh(const Mesh& mesh, const std::string& name,
-                                 const FractureRecipe& recipe, const JobContext& context,
+                                 const FractureOptions& options, const JobContext& context,
                                  FractureReport& report);
 
 }  // namespace rubble::baking

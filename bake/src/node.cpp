@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "bake/settings.hpp"
 #include "text.hpp"
 
 namespace rubble::baking {
@@ -34,10 +35,18 @@ std::string Node::key_path() const {
 }
 
 std::string Node::place() const {
-  return file_.string() + ":" + std::to_string(value_.line) + (parent_ ? ": " + key_path() : "");
+  if (is_flag()) return !parent_ ? "" : value_.key.empty() ? parent_->place() : flag_of(value_.key);
+  return source_.file.string() + ":" + std::to_string(value_.line) +
+         (parent_ ? ": " + key_path() : "");
 }
 
-void Node::fail(const std::string& cause) const { throw Error{place() + ": " + cause}; }
+std::string Node::spelling(std::string_view key) const {
+  return is_flag() ? flag_of(key) : in_quotes(key);
+}
+
+void Node::fail(const std::string& cause) const {
+  throw Error{place().empty() ? cause : place() + ": " + cause};
+}
 
 void Node::check(const Result<void>& result) const {
   if (!result) fail(result.error().message);
@@ -80,7 +89,7 @@ const std::string& Node::text() const {
 std::filesystem::path Node::path() const {
   if (text().empty() || text().find('\0') != std::string::npos)
     fail("expected the name of a file, not " + describe(value_));
-  return file_.parent_path() / text();
+  return source_.file.parent_path() / text();
 }
 
 std::vector<Node> Node::items() const {
@@ -91,10 +100,10 @@ std::vector<Node> Node::items() const {
   return result;
 }
 
-std::vector<Node> Node::tuple(size_t count, std::string_view wanted) const {
-  if (value_.kind != Kind::Array || value_.children.size() != count)
-    fail("expected " + std::string(wanted) + ", not " + describe(value_));
-  return items();
+std::vector<Node> Node::tuple(size_t count, std::string wanted) const {
+  if (value_.kind == Kind::Array && value_.children.size() == count) return items();
+  if (is_flag()) std::erase_if(wanted, [](char c) { return c == '[' || c == ']' || c == ' '; });
+  fail("expected " + wanted + ", not " + describe(value_));
 }
 
 Vec3d Node::vector(const Limits& limits) const {
@@ -108,6 +117,10 @@ Quat Node::rotation() const {
   for (size_t i = 0; i < q.size(); ++i) q[i] = parts[i].number({-1e6, 1e6});
   const double size = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
   if (size < 1e-6) fail("a quaternion cannot be zero; no rotation is [0, 0, 0, 1]");
+  if (std::abs(size - 1) > 0.02)  // More than rounding to two decimals explains.
+    source_.warnings.push_back(place() + ": its length is " + to_text(rounded(float(size), 3)) +
+                               ", not 1, so it was normalised. It is a quaternion, not an axis and "
+                               "an angle: a quarter turn about y is [0, 0.7071, 0, 0.7071]");
   return {float(q[0] / size), float(q[1] / size), float(q[2] / size), float(q[3] / size)};
 }
 

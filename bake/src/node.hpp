@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <initializer_list>
 #include <optional>
 #include <rubble/math.hpp>
 #include <rubble/result.hpp>
@@ -23,6 +22,18 @@ struct Limits {
   std::string_view unit;
 };
 
+// Far beyond real use, and near enough that single precision cannot overflow.
+constexpr Limits kCoordinate{-1e6, 1e6, "m"};
+constexpr Limits kLength{1e-6, 1e6, "m"};
+constexpr Limits kFactor{-1e6, 1e6};
+constexpr Limits kShare{0, 1};
+
+/// Where a tree came from.
+struct Source {
+  std::filesystem::path file;  ///< Empty for the command line.
+  std::vector<std::string> warnings;
+};
+
 class Node;
 using Reader = std::function<void(const Node&)>;
 
@@ -38,10 +49,12 @@ constexpr bool kRequired = true;
 /// A node must not outlive the one that it came from.
 class Node {
  public:
-  Node(const JsonValue& root, const std::filesystem::path& file) : value_(root), file_(file) {}
+  Node(const JsonValue& root, Source& source) : value_(root), source_(source) {}
 
-  /// "FILE:LINE: bodies[2].shape"
+  /// "FILE:LINE: bodies[2].shape", or a flag.
   std::string place() const;
+  /// A key as the user would write it: in quotes, or as a flag.
+  std::string spelling(std::string_view key) const;
   [[noreturn]] void fail(const std::string& cause) const;
   void check(const Result<void>& result) const;
 
@@ -53,9 +66,11 @@ class Node {
   /// Written relative to the file.
   std::filesystem::path path() const;
   Vec3d vector(const Limits& limits) const;
-  /// Normalised.
+  /// Normalised, with a warning if that changes it much.
   Quat rotation() const;
   std::vector<Node> items() const;
+  /// A list of exactly `count`, such as `wanted` shows.
+  std::vector<Node> tuple(size_t count, std::string wanted) const;
 
   /// Reads an object's members in the table's order. One that is not in the table is a fault.
   void read(const std::vector<Key>& table) const;
@@ -64,23 +79,24 @@ class Node {
 
   /// What this text stands for.
   template <class T>
-  T choice(std::initializer_list<std::pair<std::string_view, T>> options) const {
+  T choice(const std::vector<std::pair<std::string_view, T>>& options) const {
     std::vector<std::string_view> names;
+    names.reserve(options.size());
     for (const auto& option : options) names.push_back(option.first);
-    return options.begin()[index_in(names)].second;
+    return options[index_in(names)].second;
   }
 
  private:
   Node(const JsonValue& value, const Node& parent)
-      : value_(value), file_(parent.file_), parent_(&parent) {}
+      : value_(value), source_(parent.source_), parent_(&parent) {}
 
+  bool is_flag() const { return source_.file.empty(); }
   std::string key_path() const;
   void expect(JsonValue::Kind kind, std::string_view wanted) const;
-  std::vector<Node> tuple(size_t count, std::string_view wanted) const;
   size_t index_in(const std::vector<std::string_view>& names) const;
 
   const JsonValue& value_;
-  const std::filesystem::path& file_;
+  Source& source_;
   const Node* parent_ = nullptr;
 };
 

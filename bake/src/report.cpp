@@ -24,6 +24,13 @@ Json json_of(const T& value) {
 }
 Json json_of(Vec3 v) { return {v.x, v.y, v.z}; }
 Json json_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
+Json json_of(const std::vector<PartFacts>& parts) {
+  Json list = Json::array();
+  for (const PartFacts& part : parts)
+    list.push_back(
+        {{"name", part.name}, {"triangles", part.triangles}, {"size", json_of(part.size)}});
+  return list;
+}
 
 Json body_json(const std::string& name, const Simulation::Body& body) {
   const BodyState& state = body.state;

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "node.hpp"
+#include "setting_table.hpp"
 #include "text.hpp"
 
 namespace rubble::baking {
@@ -18,9 +19,6 @@ constexpr double kMaxSteps = 1e7;
 constexpr Limits kDuration{1e-4, 1e6, "s"};
 constexpr Limits kTime{0, 1e9, "s"};
 constexpr Limits kFrameRate{1, 1e4, "frames a second"};
-constexpr Limits kCoordinate{-1e6, 1e6, "m"};
-constexpr Limits kLength{1e-6, 1e6, "m"};
-constexpr Limits kFactor{-1e6, 1e6};
 constexpr Limits kVelocity{-1e5, 1e5, "m/s"};
 constexpr Limits kSpeed{0, 1e5, "m/s"};
 constexpr Limits kSpin{-1e5, 1e5, "rad/s"};
@@ -28,7 +26,6 @@ constexpr Limits kAcceleration{-1e6, 1e6, "m/s²"};
 constexpr Limits kForce{-1e15, 1e15, "N"};
 constexpr Limits kDensity{1e-3, 1e9, "kg/m³"};
 constexpr Limits kFriction{0, 100};
-constexpr Limits kShare{0, 1};
 constexpr Limits kStress{1e-3, 1e30, "Pa"};
 constexpr Limits kStiffness{1, 1e15, "Pa"};
 
@@ -129,16 +126,6 @@ SceneFile::Body read_body(const Node& node, const SceneFile& scene) {
   return body;
 }
 
-FractureRecipe read_fracture(const Node& node) {
-  FractureRecipe recipe;
-  const uint64_t any = std::numeric_limits<uint64_t>::max();
-  node.read({{"pieces", [&](const Node& n) { recipe.pieces = uint32_t(n.whole(1, kMaxPieces)); }},
-             {"seed", [&](const Node& n) { recipe.seed = n.whole(0, any); }},
-             {"sites", into(recipe.sites)}});
-  if (node.find("pieces") && node.find("sites")) node.fail(R"(give "pieces" or "sites", not both)");
-  return recipe;
-}
-
 SceneFile::Destructible read_destructible(const Node& node, const SceneFile& scene) {
   SceneFile::Destructible entry{
       .place = node.place(),
@@ -153,6 +140,10 @@ SceneFile::Destructible read_destructible(const Node& node, const SceneFile& sce
     if (!source.collection.empty()) value.fail("a collection is fractured already");
     source.fracture = read_fracture(value);
   };
+  const auto importing = [&](const Node& value) {
+    if (source.mesh.empty()) value.fail(R"(only a "mesh" is imported)");
+    source.importing = read_import(value);
+  };
   const auto scale = [&](const Node& value) {
     entry.scale = Vec3(value.vector(kFactor));
     if (entry.scale.x == 0 || entry.scale.y == 0 || entry.scale.z == 0)
@@ -161,6 +152,7 @@ SceneFile::Destructible read_destructible(const Node& node, const SceneFile& sce
   node.read(Table{{"shape", shape},
                   {"mesh", into(source.mesh)},
                   {"collection", into(source.collection)},
+                  {"import", importing},
                   {"fracture", fracture},
                   {"scale", scale}} +
             object_keys(entry));
@@ -267,7 +259,8 @@ std::vector<std::filesystem::path> SceneFile::inputs() const {
   std::vector<std::filesystem::path> files{path};
   for (const Destructible& entry : destructibles)
     files.insert(files.end(),
-                 {entry.source.mesh, entry.source.collection, entry.source.fracture.sites});
+                 {entry.source.mesh, entry.source.collection, entry.source.fracture.sites,
+                  entry.source.fracture.interior_texture});
   std::erase(files, std::filesystem::path());
   return files;
 }
@@ -276,7 +269,10 @@ Result<SceneFile> parse_scene(std::string_view text, const std::filesystem::path
   const Result<JsonValue> root = parse_json(text, path.string());
   if (!root) return root.error();
   try {
-    return read_scene(Node(*root, path), path);
+    Source source{path};
+    SceneFile scene = read_scene(Node(*root, source), path);
+    scene.warnings = std::move(source.warnings);
+    return scene;
   } catch (const Error& error) {
     return error;
   }

@@ -20,6 +20,7 @@ namespace rubble::baking {
 struct AssetSource {
   std::optional<Shape> shape;
   std::filesystem::path mesh, collection;
+  ImportOptions importing;
   FractureRecipe fracture;
 
   friend bool operator==(const AssetSource&, const AssetSource&) = default;
@@ -50,6 +51,7 @@ struct SceneFile {
   std::vector<Destructible> destructibles;
   std::vector<Body> bodies;
   std::vector<PlacedField> fields;
+  std::vector<std::string> warnings;
 
   uint32_t steps() const;
   /// The file itself and those that it names.

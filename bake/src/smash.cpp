@@ -3,12 +3,12 @@
 #include <rubble/bake.hpp>
 #include <system_error>
 
-#include "collection/scale.hpp"
 #include "core/file.hpp"
 #include "job.hpp"
 #include "scene_file.hpp"
 #include "shot.hpp"
 #include "simulation.hpp"
+#include "stretch.hpp"
 #include "text.hpp"
 
 namespace rubble {
@@ -27,7 +27,7 @@ constexpr std::string_view kSceneTemplate =
 
   "destructibles": [{
     "name": $,
-    "mesh": $,
+    "mesh": $,$
     "fracture": {"pieces": $, "seed": 1},
     "scale": $,
     "position": $,  // on the ground, over the origin
@@ -70,7 +70,23 @@ std::string fill(std::string_view pattern, std::initializer_list<std::string> va
 
 std::string list(Vec3 v) { return fill("[$, $, $]", {to_text(v.x), to_text(v.y), to_text(v.z)}); }
 
-std::string scene_text(const fs::path& mesh, float scale, const Shot& shot) {
+std::string list(const std::vector<std::string>& names) {
+  std::string text;
+  for (const std::string& name : names) text.append(text.empty() ? "" : ", ") += in_quotes(name);
+  return "[" + text + "]";
+}
+
+std::string import_line(const ImportOptions& options) {
+  if (options == ImportOptions{.warnings = options.warnings}) return "";
+  std::string keys = fill(R"("scale": $, "up": "$")",
+                          {to_text(options.scale), std::string(1, "xyz"[int(options.up)])});
+  if (!options.only.empty()) keys += R"(, "only": )" + list(options.only);
+  if (!options.skip.empty()) keys += R"(, "skip": )" + list(options.skip);
+  return "\n    \"import\": {" + keys + "},";
+}
+
+std::string scene_text(const fs::path& mesh, const ImportOptions& importing, float scale,
+                       const Shot& shot) {
   std::string points;
   for (size_t i = 0; i < shot.boulder.points.size(); ++i)
     points.append(i ? "," : "").append(i % 3 ? " " : "\n      ") += list(shot.boulder.points[i]);
@@ -82,6 +98,7 @@ std::string scene_text(const fs::path& mesh, float scale, const Shot& shot) {
                                to_text(material.friction),
                                in_quotes(mesh.stem().string()),
                                in_quotes(mesh.generic_string()),
+                               import_line(importing),
                                std::to_string(kSmashPieces),
                                list({scale, scale, scale}),
                                list(shot.position),
@@ -123,19 +140,17 @@ Result<void> write_scene(const fs::path& path, const std::string& text, const Jo
   return write_file(path, text);
 }
 
-Result<Collection> load_object(const fs::path& path, const JobContext& context,
-                               SmashSummary& summary) {
-  const Result<Mesh> mesh = load_mesh(path, context);
+Result<Collection> load_object(const fs::path& path, const ImportOptions& importing,
+                               const JobContext& context, SmashSummary& summary,
+                               FractureReport& report) {
+  Result<Mesh> mesh = load_mesh(path, importing, context);
   if (!mesh) return mesh.error();
-  FractureReport report;
-  Result<Collection> object =
-      fracture_mesh(*mesh, path.string(), {.pieces = kSmashPieces}, context, report);
-  if (!object) return object;
-
   summary.size = longest_side(bounds_of(*mesh));
-  const float scale = summary.scale = smash_scale(summary.size);
-  if (scale != 1) object = scaled(*object, {scale, scale, scale});
-  return object ? object : at(path.string(), object.error());
+  // One who gives a scale knows the unit.
+  const float scale = summary.scale =
+      importing.scale == 1 && summary.size > 0 ? smash_scale(summary.size) : 1;
+  stretch(*mesh, {scale, scale, scale});
+  return fracture_mesh(*mesh, path.string(), {.pieces = kSmashPieces}, context, report);
 }
 
 /// Runs the scene until nothing moves, and returns that time with a short pause added.
@@ -152,25 +167,26 @@ Result<float> time_to_rest(const SceneFile& scene, const Collection& object,
 }
 
 Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
-                                const JobContext& context) {
+                                const ImportOptions& importing, const JobContext& context) {
   // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
   const std::string stem = (folder / mesh.stem()).string() + "-smashed";
   SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb"};
   for (const fs::path& output : {summary.scene, summary.cache, summary.animation})
     if (auto usable = check_output(output, std::array{mesh}); !usable) return usable.error();
 
-  const Result<Collection> object = load_object(mesh, context, summary);
+  FractureReport report;
+  const Result<Collection> object = load_object(mesh, importing, context, summary, report);
   if (!object) return object.error();
 
   // What is simulated is read back from the text, so baking the file again gives the same bits.
   Shot shot = plan_shot(*object);
-  std::string text = scene_text(path_from(folder, mesh), summary.scale, shot);
+  std::string text = scene_text(path_from(folder, mesh), importing, summary.scale, shot);
   Result<SceneFile> scene = parse_scene(text, summary.scene);
   if (!scene) return at(mesh.string() + ": cannot be put in a scene file", scene.error());
   const Result<float> duration = time_to_rest(*scene, *object, context);
   if (!duration) return duration.error();
   shot.duration = *duration;
-  text = scene_text(path_from(folder, mesh), summary.scale, shot);
+  text = scene_text(path_from(folder, mesh), importing, summary.scale, shot);
   scene = parse_scene(text, summary.scene);
   if (!scene) return scene.error();
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
@@ -178,6 +194,8 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
   const Result<BakeSummary> baked = record(*scene, {*object}, {summary.cache}, context);
   if (!baked) return baked.error();
   summary.bake = *baked;
+  for (const std::string& repair : report.repairs)
+    summary.bake.repairs.push_back(at(mesh.string(), {repair}).message);
   if (auto exported = export_file(summary.cache, summary.animation, context); !exported)
     return exported.error();
   return summary;
@@ -187,12 +205,13 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
 }  // namespace baking
 
 Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
-                           const JobContext& context) {
-  std::error_code problem;
-  const bool created = std::filesystem::create_directories(folder, problem);
-  if (problem) return Error{folder.string() + ": cannot create the folder: " + problem.message()};
-  auto summary = baking::guarded(mesh, [&] { return baking::smash_into(mesh, folder, context); });
-  if (!summary && created) std::filesystem::remove(folder, problem);  // Only if it is empty.
+                           const JobContext& context, const ImportOptions& importing) {
+  const Result<bool> created = baking::make_folder(folder);
+  if (!created) return created.error();
+  auto summary =
+      baking::guarded(mesh, [&] { return baking::smash_into(mesh, folder, importing, context); });
+  std::error_code not_empty;
+  if (!summary && *created) std::filesystem::remove(folder, not_empty);
   return summary;
 }
 

@@ -3,7 +3,6 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <iostream>
-#include <limits>
 #include <vector>
 
 namespace rubble::cli {
@@ -31,6 +30,8 @@ CLI::Option* add_file(CLI::App& command, const std::string& name, T& target,
                       const std::string& kind, const std::string& help) {
   const auto read = [&target, name](const std::string& text) {
     if (text.empty()) throw CLI::ValidationError(name, "the name is empty");
+    if (text == "-" && name != "--report")
+      throw CLI::ValidationError(name, "it needs a file's name; - is not standard input or output");
     target = text;
   };
   return command.add_option_function<std::string>(name, read, help)->type_name(kind);
@@ -46,10 +47,37 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, cons
   return sub;
 }
 
+void add_settings(CLI::App& sub, Arguments& arguments,
+                  const std::vector<baking::Setting>& settings) {
+  using Form = baking::Setting::Form;
+  for (const baking::Setting& setting : settings) {
+    const auto keep = [&arguments, key = std::string(setting.key)](const std::string& text) {
+      arguments.flags[key].push_back(text);
+    };
+    const std::string flag = baking::flag_of(setting.key), help(setting.help);
+    CLI::Option* option = setting.form == Form::Switch
+                              ? sub.add_flag_callback(
+                                    flag, [keep] { keep(""); }, help)
+                              : sub.add_option_function<std::string>(
+                                       flag, [](const std::string&) {}, help)
+                                    ->each(keep)
+                                    ->type_name(std::string(setting.placeholder));
+    option->group(std::string(setting.group));
+    if (setting.form == Form::Vectors || setting.form == Form::Names) option->take_all();
+  }
+}
+
+/// Throws CLI11's error, as a wrong setting is wrong usage.
+template <class T>
+T usable(Result<T> result) {
+  if (!result) throw CLI::ValidationError(result.error().message);
+  return *std::move(result);
+}
+
 void add_mesh(CLI::App& sub, Arguments& arguments) {
-  add_file(sub, "MESH", arguments.input, "",
-           "A closed mesh: OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
+  add_file(sub, "MESH", arguments.input, "", "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
       ->required();
+  add_settings(sub, arguments, baking::import_settings());
 }
 
 void add_no_cache(CLI::App& sub, Arguments& arguments) {
@@ -70,16 +98,9 @@ void add_fracture(CLI::App& app, Arguments& arguments) {
   CLI::App& sub = add_command(app, arguments, Command::Fracture, "fracture",
                               "Cut a mesh into a collection of bonded pieces",
                               "statue.glb -o statue.rgc --pieces 500 --seed 7");
-  baking::FractureRecipe& recipe = arguments.fracture;
   add_mesh(sub, arguments);
   add_file(sub, "-o,--output", arguments.output, "X.rgc", "The collection to write")->required();
-  CLI::Option* pieces =
-      add_whole(sub, "--pieces", recipe.pieces, 1u, baking::kMaxPieces,
-                "How many sites to spread (default: " + std::to_string(recipe.pieces) + ")");
-  add_whole<uint64_t>(sub, "--seed", recipe.seed, 0, std::numeric_limits<uint64_t>::max(),
-                      "Picks the sites (default: " + std::to_string(recipe.seed) + ")");
-  add_file(sub, "--sites", recipe.sites, "FILE", "Your own sites: x y z on each line")
-      ->excludes(pieces);
+  add_settings(sub, arguments, baking::fracture_settings());
   add_no_cache(sub, arguments);
   sub.add_flag("--json", arguments.json, "Print the counts and timings as JSON");
 }
@@ -90,7 +111,8 @@ void add_bake(CLI::App& app, Arguments& arguments) {
                               "wall.json -o wall.rcache --report report.json");
   add_file(sub, "SCENE", arguments.input, "", "A scene file: see docs/scenes.md")->required();
   add_file(sub, "-o,--output", arguments.output, "X.rcache", "The cache to write")->required();
-  add_file(sub, "--report", arguments.report, "R.json", "Also write the final state and timings");
+  add_file(sub, "--report", arguments.report, "R.json",
+           "Also write the final state and timings; - prints them");
   const auto read_simd = [&arguments](const std::string& name) {
     for (const Simd simd : {Simd::Best, Simd::Portable, Simd::Sse4, Simd::Avx2, Simd::Avx512}) {
       arguments.simd = simd;
@@ -121,6 +143,7 @@ void add_info(CLI::App& app, Arguments& arguments) {
   add_file(sub, "FILE", arguments.input, "", "A mesh, a collection (.rgc) or a cache (.rcache)")
       ->required();
   sub.add_flag("--json", arguments.json, "Print JSON");
+  add_settings(sub, arguments, baking::import_settings());
 }
 
 /// CLI11 reports what is missing before what is unknown, though the one often explains the other.
@@ -156,6 +179,8 @@ std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* a
   }
   try {
     app.parse(argc, argv);
+    arguments.task.importing = usable(baking::import_options_from(arguments.flags));
+    arguments.task.recipe = usable(baking::fracture_recipe_from(arguments.flags));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return kSuccess;

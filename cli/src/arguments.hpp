@@ -16,8 +16,9 @@ enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info };
 struct Arguments {
   Command command = Command::Info;
   std::string input, output, report;
-  baking::FractureRecipe fracture;
-  int threads = 0;  ///< 0 for every core.
+  baking::Flags flags;
+  baking::FractureTask task;  ///< What `flags` say.
+  int threads = 0;            ///< 0 for every core.
   Simd simd = Simd::Best;
   bool no_cache = false;
   bool json = false;

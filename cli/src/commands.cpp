@@ -21,30 +21,54 @@ std::string text_of(double value) { return fmt::format("{:.6g}", value); }
 std::string text_of(Vec3 v) { return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x, v.y, v.z); }
 std::string text_of(const std::string& value) { return value; }
 
+/// Names come from the file, and must not drive the terminal.
+std::string printable(std::string name) {
+  std::replace_if(
+      name.begin(), name.end(), [](unsigned char c) { return c < ' '; }, '?');
+  return name.empty() ? "(no name)" : name;
+}
+
 std::string text_of(const std::vector<std::string>& names) {
   std::string text = std::to_string(names.size());
   for (size_t i = 0; i < std::min(names.size(), kNamesShown); ++i)
-    text.append(i == 0 ? ": " : ", ").append(names[i].empty() ? "(no name)" : names[i]);
-  // Names come from the file, and must not drive the terminal.
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' '; }, '?');
+    text.append(i == 0 ? ": " : ", ").append(printable(names[i]));
   return names.size() > kNamesShown ? text + ", ..." : text;
 }
 
+std::string text_of(const std::vector<baking::PartFacts>& parts) {
+  std::string text = std::to_string(parts.size());
+  size_t width = 0;
+  for (const baking::PartFacts& part : parts) width = std::max(width, printable(part.name).size());
+  for (const baking::PartFacts& part : parts)
+    text +=
+        fmt::format("\n  {:<{}} {:>17}  {:.4g} x {:.4g} x {:.4g} m", printable(part.name),
+                    std::min<size_t>(width, 40), counted(part.triangles, "triangle", "triangles"),
+                    part.size.x, part.size.y, part.size.z);
+  return text;
+}
+
+std::string repaired(const std::vector<std::string>& repairs) {
+  std::string text;
+  for (const std::string& repair : repairs) text.append("Repaired: ").append(repair) += "\n";
+  return text;
+}
+
 std::string text_of(const BakeSummary& bake) {
-  return fmt::format(
-      "Simulated {} and {} for {}; {} of {} broke.\n"
-      "A step took {:.3g} ms on average and {:.3g} ms at most. State hash: {}\n",
-      counted(bake.pieces, "piece", "pieces"), counted(bake.bodies, "body", "bodies"),
-      counted(bake.steps, "step", "steps"), bake.broken_bonds, counted(bake.bonds, "bond", "bonds"),
-      bake.mean_step_ms, bake.max_step_ms, baking::hash_text(bake.state_hash));
+  return repaired(bake.repairs) +
+         fmt::format(
+             "Simulated {} and {} for {}; {} of {} broke.\n"
+             "A step took {:.3g} ms on average and {:.3g} ms at most. State hash: {}\n",
+             counted(bake.pieces, "piece", "pieces"), counted(bake.bodies, "body", "bodies"),
+             counted(bake.steps, "step", "steps"), bake.broken_bonds,
+             counted(bake.bonds, "bond", "bonds"), bake.mean_step_ms, bake.max_step_ms,
+             baking::hash_text(bake.state_hash));
 }
 
 std::string wrote(const std::string& path) { return path.empty() ? "" : "Wrote " + path + "\n"; }
 
 Result<std::string> run_smash(const Arguments& arguments, const JobContext& context) {
-  const auto smashed =
-      smash(arguments.input, arguments.output.empty() ? "." : arguments.output, context);
+  const auto smashed = smash(arguments.input, arguments.output.empty() ? "." : arguments.output,
+                             context, arguments.task.importing);
   if (!smashed) return smashed.error();
   std::string text;
   if (smashed->scale != 1)
@@ -60,11 +84,10 @@ Result<std::string> run_smash(const Arguments& arguments, const JobContext& cont
 
 Result<std::string> run_fracture(const Arguments& arguments, const JobContext& context) {
   const auto made =
-      baking::fracture_file(arguments.input, arguments.output, arguments.fracture, context);
+      baking::fracture_file(arguments.input, arguments.output, arguments.task, context);
   if (!made) return made.error();
   if (arguments.json) return baking::to_json(*made);
-  std::string text;
-  for (const std::string& repair : made->report.repairs) text += "Repaired: " + repair + "\n";
+  std::string text = repaired(made->report.repairs);
   text += fmt::format("Made {} with {}, {:.6g} m³ in all, in {:.0f} ms{}.\n",
                       counted(made->pieces, "piece", "pieces"),
                       counted(made->bonds, "bond", "bonds"), made->volume, made->total_ms,
@@ -73,8 +96,13 @@ Result<std::string> run_fracture(const Arguments& arguments, const JobContext& c
 }
 
 Result<std::string> run_bake(const Arguments& arguments, const JobContext& context) {
-  const auto baked = bake(arguments.input, {arguments.output, arguments.report}, context);
+  std::string report;
+  const bool printed = arguments.report == "-";
+  const auto baked = bake(
+      arguments.input,
+      {arguments.output, printed ? "" : arguments.report, printed ? &report : nullptr}, context);
   if (!baked) return baked.error();
+  if (printed) return report;
   return text_of(*baked) + wrote(arguments.output) + wrote(arguments.report);
 }
 
@@ -85,11 +113,18 @@ Result<std::string> run_export(const Arguments& arguments, const JobContext& con
 }
 
 Result<std::string> run_info(const Arguments& arguments, const JobContext& context) {
-  const auto facts = baking::describe_file(arguments.input, context);
+  const auto facts = baking::describe_file(arguments.input, arguments.task.importing, context);
   if (!facts) return facts.error();
   if (arguments.json) return baking::to_json(*facts);
   std::string text;
   for (baking::Fact fact : *facts) {
+    if (const auto* repairs = std::get_if<std::vector<std::string>>(&fact.value);
+        repairs && fact.name == "repairs") {  // Sentences, so one on each line.
+      std::string lines =
+          repairs->empty() ? "none needed" : "by `rubble fracture`, which would have";
+      for (const std::string& repair : *repairs) lines.append("\n  ").append(repair);
+      fact.value = lines;
+    }
     std::replace(fact.name.begin(), fact.name.end(), '_', ' ');
     const std::string value = std::visit([](const auto& v) { return text_of(v); }, fact.value);
     text +=

@@ -59,7 +59,7 @@ Result<Collection> recall_or_compute(const Mesh& mesh, const FractureOptions& op
   if (std::optional<Collection> known = entry.load(report)) return *std::move(known);
   Result<Collection> collection = compute(mesh, options, job, report);
   if (!collection) return collection;
-  if (const auto saved = entry.save(*collection, report); !saved)
+  if (const auto saved = entry.save(*collection, report, context.cache_limit); !saved)
     report.warnings.push_back("cannot write to the fracture cache: " + saved.error().message);
   return collection;
 }

@@ -17,7 +17,9 @@ class CacheEntry {
 
   /// None if the entry is missing or damaged. Otherwise it restores the report, but for its times.
   std::optional<Collection> load(FractureReport& report) const;
-  Result<void> save(const Collection& collection, const FractureReport& report) const;
+  /// Then keeps the folder's entries within `limit` bytes.
+  Result<void> save(const Collection& collection, const FractureReport& report,
+                    uint64_t limit) const;
 
  private:
   std::string key_;

@@ -11,6 +11,8 @@
 #include <string_view>
 #include <vector>
 
+#include "importers/color.hpp"
+
 namespace rubble::importing {
 
 /// Thrown by readers with the place and cause. import_mesh adds the file's name and returns it.
@@ -24,6 +26,10 @@ constexpr size_t kMaxNodes = 10'000'000;
 constexpr int kMaxDepth = 1000;
 
 constexpr uint32_t kNoMaterial = UINT32_MAX;
+
+inline constexpr std::array kMaps{
+    &SurfaceMaterial::base_color_map, &SurfaceMaterial::metallic_roughness_map,
+    &SurfaceMaterial::normal_map, &SurfaceMaterial::occlusion_map, &SurfaceMaterial::emissive_map};
 
 struct Affine {
   Mat3d linear = Mat3d::identity();
@@ -73,8 +79,6 @@ struct Draft {
 
 Mesh finish(Draft& draft);
 
-/// From the sRGB in which most formats give colours.
-Color linear_color(double r, double g, double b, double alpha = 1);
 /// Of a Phong exponent.
 float roughness_of(double shininess);
 

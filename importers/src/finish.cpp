@@ -9,10 +9,6 @@
 namespace rubble::importing {
 namespace {
 
-constexpr std::array kMaps{&SurfaceMaterial::base_color_map,
-                           &SurfaceMaterial::metallic_roughness_map, &SurfaceMaterial::normal_map,
-                           &SurfaceMaterial::occlusion_map, &SurfaceMaterial::emissive_map};
-
 /// Calls `visit` with each array that has a row for each vertex.
 template <class Visit>
 void for_each_attribute(Mesh& mesh, Visit visit) {
@@ -215,9 +211,7 @@ void merge_vertices(Mesh& mesh) {
 
 Mesh finish(Draft& draft) {
   Mesh& mesh = draft.mesh;
-  if (mesh.triangles.empty()) throw BadFile("it has no faces");
   check_positions(draft);
-  if (mesh.parts.empty()) mesh.triangle_parts.assign(mesh.triangles.size(), draft.add_part(""));
   complete_materials(draft);
   tidy_colors_and_uvs(draft);
   complete_normals(mesh);

@@ -2,6 +2,7 @@
 #include <new>
 #include <rubble/import.hpp>
 
+#include "adjust.hpp"
 #include "readers.hpp"
 #include "text.hpp"
 
@@ -28,7 +29,7 @@ const Format& format_of(const std::filesystem::path& path) {
   throw BadFile("its extension is not that of a mesh format: " + known);
 }
 
-Result<Mesh> read(Draft& draft) {
+Result<Mesh> read(Draft& draft, const ImportOptions& options) {
   const Format& format = format_of(draft.path);
   {
     const auto file = read_file(draft.path);
@@ -36,6 +37,12 @@ Result<Mesh> read(Draft& draft) {
     if (file->empty()) throw BadFile("it is empty");
     format.read(*file, draft);
   }
+  if (draft.mesh.triangles.empty()) throw BadFile("it has no faces");
+  if (draft.mesh.parts.empty()) {
+    draft.mesh.triangle_parts.assign(draft.mesh.triangles.size(), draft.add_part(""));
+  }
+  choose_parts(draft, options);
+  scale_and_turn(draft.mesh, options);
   Mesh mesh = finish(draft);
   if (const auto valid = validate(mesh); !valid) throw BadFile(valid.error().message);
   return mesh;
@@ -44,11 +51,17 @@ Result<Mesh> read(Draft& draft) {
 }  // namespace
 }  // namespace importing
 
+std::vector<std::string> mesh_extensions() {
+  std::vector<std::string> extensions;
+  for (const auto& format : importing::kFormats) extensions.emplace_back(format.extension);
+  return extensions;
+}
+
 Result<Mesh> import_mesh(const std::filesystem::path& path, const ImportOptions& options) {
   const std::string prefix = path.string() + ": ";
   try {
     importing::Draft draft{.path = path};
-    auto mesh = importing::read(draft);
+    auto mesh = importing::read(draft, options);
     if (options.warnings) {
       for (const std::string& line : draft.warnings) options.warnings->push_back(prefix + line);
     }

@@ -83,9 +83,11 @@ void read_off(std::string_view file, Draft& draft) {
     read_vertex(lines, header, mesh, vertex_colors);
   }
   Faces faces;
-  for (int64_t f = 0; f < header.faces; ++f) {
-    next_of(f, header.faces, " faces");
+  for (int64_t f = 0; f < header.faces || lines.next(); ++f) {
+    if (f < header.faces) next_of(f, header.faces, " faces");
     const int64_t size = lines.integer();
+    if (f >= header.faces && size < 3)
+      lines.fail("there is more than the counts at the top promise");
     if (size < 0) lines.fail("a face has a negative number of corners");
     for (int64_t i = 0; i < size; ++i) {
       const int64_t v = lines.integer();
@@ -98,7 +100,10 @@ void read_off(std::string_view file, Draft& draft) {
       face_colors.push_back(*color);
     }
   }
-  if (lines.next()) lines.fail("there is more than the counts at the top promise");
+  if (int64_t(faces.sizes.size()) > header.faces) {
+    draft.warn("the count at the top promises " + std::to_string(header.faces) +
+               " faces, but there are " + std::to_string(faces.sizes.size()) + "; all were read");
+  }
 
   if (!face_colors.empty()) face_colors.resize(faces.sizes.size(), kNoColor);
   mesh.colors = to_colors(vertex_colors);

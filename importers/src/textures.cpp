@@ -8,6 +8,7 @@
 #include <core/file.hpp>
 #include <memory>
 #include <optional>
+#include <rubble/import.hpp>
 
 #include "text.hpp"
 
@@ -106,3 +107,13 @@ int32_t add_texture_file(Draft& draft, const std::string& name) {
 }
 
 }  // namespace rubble::importing
+
+rubble::Result<rubble::Texture> rubble::import_texture(const std::filesystem::path& path) try {
+  const Result<std::string> file = read_file(path);
+  if (!file) return file.error();
+  auto image = importing::portable_image(*file);
+  if (!image) return Error{path.string() + ": " + image.error().message};
+  return Texture{path.filename().string(), *std::move(image)};
+} catch (const std::bad_alloc&) {
+  return Error{path.string() + ": there is not enough memory to read it"};
+}

@@ -43,7 +43,7 @@ TEST_CASE("equal destructibles share one collection") {
     {"shape": {"type": "box"}, "fracture": {"pieces": 5}, "scale": [2, 3, 1]},
     {"shape": {"type": "box"}, "fracture": {"pieces": 5, "seed": 2}}]})",
                                            "a.json"));
-  const std::vector<Collection> assets = must(load_assets(scene, {}));
+  const std::vector<Collection> assets = must(load_assets(scene, {})).collections;
   REQUIRE(assets.size() == 5);
   CHECK(&assets[0].data() == &assets[1].data());
   CHECK(&assets[2].data() == &assets[3].data());

@@ -69,7 +69,7 @@ TEST_CASE("a destructible's files are relative to the scene") {
   const std::vector<std::filesystem::path> inputs{"shots/a.json", "shots/../m.obj", "/assets/c.rgc",
                                                   "shots/s.txt"};
   REQUIRE(scene.inputs() == inputs);
-  CHECK(scene.destructibles[0].source.fracture == FractureRecipe{1000, UINT64_MAX});
+  CHECK(scene.destructibles[0].source.fracture == FractureRecipe{{1000, UINT64_MAX}});
   CHECK(scene.destructibles[1].scale == Vec3{1, -2, 3});
   CHECK(scene.destructibles[2].source.shape == Shape(Box{{1, 2, 3}}));
 }

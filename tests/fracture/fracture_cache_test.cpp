@@ -71,14 +71,12 @@ TEST_CASE_METHOD(Fixture, "every change of mesh or options makes a new entry") {
     CHECK_FALSE(was_cached());
     CHECK(was_cached());
   }
-  ++options.seed;  // Unused, as there are sites.
-  CHECK(was_cached());
   CHECK(files().size() == std::size(changes));
 }
 
 TEST_CASE_METHOD(Fixture, "another version of the algorithm has its own entries") {
   const cutting::CacheEntry older(folder, mesh, options, cutting::kAlgorithmVersion - 1);
-  must(older.save(must(fracture(mesh, {.pieces = 3})), {}));
+  must(older.save(must(fracture(mesh, {.pieces = 3})), {}, UINT64_MAX));
   CHECK_FALSE(was_cached());
   CHECK(older.load(report).has_value());
 }

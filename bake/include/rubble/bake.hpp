@@ -6,6 +6,8 @@
 #include <filesystem>
 #include <memory>
 #include <rubble/executor.hpp>
+#include <rubble/fracture.hpp>
+#include <rubble/import.hpp>
 #include <rubble/progress.hpp>
 #include <rubble/result.hpp>
 #include <rubble/world.hpp>
@@ -22,11 +24,13 @@ struct JobContext {
   Progress progress{};
   /// If set, gets a line for each thing that was left out or assumed.
   std::vector<std::string>* warnings = nullptr;
+  uint64_t cache_limit = FractureContext{}.cache_limit;  ///< Of the fracture cache; bytes.
 };
 
 struct BakeOutputs {
   std::filesystem::path cache;   ///< Ends in .rcache.
   std::filesystem::path report;  ///< The final state and the timings, as JSON; empty for none.
+  std::string* report_text = nullptr;  ///< If set, gets the same JSON.
 };
 
 struct BakeSummary {
@@ -34,6 +38,7 @@ struct BakeSummary {
   uint64_t state_hash = 0;
   uint64_t bodies = 0, pieces = 0, bonds = 0, broken_bonds = 0;
   double mean_step_ms = 0, p99_step_ms = 0, max_step_ms = 0;
+  std::vector<std::string> repairs{};  ///< What was done to each mesh, after its name.
 };
 
 /// Simulates a scene file and records it.
@@ -50,6 +55,6 @@ struct SmashSummary {
 /// Fractures a mesh, throws a boulder at it, and leaves a scene file, a cache and an animated .glb
 /// in `folder`, which is created if need be.
 Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
-                           const JobContext& context = {});
+                           const JobContext& context = {}, const ImportOptions& importing = {});
 
 }  // namespace rubble

@@ -9,18 +9,9 @@
 #include <variant>
 #include <vector>
 
+#include "bake/settings.hpp"
+
 namespace rubble::baking {
-
-constexpr uint32_t kMaxPieces = 500'000;
-
-/// FractureOptions as a command line or a scene file gives them.
-struct FractureRecipe {
-  uint32_t pieces = FractureOptions{}.pieces;
-  uint64_t seed = FractureOptions{}.seed;
-  std::filesystem::path sites;  ///< If set, used in place of `pieces` and `seed`.
-
-  friend bool operator==(const FractureRecipe&, const FractureRecipe&) = default;
-};
 
 struct FractureSummary {
   uint64_t pieces = 0, bonds = 0;
@@ -29,24 +20,37 @@ struct FractureSummary {
   double import_ms = 0, write_ms = 0, total_ms = 0;
 };
 
-Result<FractureSummary> fracture_file(const std::filesystem::path& mesh,
-                                      const std::filesystem::path& output,
-                                      const FractureRecipe& recipe, const JobContext& context);
+struct FractureTask {
+  ImportOptions importing;
+  FractureRecipe recipe;
+};
+
+Result<FractureSummary> fracture_file(const std::filesystem::path& input,
+                                      const std::filesystem::path& output, const FractureTask& task,
+                                      const JobContext& context);
 
 /// `input` is a collection or a cache.
 Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,
                          const JobContext& context);
 
+struct PartFacts {
+  std::string name;
+  uint64_t triangles = 0;
+  Vec3 size;  ///< m
+};
+
 /// One thing that is true of a file.
 struct Fact {
   std::string name;
-  std::variant<bool, uint64_t, double, Vec3, std::string, std::vector<std::string>> value;
+  std::variant<bool, uint64_t, double, Vec3, std::string, std::vector<std::string>,
+               std::vector<PartFacts>>
+      value;
   std::string unit;
 };
 
 /// Of a mesh, a collection or a cache.
 Result<std::vector<Fact>> describe_file(const std::filesystem::path& path,
-                                        const JobContext& context);
+                                        const ImportOptions& importing, const JobContext& context);
 
 std::string to_json(const FractureSummary& summary);
 std::string to_json(const std::vector<Fact>& facts);

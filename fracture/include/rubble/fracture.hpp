@@ -21,6 +21,7 @@ struct Interior {
   std::optional<Color> color{};  ///< Tints the texture. Unset, grey, or white under a texture.
   Texture texture{};             ///< None if it has no bytes.
   float texture_size = 1;        ///< How far the image reaches before it repeats; m.
+  bool operator==(const Interior&) const = default;
 };
 
 /// What to make. The same mesh and options always give the same collection.
@@ -40,6 +41,8 @@ struct FractureOptions {
   /// How far a collision hull may stand off its piece, as a share of the mesh's diagonal.
   float hull_tolerance = 0.01f;
   uint32_t hull_vertices = 32;  ///< The most in one hull.
+
+  bool operator==(const FractureOptions&) const = default;
 };
 
 struct FractureReport {
@@ -74,6 +77,18 @@ Result<std::vector<Vec3d>> load_sites(const std::filesystem::path& path);
 
 /// $RUBBLE_CACHE_DIR, else "rubble" in $XDG_CACHE_HOME or ~/.cache; empty if there is no home.
 std::filesystem::path default_fracture_cache_folder();
+
+struct FractureCacheSize {
+  uint64_t entries = 0, bytes = 0;
+};
+
+/// A folder that is not there is empty.
+Result<FractureCacheSize> measure_fracture_cache(const std::filesystem::path& folder);
+
+/// Removes the least recently used entries until at most `keep` bytes are left, and returns what it
+/// removed. It touches no other file, and is safe while other processes use the folder.
+Result<FractureCacheSize> clear_fracture_cache(const std::filesystem::path& folder,
+                                               uint64_t keep = 0);
 
 /// What `fracture` would find in a mesh. Vertices at the same position count as one.
 struct MeshDiagnosis {
