@@ -100,6 +100,63 @@ TEST_CASE("the outer surface keeps its attributes") {
   }
 }
 
+TEST_CASE("each side of a cube keeps its own material") {
+  Mesh source = painted(full_block(1).mesh());
+  const auto side_of = [](Vec3d area) {
+    const Vec3d normal = normalized(area);
+    return uint32_t(std::lround(dot(normal, {1, 2, 3}) + 3) - (dot(normal, {1, 1, 1}) > 0));
+  };
+  source.materials.clear();
+  for (int side = 0; side < 6; ++side) source.materials.push_back({.name = std::to_string(side)});
+  for (size_t t = 0; t < source.triangles.size(); ++t) {
+    const auto at = [&](int k) { return Vec3d(source.positions[source.triangles[t][k]]); };
+    source.triangle_materials[t] = side_of(area_of({at(0), at(1), at(2)}));
+  }
+  const Collection collection = sound_fracture(source, {.pieces = 40});
+  const Mesh& mesh = collection.data().mesh;
+  std::array<double, 6> areas{};
+  for_each_triangle(collection, false, [&](uint32_t t, const std::array<Vec3d, 3>& corners) {
+    areas.at(mesh.triangle_materials[t]) += length(area_of(corners));
+    REQUIRE(mesh.materials[mesh.triangle_materials[t]].name ==
+            std::to_string(side_of(area_of(corners))));
+    for (int k = 0; k < 3; ++k)
+      REQUIRE(attribute_error(mesh, mesh.triangles[t][k], corners[k], source,
+                              source.triangles[mesh.triangle_parts[t]]) < 1e-4);
+  });
+  for (const double area : areas) CHECK(area == Approx(1));
+}
+
+TEST_CASE("cut faces take the interior's colour, texture and texture size") {
+  const Mesh source = painted(frame().mesh());
+  const Texture wood{"wood.jpg", {0xff, 0xd8, 0xff, 0xe0}};
+  const std::optional<Color> color =
+      GENERATE(std::optional<Color>{}, std::optional{Color{1, 0.5f, 0}});
+  const Collection collection =
+      sound_fracture(source, {.pieces = 10, .interior = {color, wood, 0.25f}});
+  const Mesh& mesh = collection.data().mesh;
+  const SurfaceMaterial& material = mesh.materials.back();
+  CHECK(material.base_color == color.value_or(Color{}));
+  CHECK(mesh.textures == std::vector{source.textures[0], wood});
+  CHECK(material.base_color_map == TextureSlot{1});
+  double metres = 0, repeats = 0;
+  for_each_triangle(collection, true, [&](uint32_t t, const std::array<Vec3d, 3>& corners) {
+    REQUIRE(mesh.materials[mesh.triangle_materials[t]] == material);
+    const Vec2 a = mesh.uv_sets[0][mesh.triangles[t][0]], b = mesh.uv_sets[0][mesh.triangles[t][1]];
+    metres += length(corners[1] - corners[0]);
+    repeats += std::hypot(b.x - a.x, b.y - a.y);
+  });
+  CHECK(metres / repeats == Approx(0.25));
+}
+
+TEST_CASE("a bad interior is an error") {
+  const auto with = [](const Interior& interior) {
+    return fracture(torus(), {.interior = interior});
+  };
+  check_error(with({.texture = {"wood.gif", {'G', 'I', 'F'}}}), "wood.gif is not a PNG or JPEG");
+  check_error(with({.color = Color{255, 0, 0}}), "from 0 to 1");
+  check_error(with({.texture_size = 0}), "texture size");
+}
+
 TEST_CASE("cut faces are flat, of the interior material, with one UV unit to the metre") {
   const Mesh source = GENERATE(painted(frame().mesh()), torus());
   const FractureOptions options =

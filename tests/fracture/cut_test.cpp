@@ -153,6 +153,45 @@ TEST_CASE("islands of one cell are separate pieces") {
   CHECK(cubes.bonds().empty());
 }
 
+TEST_CASE("a ladder's rungs become islands, each in its place") {
+  const Blocks ladder({7, 11, 1}, [](int x, int y, int) { return x % 6 == 0 || y % 2 == 1; });
+  const Collection collection =
+      sound_fracture(ladder.mesh(), {.sites = {{3.5, 5, 0}, {0.5, 5, 0}, {6.5, 5, 0}}});
+  REQUIRE(collection.pieces().size() == 7);
+  std::vector<Piece> rungs(collection.pieces().begin(), collection.pieces().begin() + 5);
+  std::ranges::sort(rungs, {}, [](const Piece& rung) { return rung.center.y; });
+  for (size_t i = 0; i < rungs.size(); ++i) {
+    CHECK(length(rungs[i].center - Vec3{3.5f, 1.5f + 2 * float(i), 0.5f}) < 1e-5f);
+    CHECK(rungs[i].volume == Approx(3));
+  }
+  CHECK(collection.bonds().size() == 10);
+}
+
+TEST_CASE("a cut face may have several holes") {
+  const Blocks sieve({7, 7, 2}, [](int x, int y, int) { return x % 2 == 0 || y % 2 == 0; });
+  const Collection halves = sound_fracture(sieve.mesh(), {.sites = {{3, 3, 0}, {3, 3, 1}}});
+  REQUIRE(halves.bonds().size() == 1);
+  CHECK(measure_piece(halves, 0).interior_area == Approx(49 - 9));
+  CHECK(measure_piece(halves, 0).volume == Approx(20));
+}
+
+TEST_CASE("a torus is cut alike at 1 mm, at 1 km and 10 km from the origin") {
+  const auto [scale, offset] =
+      GENERATE(std::pair{1e-3f / 2.8f, 0.0f}, std::pair{1e3f / 2.8f, 0.0f}, std::pair{1.0f, 1e4f});
+  std::vector<Vec3d> sites = sites_around(torus(), 20, 1);
+  const Collection usual = sound_fracture(torus(), {.sites = sites});
+  for (Vec3d& site : sites) site = site * scale + Vec3d{offset, 0, 0};
+  const Mesh mesh = moved(torus(), {{offset, 0, 0}}, scale);
+  const Collection collection = sound_fracture(mesh, {.sites = sites});
+  REQUIRE(collection.pieces().size() == usual.pieces().size());
+  // Floats are 1 mm apart out there.
+  const double slack = offset > 0 ? 1e-3 : 1e-5;
+  for (size_t i = 0; i < usual.pieces().size(); ++i)
+    CHECK(collection.pieces()[i].volume / std::pow(scale, 3) ==
+          Approx(usual.pieces()[i].volume).margin(slack));
+  CHECK(sound_fracture(mesh, {.pieces = 50}).pieces().size() == 50);
+}
+
 TEST_CASE("a cavity belongs to the piece around it") {
   const Mesh nested =
       together({hollow_block().mesh(), box({2.5, 2.5, 2.5}, {2, 2, 2}),
@@ -187,7 +226,7 @@ TEST_CASE("every spread site gives a piece, at any size and place") {
                              moved(torus(), {{1000, -2000, 500}}), box({}, {4, 3, 0.001f}),
                              box({}, {0.01f, 20, 0.01f}), hollow_block().mesh());
   for (const uint32_t pieces : {1, 2, 7, 300})
-    CHECK(sound_fracture(mesh, {.pieces = pieces, .seed = pieces}).pieces().size() >= pieces);
+    CHECK(sound_fracture(mesh, {.pieces = pieces, .seed = pieces}).pieces().size() == pieces);
 }
 
 TEST_CASE("spread sites follow the volume, and the seed") {
