@@ -28,6 +28,29 @@ void contains(const Region& region, std::span<const Vec3> points, std::span<uint
   });
 }
 
+bool crosses(const Region& region, Vec3 from, Vec3 to) {
+  if (may_reach(region, from, 0) || may_reach(region, to, 0)) return true;
+  const Quat rotation = to_local(region);
+  const Vec3 start = rotation * (from - region.pose.position), travel = rotation * (to - from);
+  if (region.kind == Region::Kind::HalfSpace || length_squared(travel) == 0) return false;
+  if (region.kind == Region::Kind::Sphere) {
+    const float nearest = std::clamp(-dot(start, travel) / length_squared(travel), 0.0f, 1.0f);
+    return length(start + travel * nearest) <= region.radius;
+  }
+  float enter = 0, leave = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float low = -region.size[axis] / 2 - start[axis],
+                high = region.size[axis] / 2 - start[axis];
+    if (travel[axis] == 0) {
+      if (low > 0 || high < 0) return false;
+      continue;
+    }
+    enter = std::max(enter, std::min(low / travel[axis], high / travel[axis]));
+    leave = std::min(leave, std::max(low / travel[axis], high / travel[axis]));
+  }
+  return enter <= leave;
+}
+
 bool may_reach(const Region& region, Vec3 center, float radius) {
   return distance_outside(region, to_local(region), center) <= radius;
 }

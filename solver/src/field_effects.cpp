@@ -86,8 +86,6 @@ void FieldEffects::update(double time) {
         starting) {
       visited_.resize(dynamics_.bodies.slot_count());
       std::iota(visited_.begin(), visited_.end(), 0);
-    } else {
-      visited_.insert(visited_.end(), dynamics_.just_slept().begin(), dynamics_.just_slept().end());
     }
     for (const uint32_t body : visited_) kill(entry.field.region, body);
   });
@@ -109,6 +107,23 @@ void FieldEffects::act(double time) {
         dynamics_.lull(body, std::get<Sleep>(field.effect).speed);
     }
   });
+}
+
+void FieldEffects::sweep(double time) {
+  const auto share_at = [&](double moment) {
+    return float(std::clamp((moment - time) / dynamics_.context.dt, 0.0, 1.0));
+  };
+  traps_.clear();
+  fields_.for_each([&](FieldId, const Entry& entry) {
+    if (entry.active && is<Kill>(entry.field))
+      traps_.push_back(
+          {entry.field.region, share_at(entry.field.start), share_at(entry.field.end)});
+  });
+  if (traps_.empty()) return;
+  visited_ = dynamics_.bodies.awake;
+  visited_.insert(visited_.end(), dynamics_.just_slept().begin(), dynamics_.just_slept().end());
+  for (const uint32_t body : visited_)
+    if (dynamics_.bodies.is_dynamic(body)) kill_on_path(body);
 }
 
 void FieldEffects::stop(Entry& entry) {
@@ -145,10 +160,48 @@ void FieldEffects::kill(const Region& region, uint32_t body) {
     find_pieces(region, body);
     if (!inside_.empty()) destructibles_.remove_pieces(body, inside_);
   } else if (dynamics_.bodies.is_dynamic(body) && contains_center(region, body)) {
-    events_.removals.push_back(
-        {.body = ordinary_.id_of(body), .transform = dynamics_.bodies.frame(body)});
-    ordinary_.remove(body);
+    remove_ordinary(body);
   }
+}
+
+void FieldEffects::kill_on_path(uint32_t body) {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  // Colliders are still where the step began.
+  const uint32_t collider = bodies.compound[body].colliders[0];
+  const dynamics::ColliderState& placed = dynamics_.colliders.state[collider];
+  const Transform before{
+      placed.position - placed.rotation * dynamics_.colliders.info[collider].offset,
+      placed.rotation},
+      after = bodies.frame(body);
+  const auto is_caught = [&](Vec3 point) {
+    const Vec3 from = before * point, travel = after * point - from;
+    return std::ranges::any_of(traps_, [&](const Trap& trap) {
+      return crosses(trap.region, from + travel * trap.start, from + travel * trap.end);
+    });
+  };
+
+  const Cluster* cluster = destructibles_.cluster_of(body);
+  if (!cluster) {
+    if (is_caught(bodies.local_center[body])) remove_ordinary(body);
+    return;
+  }
+  const float reach = length(bodies.position[body] - before * bodies.local_center[body]) +
+                      bodies.turning_radius[body];
+  if (std::ranges::none_of(traps_, [&](const Trap& trap) {
+        return may_reach(trap.region, bodies.position[body], reach);
+      }))
+    return;
+  const auto pieces = destructibles_.all()[cluster->destructible].asset->collection.pieces();
+  inside_.clear();
+  for (const uint32_t piece : cluster->pieces)
+    if (is_caught(pieces[piece].center)) inside_.push_back(piece);
+  if (!inside_.empty()) destructibles_.remove_pieces(body, inside_);
+}
+
+void FieldEffects::remove_ordinary(uint32_t body) {
+  events_.removals.push_back(
+      {.body = ordinary_.id_of(body), .transform = dynamics_.bodies.frame(body)});
+  ordinary_.remove(body);
 }
 
 void FieldEffects::push(const Field& field, float strength, uint32_t body) {

@@ -24,6 +24,8 @@ class FieldEffects {
   void update(double time);
   /// Applies forces, accelerations and sleep.
   void act(double time);
+  /// After that step has moved the bodies, kills what passed through a region on the way.
+  void sweep(double time);
 
  private:
   struct Hold {
@@ -37,10 +39,18 @@ class FieldEffects {
     std::vector<Hold> holds;
   };
 
+  /// A kill region, and the shares of the step at which it starts and ends.
+  struct Trap {
+    Region region;
+    float start, end;
+  };
+
   void stop(Entry& entry);
   void wake_within(const Region& region);
   void anchor_newcomers(Entry& entry);
   void kill(const Region& region, uint32_t body);
+  void kill_on_path(uint32_t body);
+  void remove_ordinary(uint32_t body);
   void push(const Field& field, float strength, uint32_t body);
   /// Lists in `inside_` the cluster's pieces that are in the region.
   void find_pieces(const Region& region, uint32_t body);
@@ -53,6 +63,7 @@ class FieldEffects {
   Events& events_;
   Slots<FieldId, Entry> fields_;
   std::vector<uint32_t> visited_, inside_;
+  std::vector<Trap> traps_;
   std::vector<Vec3> points_;
   std::vector<uint8_t> flags_;
 };

@@ -92,6 +92,7 @@ void World::State::publish() {
   stats.pairs = uint32_t(dynamics.pairs.size());
   stats.contacts = uint32_t(dynamics.contacts.size());
   dynamics.settle();
+  fields.sweep(time);
   stats.awake_bodies = uint32_t(awake.size());
   time += dynamics.context.dt;
 }

@@ -225,7 +225,7 @@ TEST_CASE("the top of a post falls when the post is shot through") {
       world.add_destructible(fractured({0.25f, 3, 0.25f}, 100, 1), {.position = {0, 1.5f, 0}}));
   must(world.add_field({Anchor{}, Region::below(0.05f)}));
   add_ball(world, {0, 1, -0.5f}, {0, 0, 40});
-  run(world, 4);
+  run(world, 12);  // Chips tumble far, and bound high on the way.
   const std::vector<PieceState> pieces = pieces_of(world, post);
   CHECK(std::ranges::any_of(pieces, &PieceState::fixed));
   CHECK(std::ranges::all_of(pieces, [](const PieceState& p) { return p.center.y < 1.2f; }));
@@ -268,6 +268,83 @@ TEST_CASE("breaking gives the same bits, whatever the threads and instruction se
     CHECK(hash_with({.simd = simd}) == expected);
     CHECK(hash_with({.executor = make_executor(2), .simd = simd}) == expected);
   }
+}
+
+TEST_CASE("a block that lands flat breaks the more, the further it falls") {
+  const uint32_t pieces = GENERATE(100, 500);
+  const Collection collection = fractured({1, 1, 1}, pieces, 2);
+  const auto damage_from = [&](float height) {
+    World world;
+    add_ground(world);
+    const DestructibleId block = must(world.add_destructible(
+        collection,
+        {.position = {0, 0.6f, 0}, .velocity = {0, -std::sqrt(2 * kGravity * height), 0}}));
+    run(world, 0.1f);
+    return std::pair(float(count_broken(world, block)) / float(collection.bonds().size()),
+                     count_clusters(world, block));
+  };
+  // Density × wave speed × speed reaches the crushing strength from 6.4 m.
+  const auto low = damage_from(0.5f), middle = damage_from(10), high = damage_from(30);
+  CAPTURE(pieces);
+  CHECK(low.second == 1);
+  CHECK(middle.second > pieces / 20);
+  CHECK(middle.first > 0.1f);
+  CHECK(high.first > middle.first);
+  CHECK(high.second > middle.second);
+}
+
+TEST_CASE("a spinning bar breaks on the ground at any frame rate") {
+  const Collection collection = fractured({3, 0.2f, 0.2f}, 100, 1);
+  const float fps = GENERATE(24.0f, 60.0f, 240.0f), spin = GENERATE(30.0f, 50.0f, 100.0f);
+  CAPTURE(fps, spin);
+  World world;
+  add_ground(world);
+  const DestructibleId bar = must(world.add_destructible(
+      collection, {.position = {0, 3, 0}, .angular_velocity = {0, 0, spin}}));
+  run(world, 0.75f, 1 / fps);
+  CHECK(count_clusters(world, bar) > 5);
+}
+
+TEST_CASE("a kinematic ram breaks through an anchored wall, however slowly") {
+  const float speed = GENERATE(0.05f, 0.5f);
+  CAPTURE(speed);
+  Scene scene(wall_of(200, 1), 0, {}, 5);
+  add(scene.world, {.shape = Box{},
+                    .motion = Motion::Kinematic,
+                    .position = {0, 1.7f, -0.61f},
+                    .velocity = {0, 0, speed}});
+  run(scene.world, 0.3f / speed, 1.0f / 30);
+  for (const PieceState& piece : pieces_of(scene.world, scene.wall))
+    if (piece.fixed)
+      CHECK(std::max(std::abs(piece.center.x), std::abs(piece.center.y - 1.7f)) > 0.5f);
+}
+
+TEST_CASE("a kinematic body crushes a block against the ground, but not along it") {
+  const float speed = GENERATE(0.1f, 0.4f, 3.0f);
+  const bool down = GENERATE(true, false);
+  CAPTURE(speed, down);
+  World world;
+  add_ground(world);
+  const DestructibleId block =
+      must(world.add_destructible(fractured({1, 1, 1}, 100, 1), {.position = {0, 0.5f, 0}}));
+  const Vec3 path = down ? Vec3{0, -1, 0} : Vec3{1, 0, 0};
+  add(world, {.shape = Box{{2, 2, 2}},
+              .motion = Motion::Kinematic,
+              .position = Vec3{0, 0.5f, 0} - path * 1.52f,
+              .velocity = path * speed});
+  run(world, 0.2f / speed);
+  CHECK((count_clusters(world, block) > 10) == down);
+}
+
+TEST_CASE("a stiffer wall is no harder to break") {
+  const float modulus = GENERATE(1e12f, 1e14f, 1e15f);
+  CAPTURE(modulus);
+  World world;
+  const DestructibleId wall =
+      must(world.add_destructible(wall_of(100, 1), {.material = {.young_modulus = modulus}}));
+  add_ball(world, {0, 0.2f, -0.26f}, {0, 0, 20});
+  run(world, 0.05f);
+  CHECK(count_clusters(world, wall) > 1);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Rigid bodies, against mechanics worked out by hand.
 #include <numbers>
 
+#include "blocks.hpp"
 #include "brute_force.hpp"
 #include "stage.hpp"
 
@@ -220,6 +221,48 @@ TEST_CASE("a near miss is not a hit, at any speed") {
     run(world, 3 / velocity.z);
     CAPTURE(trial, start.y, velocity.z);
     REQUIRE(length(state(world, shot).velocity - velocity) < 0.01f * velocity.z);
+  }
+}
+
+TEST_CASE("a box that lands flat stays where it lands") {
+  const Vec3 size = GENERATE(Vec3{1, 1, 1}, Vec3{2, 0.2f, 1}, Vec3{0.2f, 2, 0.2f});
+  const float height = GENERATE(0.2f, 3.0f, 10.0f, 30.0f), fps = GENERATE(24.0f, 60.0f, 240.0f);
+  CAPTURE(size.y, height, fps);
+  World world;
+  add_ground(world);
+  const BodyId box = add(world, {.shape = Box{size}, .position = {0, size.y / 2 + height, 0}});
+  run(world, 4, 1 / fps);
+  CHECK(length(state(world, box).position - Vec3{0, size.y / 2, 0}) < 0.005f);
+}
+
+TEST_CASE("a cluster that lands flat on many pieces stays where it lands") {
+  const Vec3 size = GENERATE(Vec3{1, 1, 1}, Vec3{2, 0.2f, 1});
+  const float height = GENERATE(0.2f, 3.0f, 10.0f, 30.0f), fps = GENERATE(24.0f, 60.0f, 240.0f);
+  CAPTURE(size.y, height, fps);
+  World world;
+  add_ground(world);
+  const Collection collection = boxes(even_cuts(size, {6, 1, 5}));
+  const DestructibleId cluster = must(world.add_destructible(
+      collection, {.material = {.tension = 1e12f, .shear = 1e12f, .compression = 1e12f},
+                   .position = {0, size.y / 2 + height, 0}}));
+  run(world, 4, 1 / fps);
+  const Vec3 corner = collection.pieces()[0].center + Vec3{0, size.y / 2, 0};
+  CHECK(length(pieces_of(world, cluster)[0].center - corner) < 0.02f);
+}
+
+TEST_CASE("boxes that meet squarely gain no spin") {
+  const float speed = GENERATE(2.0f, 10.0f, 40.0f), twist = GENERATE(0.0f, 0.5f);
+  CAPTURE(speed, twist);
+  World world(kWeightless);
+  const BodyId still = add(world, {.shape = Box{}});
+  const BodyId thrown = add(world, {.shape = Box{},
+                                    .position = {0, 0, -2},
+                                    .rotation = about({0, 0, 1}, twist),
+                                    .velocity = {0, 0, speed}});
+  run(world, 1);
+  for (const BodyId body : {still, thrown}) {
+    CHECK(length(state(world, body).angular_velocity) < 1e-3f * speed);
+    CHECK(length(state(world, body).velocity - Vec3{0, 0, speed / 2}) < 0.01f * speed);
   }
 }
 

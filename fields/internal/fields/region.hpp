@@ -10,6 +10,9 @@ namespace rubble {
 /// Sets `inside` to 1 for each point in the region or on its surface, and to 0 for the others.
 void contains(const Region& region, std::span<const Vec3> points, std::span<uint8_t> inside);
 
+/// Whether any point of the straight path is in the region.
+bool crosses(const Region& region, Vec3 from, Vec3 to);
+
 /// False only if no point within `radius` of `center` is in the region.
 bool may_reach(const Region& region, Vec3 center, float radius);
 

@@ -5,6 +5,7 @@
 
 #include "breaking/lattice.hpp"
 #include "collision/geometry.hpp"
+#include "rotation.hpp"
 
 namespace rubble::breaking {
 
@@ -38,7 +39,7 @@ inline Quat small_rotation(Vec3 turn) {
 
 inline Transform Body::pose_at(float time) const {
   if (time == 0) return pose;
-  const Quat rotation = small_rotation(velocity.angular * time) * pose.rotation;
+  const Quat rotation = normalized(rotation_by(velocity.angular * time) * pose.rotation);
   return {center_at(time) - rotation * center, rotation};
 }
 

@@ -10,8 +10,11 @@ namespace {
 // crushing of the surface: a rigid contact would shatter a block that fell from a table.
 constexpr float kStrikerStiffness = 0.02f;
 constexpr float kGroundStiffness = 0.01f;
+/// A flat face has no corner to crush. Its contact has this share of the stiffness of the material
+/// behind it, so that the stress comes near density × wave speed × speed.
+constexpr float kFaceStiffness = 0.3f;
 
-constexpr int kMostAdvances = 64;
+constexpr int kMostAdvances = 256;
 
 float inverse_mass_along(const Body& body, const Impact& impact) {
   if (body.mass == 0) return 0;
@@ -30,6 +33,14 @@ float contact_stiffness(const Body& target, const Body& striker) {
   float stiffness = stiffness_of(target.cluster);
   if (striker.can_break()) stiffness = std::min(stiffness, stiffness_of(striker.cluster));
   return stiffness * (striker.mass > 0 ? kStrikerStiffness : kGroundStiffness);
+}
+
+float face_stiffness(const Body& target, const Body& striker, Vec3 normal) {
+  const auto of = [&](const Body& body) {
+    const float thickness = dot(abs(inverse(body.pose.rotation) * normal), body.bounds.size());
+    return kFaceStiffness * body.cluster.network->modulus / thickness;
+  };
+  return striker.can_break() ? std::min(of(target), of(striker)) : of(target);
 }
 
 bool could_break(const Body& target, const Body& striker, const Impact& impact) {
@@ -55,6 +66,7 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
     const std::span<const Touch> touches = finder.find({target, time}, {striker, time}, margin);
     float wait = (touches.empty() ? std::max(margin, finder.clearance()) : margin) / speed;
     Impact impact;
+    float first = Bounds::kFar;
     for (const Touch& touch : touches) {
       const float closing = dot(target.velocity.at(touch.point - target.center_at(time)) -
                                     striker.velocity.at(touch.point - striker.center_at(time)),
@@ -62,9 +74,14 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
       if (closing <= least_speed) continue;
       if (touch.depth > -near && closing > impact.speed)
         impact = {time, touch.point, touch.normal, closing};
+      if (touch.depth > -near) first = std::min(first, std::max(-touch.depth, 0.0f) / closing);
       wait = std::min(wait, (-touch.depth - near / 2) / closing);
     }
-    if (impact.speed > 0) return impact;
+    if (impact.speed > 0) {
+      // On to the very touch: in a stiff body, a wave would be over before the gap had closed.
+      impact.time += std::min(first, near / impact.speed);
+      return impact;
+    }
     time += wait;
   }
   return std::nullopt;

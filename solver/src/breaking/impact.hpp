@@ -20,8 +20,16 @@ inline float harmless_speed(const Network& network) { return 0.5f * network.crit
 /// A striker that breaks in and keeps this speed is on its way through; m/s.
 inline float piercing_speed(const Network& network) { return 2 * network.critical_speed; }
 
+/// A press at this speed loads the material to its strength within one wave; m/s.
+inline float pressing_speed(const Network& network) {
+  return network.critical_speed * std::max(1.0f, network.compression / (8 * network.tension));
+}
+
 /// Of the whole contact between a cluster and a striker; N/m.
 float contact_stiffness(const Body& target, const Body& striker);
+
+/// What each square metre of flat contact with this normal adds to that; N/m³.
+float face_stiffness(const Body& target, const Body& striker, Vec3 normal);
 
 /// The gate: whether the impact's peak stress and peak force could both break a bond of `target`.
 bool could_break(const Body& target, const Body& striker, const Impact& impact);

@@ -15,6 +15,7 @@ struct Twist {
   Vec3 linear, angular;
 
   Vec3 at(Vec3 arm) const { return linear + cross(angular, arm); }
+  Twist operator*(float scale) const { return {linear * scale, angular * scale}; }
   friend bool operator==(const Twist&, const Twist&) = default;
 };
 

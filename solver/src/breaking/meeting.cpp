@@ -5,15 +5,24 @@
 #include "breaking/impact.hpp"
 
 namespace rubble::breaking {
+namespace {
 
-void Meeting::start(Parties parties) {
+/// A press goes on until the surface is crushed firm, and its contact is this much stiffer.
+constexpr float kFirm = 50;
+
+}  // namespace
+
+void Meeting::start(Parties parties, Load load) {
   parties_ = parties;
-  stiffness_ = contact_stiffness(parties[0]->body, parties[1]->body);
+  stiffness_ =
+      contact_stiffness(parties[0]->body, parties[1]->body) * (load == Load::Press ? kFirm : 1);
   contacts_.clear();
 }
 
 Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
   Contact contact{.hulls = touch.hulls};
+  contact.stiffness =
+      touch.area * face_stiffness(parties_[0]->body, parties_[1]->body, touch.normal);
   for (int i = 0; i < 2; ++i) {
     const Body& body = parties_[i]->body;
     Lattice& lattice = parties_[i]->lattice;
@@ -84,8 +93,8 @@ float Meeting::push(float dt) {
   for (Contact& contact : contacts_) {
     if (contact.share == 0) continue;
     const float too_fast = closing_speed(contact) + std::min(contact.depth, 0.0f) / dt;
-    const float impulse = std::min(too_fast / contact.inverse_mass,
-                                   stiffness_ * deepest * (contact.share / shares) * dt);
+    const float force = (stiffness_ * (deepest / shares) + contact.stiffness) * contact.share;
+    const float impulse = std::min(too_fast / contact.inverse_mass, force * dt);
     if (!(impulse > 0)) continue;
     apply(contact, impulse);
     total += impulse;

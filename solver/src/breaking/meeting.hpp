@@ -12,6 +12,11 @@
 
 namespace rubble::breaking {
 
+enum class Load {
+  Blow,
+  Press,  ///< By something that nothing stops, on a target that cannot get away.
+};
+
 /// A body in a wave.
 struct Party {
   Body body;
@@ -26,7 +31,7 @@ class Meeting {
   using Parties = std::array<Party*, 2>;
 
   /// The parties must stay where they are until the wave ends.
-  void start(Parties parties);
+  void start(Parties parties, Load load);
   /// Replaces the contacts with these, which were found `time` into the wave.
   void refresh(std::span<const Touch> touches, float time);
   /// Applies one step's impulses, and returns their sum.
@@ -45,10 +50,11 @@ class Meeting {
     std::array<uint32_t, 2> hulls{};
     std::array<Side, 2> sides;
     float inverse_mass = 0;
-    float coasting = 0;  ///< The speed of approach from the bodies' rigid motion.
-    float depth = 0;     ///< Beyond `excused`.
-    float excused = 0;   ///< Overlap that was there before the wave, and does not push.
-    float share = 0;     ///< The depth that it would reach in this step.
+    float stiffness = 0;  ///< Its own, from its flat area; N/m.
+    float coasting = 0;   ///< The speed of approach from the bodies' rigid motion.
+    float depth = 0;      ///< Beyond `excused`.
+    float excused = 0;    ///< Overlap that was there before the wave, and does not push.
+    float share = 0;      ///< The depth that it would reach in this step.
     bool pushed = false;
   };
 

@@ -125,6 +125,7 @@ Network::Network(const Collection& collection, const Material& material)
     : density(material.density),
       modulus(kSoftening * material.young_modulus),
       tension(material.tension),
+      compression(material.compression),
       wave_speed(std::sqrt(modulus / density)),
       critical_speed(tension / (density * wave_speed)) {
   nodes.reserve(collection.pieces().size());

@@ -53,11 +53,12 @@ struct Network {
   std::vector<Spring> springs;  ///< One for each bond.
   std::vector<uint32_t> bonds_by_piece;
 
-  float density = 0;     ///< kg/m³
-  float modulus = 0;     ///< Softened; Pa.
-  float tension = 0;     ///< Pa
-  float wave_speed = 0;  ///< m/s
-  float time_step = 0;   ///< No longer step is sure to be stable; s.
+  float density = 0;      ///< kg/m³
+  float modulus = 0;      ///< Softened; Pa.
+  float tension = 0;      ///< Pa
+  float compression = 0;  ///< Pa
+  float wave_speed = 0;   ///< m/s
+  float time_step = 0;    ///< No longer step is sure to be stable; s.
   /// A face that is stopped from this speed feels the tensile strength; m/s.
   float critical_speed = 0;
 };

@@ -10,6 +10,9 @@ namespace {
 using collision::Frame;
 using collision::Geometry;
 
+/// A face lies flat if it rises by less than this share of its piece's radius.
+constexpr float kFlat = 0.1f;
+
 // Costs, in spring steps.
 constexpr uint64_t kPieceWork = 2, kCollideWork = 200;
 
@@ -46,6 +49,20 @@ Vec3 middle_of(const collision::Manifold& manifold, float band) {
     weights += weight;
   }
   return sum / weights;
+}
+
+/// The area between the points that are within `band` of the deepest.
+float flat_area(const collision::Manifold& manifold, float band) {
+  std::array<Vec3, collision::kMaxContactPoints> corners;
+  size_t count = 0;
+  for (const auto& point : manifold.touching())
+    if (point.separation < manifold.gap + band) corners[count++] = point.position;
+  if (count < 3) return 0;
+  // The corners are in no order. Of the ways to pair them, the diagonals span the most.
+  const Vec3 a = corners[0], b = corners[1], c = corners[2], d = corners[count - 1];
+  return std::max({length(cross(a - b, c - d)), length(cross(a - c, b - d)),
+                   length(cross(a - d, b - c))}) /
+         2;
 }
 
 }  // namespace
@@ -109,7 +126,8 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
                           .arms = {point - a.center, point - b.center},
                           .point = point,
                           .normal = pose_a.rotation * manifold.normal,
-                          .depth = -manifold.gap});
+                          .depth = -manifold.gap,
+                          .area = flat_area(manifold, kFlat * std::min(a.radius, b.radius))});
     }
 }
 

@@ -17,6 +17,7 @@ struct Touch {
   Vec3 point;
   Vec3 normal;      ///< From the target into the striker.
   float depth = 0;  ///< Negative across a gap.
+  float area = 0;   ///< Over which two faces lie flat on each other; m².
 };
 
 /// A body as it stands at some time, with its pieces displaced by `lattice` if there is one.

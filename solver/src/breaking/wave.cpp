@@ -47,7 +47,7 @@ class Lull {
 
 }  // namespace
 
-void Wave::start(std::span<const Body> bodies) {
+void Wave::start(std::span<const Body> bodies, Load load) {
   count_ = bodies.size();
   while (parties_.size() < count_) parties_.push_back({.lattice = Lattice(simd_)});
   meetings_.resize(parties_.size());
@@ -63,7 +63,7 @@ void Wave::start(std::span<const Body> bodies) {
       party.lattice.reset(1 / body.mass, invert_inertia(body.inertia));
     else
       party.lattice.reset(0, {});
-    if (i > 0) meetings_[i - 1].start({parties_.data(), &party});
+    if (i > 0) meetings_[i - 1].start({parties_.data(), &party}, load);
   }
   time_ = 0;
   work_ = 0;
@@ -124,8 +124,8 @@ bool Wave::is_pierced() const {
          length(travel) > kPierced * target.body.cluster.piece_size();
 }
 
-void Wave::run(std::span<const Body> bodies) {
-  start(bodies);
+void Wave::run(std::span<const Body> bodies, Load load) {
+  start(bodies, load);
   const Schedule schedule = plan();
   Lull lull;
   bool pierced = false;
@@ -147,7 +147,8 @@ void Wave::run(std::span<const Body> bodies) {
 
     time_ = float(step + 1) * schedule.dt;
     lull.record(impulse, calm, schedule.dt);
-    if (lull.is_over(schedule.crossing, touching)) break;
+    const bool loading = load == Load::Press && touching && breaks(0).empty();
+    if (!loading && lull.is_over(schedule.crossing, touching)) break;
     pierced = pierced || (time_ >= schedule.stopping && is_pierced());
     if (pierced && time_ >= schedule.crossing) break;
   }

@@ -23,7 +23,7 @@ class Wave {
   /// The first body is the target, a cluster that can break. The second strikes it and any others
   /// support it; they do not meet each other. Those that are clusters carry the wave and may break
   /// too.
-  void run(std::span<const Body> bodies);
+  void run(std::span<const Body> bodies, Load load = Load::Blow);
 
   // What the last run did to the body with this index. The spans in each Body must still be valid.
   /// The bonds that broke, in the order in which they did.
@@ -48,7 +48,7 @@ class Wave {
     float stopping = 0;
   };
 
-  void start(std::span<const Body> bodies);
+  void start(std::span<const Body> bodies, Load load);
   Schedule plan() const;
   void find_contacts(float margin);
   bool is_pierced() const;

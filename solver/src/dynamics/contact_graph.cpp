@@ -11,7 +11,10 @@ constexpr uint32_t kColors = 64;
 /// With at most this many contacts on each end, a contact always finds a free colour.
 constexpr uint32_t kMaxContactsPerSlot = 24;
 static_assert(2 * kMaxContactsPerSlot <= kColors);
-constexpr uint32_t kBuckets = kColors * collision::kMaxContactPoints;
+/// A colour's contacts go in order: those of landing bodies, then the rest by how many points they
+/// have, as a batch costs its most.
+constexpr uint32_t kKinds = 1 + collision::kMaxContactPoints;
+constexpr uint32_t kBuckets = kColors * kKinds;
 
 /// The index in nodes_; kNone wraps round to 0.
 uint32_t node_of(uint32_t body, const Bodies& bodies) { return bodies.awake_slot[body] + 1; }
@@ -21,8 +24,11 @@ uint32_t node_of(uint32_t body, const Bodies& bodies) { return bodies.awake_slot
 void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> contacts) {
   nodes_.assign(bodies.awake.size() + 1, {});
   for (const Contact& contact : contacts) {
-    ++nodes_[node_of(contact.body_a, bodies)].contacts;
-    ++nodes_[node_of(contact.body_b, bodies)].contacts;
+    for (const uint32_t body : {contact.body_a, contact.body_b}) {
+      Node& node = nodes_[node_of(body, bodies)];
+      ++node.contacts;
+      if (contact.landing && !contact.ghost && bodies.is_dynamic(body)) node.landing = true;
+    }
   }
 
   slots.assign(1, {kNone, 1});
@@ -54,7 +60,6 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts
     return node.shares == 1 ? node.first_slot : node.first_slot + --node.contacts % node.shares;
   };
 
-  // Within a colour, contacts are grouped by how many points they have, as a batch costs its most.
   std::array<uint32_t, kBuckets> counts{};
   used_.assign(slots.size(), 0);
   edges_.clear();
@@ -69,17 +74,23 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts
         a_moves && b_moves ? std::countr_one(used) : kColors - 1 - std::countl_one(used);
     used_[a] |= uint64_t(a_moves) << color;
     used_[b] |= uint64_t(b_moves) << color;
-    edges_.push_back(
-        {contact.pair, a, b, color * collision::kMaxContactPoints + contact.point_count - 1});
+    const bool landing = nodes_[node_of(contact.body_a, bodies)].landing ||
+                         nodes_[node_of(contact.body_b, bodies)].landing;
+    edges_.push_back({contact.pair, a, b,
+                      uint16_t(color * kKinds + (landing ? 0 : contact.point_count)),
+                      contact.point_count});
     ++counts[edges_.back().bucket];
   }
 
   colors.clear();
+  landings.clear();
   uint32_t place = 0;
   for (uint32_t color = 0; color < kColors; ++color) {
     const uint32_t first = place;
-    for (uint32_t points = 0; points < collision::kMaxContactPoints; ++points)
-      place += std::exchange(counts[color * collision::kMaxContactPoints + points], place);
+    if (const auto count = uint32_t(padded(counts[color * kKinds])))
+      landings.push_back({first / kMaxLanes, count / kMaxLanes});
+    for (uint32_t kind = 0; kind < kKinds; ++kind)
+      place += std::exchange(counts[color * kKinds + kind], place);
     place = uint32_t(padded(place));
     if (place > first) colors.push_back({first / kMaxLanes, (place - first) / kMaxLanes});
   }
@@ -92,7 +103,7 @@ void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts
     batch.a[lane] = edge.a;
     batch.b[lane] = edge.b;
     ++batch.size;
-    batch.point_count = std::max(batch.point_count, edge.bucket % collision::kMaxContactPoints + 1);
+    batch.point_count = std::max<uint32_t>(batch.point_count, edge.point_count);
   }
 }
 

@@ -35,15 +35,18 @@ class ContactGraph {
   std::vector<uint32_t> flying;  ///< Awake bodies with no contacts, which need no slot.
 
   std::vector<Batch> batches;
-  std::vector<Range> colors;  ///< Of batches, in the order in which to solve them.
+  std::vector<Range> colors;    ///< Of batches, in the order in which to solve them.
+  std::vector<Range> landings;  ///< Each colour's batches that hold a contact of a landing body.
 
  private:
   struct Node {
     uint32_t first_slot = 0, shares = 1;
     uint32_t contacts = 0;
+    bool landing = false;
   };
   struct Edge {
-    uint32_t pair, a, b, bucket;
+    uint32_t pair, a, b;
+    uint16_t bucket, point_count;
   };
   void assign_slots(const Bodies& bodies, std::span<const Contact> contacts);
 

@@ -178,39 +178,89 @@ HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Flo
   contact.apply_friction(u - old_u, v - old_v);
 }
 
+/// What a pass asks of each point along the normal.
 template <bool kPush>
-HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
-  ContactLanes contact = load_contacts(data, batch, c, lane);
-  const Floats zero = splat(0), one = splat(1);
-  const Mask fixed = least(contact.a.inverse_mass, contact.b.inverse_mass) == zero;
-  const Floats bias_rate =
-      hn::IfThenElse(fixed, splat(data.fixed.bias_rate), splat(data.moving.bias_rate));
-  const Floats mass_scale =
-      hn::IfThenElse(fixed, splat(data.fixed.mass_scale), splat(data.moving.mass_scale));
+class Goal {
+ public:
+  HWY_INLINE Goal(const SolverData& data, const ContactLanes& contact)
+      : shift_(contact.normal_shift()), rate_(splat(1 / data.substep)) {
+    const Mask fixed = least(contact.a.inverse_mass, contact.b.inverse_mass) == splat(0);
+    bias_rate_ = hn::IfThenElse(fixed, splat(data.fixed.bias_rate), splat(data.moving.bias_rate));
+    mass_scale_ =
+        hn::IfThenElse(fixed, splat(data.fixed.mass_scale), splat(data.moving.mass_scale));
+  }
 
-  const Symmetric compliance = compliance_of(c, lane);
-  const Vectors shift = contact.normal_shift();
-  Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
-  Floats total = zero, leverage = zero;
-  for (Constraints::Point& point : std::span(c.points, batch.point_count)) {
-    const Vectors at{one, load(point.u + lane), load(point.v + lane)};
-    const Floats separation = load(point.separation + lane) + dot(shift, at),
-                 old = load(point.impulse + lane);
+  struct Point {
+    Vectors at;
+    Floats bias;        ///< The speed at which it may close.
+    Floats mass_scale;  ///< See Softness.
+  };
+  HWY_INLINE Point of(const Constraints::Point& point, int lane) const {
+    const Vectors at{splat(1), load(point.u + lane), load(point.v + lane)};
+    const Floats separation = load(point.separation + lane) + dot(shift_, at);
     // A point that is still apart may close its gap in this substep, and no more.
-    const Mask apart = separation > zero;
-    const Floats push = kPush ? greatest(separation * bias_rate, splat(-kMaxPushSpeed)) : zero;
-    const Floats bias = hn::IfThenElse(apart, separation * splat(1 / data.substep), push);
+    const Mask apart = separation > splat(0);
+    const Floats push = kPush ? greatest(separation * bias_rate_, splat(-kMaxPushSpeed)) : splat(0);
+    return {at, hn::IfThenElse(apart, separation * rate_, push),
+            kPush ? hn::IfThenElse(apart, splat(1), mass_scale_) : splat(1)};
+  }
+
+ private:
+  Vectors shift_;
+  Floats rate_, bias_rate_, mass_scale_;
+};
+
+/// Moves impulse from point to point, which tilts the patch and leaves its total load alone. Solved
+/// singly, the points of a tall body would take hundreds of passes to share a blow.
+template <bool kPush>
+HWY_INLINE void share_load(const Goal<kPush>& goal, const Symmetric& compliance,
+                           std::span<Constraints::Point> points, int lane, Vectors& velocity,
+                           Vectors& applied) {
+  typename Goal<kPush>::Point goals[collision::kMaxContactPoints];
+  Floats give[collision::kMaxContactPoints];  // The speed that a soft point yields to an impulse.
+  for (size_t i = 0; i < points.size(); ++i) {
+    goals[i] = goal.of(points[i], lane);
+    give[i] = (splat(1) - goals[i].mass_scale) *
+              inverse_or_zero(goals[i].mass_scale * load(points[i].mass + lane));
+    for (size_t j = 0; j < i; ++j) {
+      const Floats mine = load(points[i].impulse + lane), theirs = load(points[j].impulse + lane);
+      const Vectors lever = goals[i].at - goals[j].at, response = compliance * lever;
+      const Floats excess = dot(velocity, lever) + (goals[i].bias - goals[j].bias) +
+                            (give[i] * mine - give[j] * theirs);
+      const Floats wanted = excess * inverse_or_zero(dot(lever, response) + give[i] + give[j]);
+      const Floats moved = greatest(least(wanted, mine), hn::Neg(theirs));
+      store(mine - moved, points[i].impulse + lane);
+      store(theirs + moved, points[j].impulse + lane);
+      velocity = velocity - response * moved;
+      applied = applied - lever * moved;
+    }
+  }
+}
+
+template <bool kPush, bool kEvenly>
+HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
+  constexpr bool kFriction = !kPush && !kEvenly;
+  ContactLanes contact = load_contacts(data, batch, c, lane);
+  const Goal<kPush> goal(data, contact);
+  const Symmetric compliance = compliance_of(c, lane);
+  const std::span points(c.points, batch.point_count);
+  Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
+  Floats total = splat(0), leverage = splat(0);
+  for (Constraints::Point& point : points) {
+    const auto [at, bias, mass_scale] = goal.of(point, lane);
+    const Floats old = load(point.impulse + lane);
     Floats impulse = old - load(point.mass + lane) * (dot(velocity, at) + bias);
-    if (kPush) impulse = impulse * hn::IfThenElse(apart, one, mass_scale);
-    impulse = greatest(impulse, zero);
+    if (kPush) impulse = impulse * mass_scale;
+    impulse = greatest(impulse, splat(0));
     store(impulse, point.impulse + lane);
     velocity = velocity + compliance * at * (impulse - old);
     applied = applied + at * (impulse - old);
     total = total + impulse;
-    if (!kPush) leverage = leverage + impulse * hn::Sqrt(at.y * at.y + at.z * at.z);
+    if (kFriction) leverage = leverage + impulse * hn::Sqrt(at.y * at.y + at.z * at.z);
   }
+  if (kEvenly) share_load(goal, compliance, points, lane, velocity, applied);
   contact.apply_normal(applied);
-  if (!kPush) {
+  if (kFriction) {
     solve_friction(contact, total, leverage, c, lane);
     store(load(c.step_impulse + lane) + total, c.step_impulse + lane);
   }
@@ -280,10 +330,14 @@ void for_batches(const SolverData& shared, Range batches) {
 }  // namespace
 
 const ContactKernels& kernels() {
-  static constexpr ContactKernels kAll{
-      for_batches<prepare_lanes>,     for_batches<warm_start_lanes>,
-      for_batches<solve_lanes<true>>, for_batches<solve_lanes<false>>,
-      for_batches<bounce_lanes>,      for_batches<store_lanes>};
+  static constexpr ContactKernels kAll{for_batches<prepare_lanes>,
+                                       for_batches<warm_start_lanes>,
+                                       for_batches<solve_lanes<true, false>>,
+                                       for_batches<solve_lanes<false, false>>,
+                                       for_batches<solve_lanes<true, true>>,
+                                       for_batches<solve_lanes<false, true>>,
+                                       for_batches<bounce_lanes>,
+                                       for_batches<store_lanes>};
   return kAll;
 }
 

@@ -69,6 +69,8 @@ struct ContactKernels {
   Kernel warm_start;  ///< Applies the impulses of the last step.
   Kernel push;        ///< Solves with a bias that pushes overlap out.
   Kernel relax;       ///< Solves without, to take back the speed that pushing added.
+  // The same along the normal only, with a patch's points solved together.
+  Kernel push_evenly, relax_evenly;
   Kernel bounce;
   Kernel store;  ///< Keeps the impulses for the next step.
 };

@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "rotation.hpp"
+
 namespace rubble::dynamics {
 namespace {
 
@@ -11,22 +13,14 @@ constexpr int kFewestSubsteps = 2, kMostSubsteps = 24;
 /// A contact's natural frequency, as a share of the substep rate: beyond a quarter it rings.
 constexpr float kMovingStiffness = 0.1875f, kFixedStiffness = 0.25f;
 constexpr float kDampingRatio = 10;
+/// One pass leaves a sudden load lopsided, and friction would turn that into a kick sideways.
+constexpr int kLandingPasses = 6;
 constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4;
 
 Softness softness(float stiffness, float substep) {
   const float phase = kTurn * stiffness;  // Radians in a substep.
   const float damping = 2 * kDampingRatio + phase;
   return {phase / (damping * substep), phase * damping / (1 + phase * damping)};
-}
-
-/// The rotation by a rotation vector, without trigonometry: a short series for an eighth of the
-/// angle, doubled three times.
-Quat rotation_by(Vec3 turn) {
-  const Vec3 half_angle = turn * (1.0f / 16);
-  const Vec3 tangent = half_angle * (1 + length_squared(half_angle) * (1.0f / 3));
-  Quat q = normalized(Quat{tangent.x, tangent.y, tangent.z, 1});
-  for (int i = 0; i < 3; ++i) q = {2 * q.w * q.x, 2 * q.w * q.y, 2 * q.w * q.z, 2 * q.w * q.w - 1};
-  return q;
 }
 
 void advance(uint32_t body, Vec3 shift, Vec3 turn, Bodies& bodies) {
@@ -88,6 +82,8 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
       case Job::Push: return kernels.push(data, items);
       case Job::Move: return move(substep, items);
       case Job::Relax: return kernels.relax(data, items);
+      case Job::PushEvenly: return kernels.push_evenly(data, items);
+      case Job::RelaxEvenly: return kernels.relax_evenly(data, items);
       case Job::Average: return average(graph, items);
       case Job::Bounce: return kernels.bounce(data, items);
       case Job::Store: return kernels.store(data, items);
@@ -103,9 +99,13 @@ void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
   const auto each_batch = [&](Job job) {
     phases_.add(job, {0, uint32_t(graph.batches.size())}, kBatchesPerShare);
   };
-  const auto each_color = [&](Job job) {
-    for (const Range color : graph.colors) phases_.add(job, color, kBatchesPerShare);
+  const auto pass = [&](Job job, std::span<const Range> colors) {
+    for (const Range color : colors) phases_.add(job, color, kBatchesPerShare);
     phases_.add(Job::Average, {0, uint32_t(graph.shared.size())}, kBodiesPerShare);
+  };
+  const auto each_color = [&](Job job) { pass(job, graph.colors); };
+  const auto each_landing = [&](Job job) {
+    for (int i = 0; i < kLandingPasses && !graph.landings.empty(); ++i) pass(job, graph.landings);
   };
   phases_.clear();
   phases_.add(Job::Fly, {0, uint32_t(graph.flying.size())}, kBodiesPerShare);
@@ -114,8 +114,10 @@ void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
   for (int substep = 0; substep < substeps; ++substep) {
     each_body(Job::Accelerate);
     if (substep == 0) each_color(Job::WarmStart);
+    each_landing(Job::PushEvenly);
     each_color(Job::Push);
     each_body(Job::Move);
+    each_landing(Job::RelaxEvenly);
     each_color(Job::Relax);
   }
   if (bouncy) each_color(Job::Bounce);

@@ -165,7 +165,8 @@ bool Dynamics::wake_touched() {
     const bool a_wakes = bodies.is_awake(contact.body_a);
     const uint32_t waker = a_wakes ? contact.body_a : contact.body_b,
                    other = a_wakes ? contact.body_b : contact.body_a;
-    if (bodies.is_asleep(other) && bodies.top_speed(waker) >= islands_.of(other).wake_speed)
+    if (bodies.is_asleep(other) && (islands_.is_driven(waker, bodies) ||
+                                    bodies.top_speed(waker) >= islands_.of(other).wake_speed))
       wake(other);
   }
   return bodies.awake.size() > awake;

@@ -1,13 +1,18 @@
 #include "dynamics/islands.hpp"
 
+#include <utility>
+
 namespace rubble::dynamics {
 namespace {
 
 /// A body is still once it has stayed within its margin of one pose for this long, in seconds.
 /// Judging by place, not speed, ignores jitter.
 constexpr float kStillTime = 0.4f;
-/// Long enough for a falling body to pass the speed that a sleep field usually names.
 constexpr float kLullTime = 0.049f;
+/// A body is falling while it gains over this share of the speed that it would in free flight.
+constexpr float kFalling = 0.5f;
+/// A kinematic body keeps bodies awake through this many contacts.
+constexpr int kLongestDrive = 32;
 constexpr float kSearchInterval = 0.1f;
 /// With nothing to rest on, a body keeps its momentum unless it has next to none; m/s.
 constexpr float kMotionless = 1e-5f;
@@ -16,11 +21,31 @@ constexpr float kMotionless = 1e-5f;
 
 void Islands::disturb(uint32_t body, const Bodies& bodies) {
   if (body >= rests_.size()) rests_.resize(body + 1);
-  rests_[body] = {.pose = {bodies.position[body], bodies.rotation[body]}};
+  rests_[body] = {.pose = {bodies.position[body], bodies.rotation[body]},
+                  .velocity = bodies.velocity[body]};
 }
 
 bool Islands::is_still(uint32_t body) const { return rests_[body].still_time >= kStillTime; }
 bool Islands::is_lulled(uint32_t body) const { return rests_[body].lulled_time >= kLullTime; }
+
+int Islands::drive_of(uint32_t body, const Bodies& bodies) const {
+  if (!bodies.is_awake(body)) return 0;
+  return bodies.is_dynamic(body) ? rests_[body].drive : kLongestDrive;
+}
+
+void Islands::spread_drive(const Bodies& bodies, std::span<const Contact> contacts) {
+  bool any = false;
+  for (const uint32_t body : bodies.awake) {
+    rests_[body].drive = std::max(rests_[body].drive - 1, 0);
+    any |= !bodies.is_dynamic(body);
+  }
+  if (!any) return;
+  for (const Contact& contact : contacts) {
+    const int a = drive_of(contact.body_a, bodies), b = drive_of(contact.body_b, bodies);
+    rests_[contact.body_a].drive = std::max(a, b - 1);
+    rests_[contact.body_b].drive = std::max(b, a - 1);
+  }
+}
 
 void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
   Rest& rest = rests_[body];
@@ -33,8 +58,11 @@ void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
     rest.pose = pose;
     rest.still_time = 0;
   }
-  rest.lulled_time =
-      rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed ? rest.lulled_time + dt : 0;
+  const Vec3 pull = bodies.acceleration[body] * dt,
+             gain = bodies.velocity[body] - std::exchange(rest.velocity, bodies.velocity[body]);
+  const bool lulled = rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed &&
+                      rest.drive == 0 && dot(gain, pull) <= kFalling * length_squared(pull);
+  rest.lulled_time = lulled ? rest.lulled_time + dt : 0;
 }
 
 uint32_t Islands::root_of(uint32_t slot) {
@@ -44,16 +72,19 @@ uint32_t Islands::root_of(uint32_t slot) {
 }
 
 void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, bool natural) {
+  const auto is_weightless = [&](uint32_t body) { return bodies.acceleration[body] == Vec3{}; };
   groups_.clear();
   for (const uint32_t body : bodies.awake) {
     const bool restless =
         !bodies.is_dynamic(body) || !(is_lulled(body) || (natural && is_still(body)));
-    groups_.push_back({uint32_t(groups_.size()), restless, is_lulled(body), kNone});
+    groups_.push_back({uint32_t(groups_.size()), restless, false, kNone});
   }
   for (const Contact& contact : contacts) {
     uint32_t a = bodies.awake_slot[contact.body_a], b = bodies.awake_slot[contact.body_b];
     if (a == kNone || b == kNone) {
-      if (a != b) groups_[root_of(std::min(a, b))].supported = true;
+      if (a != b && !contact.ghost &&
+          (contact.load > 0 || is_weightless(bodies.awake[std::min(a, b)])))
+        groups_[root_of(std::min(a, b))].supported = true;
       continue;
     }
     if (is_lulled(contact.body_a) != is_lulled(contact.body_b)) continue;
@@ -66,13 +97,16 @@ void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, boo
   }
   for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
     Group& root = groups_[root_of(slot)];
+    if (root.restless || root.supported) continue;
+    const uint32_t body = bodies.awake[slot];
     root.restless =
-        root.restless || (!root.supported && bodies.top_speed(bodies.awake[slot]) > kMotionless);
+        !is_weightless(body) || (!is_lulled(body) && bodies.top_speed(body) > kMotionless);
   }
 }
 
 void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
                      std::vector<uint32_t>& slept) {
+  spread_drive(bodies, contacts);
   bool any_still = false, any_lulled = false;
   for (const uint32_t body : bodies.awake) {
     if (!bodies.is_dynamic(body) ||

@@ -18,7 +18,7 @@ class Islands {
 
   /// Starts the body's wait for sleep again.
   void disturb(uint32_t body, const Bodies& bodies);
-  /// For this step, lets the body sleep when slower than `speed`, whatever its neighbours do.
+  /// For this step, lets the body sleep when it is supported and slower than `speed`.
   void lull(uint32_t body, float speed) {
     rests_[body].lull_speed = std::max(rests_[body].lull_speed, speed);
   }
@@ -27,6 +27,9 @@ class Islands {
   /// their bodies to `slept`. Without `natural`, only lulled bodies sleep.
   void settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
               std::vector<uint32_t>& slept);
+
+  /// Whether an awake body is kinematic, or in touch with one through other awake bodies.
+  bool is_driven(uint32_t body, const Bodies& bodies) const { return drive_of(body, bodies) > 0; }
 
   bool any_asleep() const { return islands_.size() > free_.size(); }
   Island& of(uint32_t sleeping_body) { return islands_[rests_[sleeping_body].island]; }
@@ -39,6 +42,8 @@ class Islands {
     float still_time = 0;   // s
     float lull_speed = 0;   // m/s
     float lulled_time = 0;  // s
+    Vec3 velocity;          // When it was last observed.
+    int drive = 0;          // Falls with each contact and each step away from a kinematic body.
     uint32_t island = kNone;
   };
   /// For each awake body, a node of a union-find forest.
@@ -48,6 +53,8 @@ class Islands {
     uint32_t island;
   };
 
+  int drive_of(uint32_t body, const Bodies& bodies) const;
+  void spread_drive(const Bodies& bodies, std::span<const Contact> contacts);
   void observe(uint32_t body, const Bodies& bodies, float dt);
   bool is_still(uint32_t body) const;
   bool is_lulled(uint32_t body) const;

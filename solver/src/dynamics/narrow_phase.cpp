@@ -12,6 +12,10 @@ using collision::Manifold;
 constexpr size_t kPairsPerRun = 256;
 /// Impulses are forgotten when the normal turns by more than this, about 35 degrees.
 constexpr float kSameContactCosine = 0.8f;
+/// Points land together if they arrive within this time of each other; s.
+constexpr float kTogether = 2.5e-4f;
+/// The step of the blow, and the next, which starts from its impulses and must take them back.
+constexpr uint8_t kLandingSteps = 2;
 
 /// Collider b and its motion, as a sees them.
 struct Relative {
@@ -99,6 +103,15 @@ bool are_siblings(const Pair& pair, const Colliders& colliders) {
   return destructible != kNone && destructible == colliders.info[pair.b].destructible;
 }
 
+bool is_landing(const Manifold& manifold, const collision::Reach& reach, float dt) {
+  const float closing = -dot(manifold.normal, reach.travel);
+  if (closing < landing_speed(dt) * dt) return false;
+  const float level = manifold.gap + closing * (kTogether / dt);
+  return std::ranges::count_if(manifold.touching(), [&](const ContactPoint& point) {
+           return point.separation <= level;
+         }) > 1;
+}
+
 void refresh(Pair& pair, Patch& patch, const Colliders& colliders, const StepContext& context) {
   const Relative b = relative(pair, colliders, context.dt);
   const Manifold manifold = collide(pair, b, colliders, context);
@@ -106,6 +119,7 @@ void refresh(Pair& pair, Patch& patch, const Colliders& colliders, const StepCon
     // Hulls of concave pieces can overlap at birth; pushing them apart would be an explosion.
     if (pair.normal == Vec3{} && are_siblings(pair, colliders)) patch.allowance = Bounds::kFar;
     rebuild_patch(manifold, b.frame, pair, patch);
+    if (is_landing(manifold, b.reach, context.dt)) pair.landing_steps = kLandingSteps;
   }
   pair.point_count = uint16_t(manifold.count);
   pair.position = b.pose.position;
@@ -132,6 +146,7 @@ void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContex
     for (size_t i = begin; i < end; ++i) {
       Pair& pair = pairs.pairs[i];
       const Verdict verdict = verdicts[i - begin];
+      pair.landing_steps -= pair.landing_steps > 0;
       if (verdict == Verdict::Collide) refresh(pair, pairs.patches[i], colliders, context);
       pair.point_count = verdict == Verdict::Apart ? 0 : pair.point_count;
       pair.ghost &= pair.point_count > 0;
@@ -143,6 +158,7 @@ void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContex
           colliders.state[pair.b].body,
           pair.point_count,
           pair.ghost,
+          pair.landing_steps > 0,
           (impulse[0] + impulse[1] + impulse[2] + impulse[3]) / context.last_substep};
     }
     counts_[begin / kPairsPerRun] = count;

@@ -10,6 +10,10 @@
 
 namespace rubble::dynamics {
 
+/// A slower approach is gentle enough for the solver's ordinary passes; m/s. It allows for what
+/// gravity adds to a resting body in a step.
+inline float landing_speed(float dt) { return 0.4f + 10 * dt; }
+
 /// What a pair needs in this step.
 enum class Verdict : uint8_t {
   Apart,  ///< Its last axis still separates it.

@@ -14,6 +14,7 @@ struct alignas(64) Pair {
   uint32_t a = 0, b = 0;  ///< Colliders; turning moves b's surface less than a's.
   uint16_t point_count = 0;
   bool ghost = false;  ///< The two pass through each other, until they are next out of reach.
+  uint8_t landing_steps = 0;  ///< For how many more steps it counts as a landing.
   float margin = 0;
 
   // From when the shapes were last collided, in a's frame.
@@ -49,7 +50,8 @@ struct Contact {
   uint32_t body_a, body_b;
   uint16_t point_count;
   bool ghost;
-  float load;  ///< N, along the normal, at the end of the last step.
+  bool landing;  ///< Several points hit at once, so the solver must take care to load them evenly.
+  float load;    ///< N, along the normal, at the end of the last step.
 };
 
 /// A pair of sleeping colliders, out of the way until they wake.

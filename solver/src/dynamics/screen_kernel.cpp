@@ -43,7 +43,8 @@ void screen(const Pair* pairs, size_t count, const ColliderState* colliders, flo
         load_quads(pair, 0).w + (approach + hn::Sqrt(dot(spin, spin)) * radius) * splat(dt);
 
     const uint32_t apart = bits_of(least_gap > reach);
-    const uint32_t still = bits_of(hn::Sqrt(dot(moved, moved)) + turned < normal.w);
+    const uint32_t still = bits_of(hn::And(hn::Sqrt(dot(moved, moved)) + turned < normal.w,
+                                           approach < splat(landing_speed(dt))));
     for (size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
       const bool reuse = (still >> lane & 1) & (pair[lane]->point_count > 0);
       verdicts[first + lane] = apart >> lane & 1 ? Verdict::Apart

@@ -1,31 +1,45 @@
 #include "impacts/blow.hpp"
 
+#include "breaking/impact.hpp"
 #include "impacts/describe.hpp"
 
 namespace rubble::impacts {
 
 using breaking::Twist;
 
-void Blow::run(std::span<const uint32_t> bodies, float time) {
+void Blow::describe_all(std::span<const uint32_t> bodies, float time) {
   described_.clear();
   parties_.resize(std::max(parties_.size(), bodies.size()));
   for (size_t i = 0; i < bodies.size(); ++i) {
     described_.push_back(describe(bodies[i], dynamics_, destructibles_, time));
     parties_[i].body = bodies[i];
   }
+}
+
+void Blow::run(std::span<const uint32_t> bodies, float time) {
+  describe_all(bodies, time);
   wave_.run(described_);
-  keep_velocities();
+  keep_velocities(1);
+}
+
+void Blow::press(std::span<const uint32_t> bodies, float speed) {
+  describe_all(bodies, 0);
+  const float haste = std::max(pressing_speed(*described_[0].cluster.network) / speed, 1.0f);
+  described_[0].velocity = {};  // It is held, whatever the rigid solver made of the squeeze.
+  for (breaking::Body& body : described_) body.velocity = body.velocity * haste;
+  wave_.run(described_, breaking::Load::Press);
+  keep_velocities(1 / haste);
 }
 
 /// The wave lists them in the order of each cluster's pieces, which a split changes.
-void Blow::keep_velocities() {
+void Blow::keep_velocities(float scale) {
   for (size_t i = 0; i < described_.size(); ++i) {
     const breaking::Cluster& cluster = described_[i].cluster;
     const std::span<const Twist> velocities = wave_.velocities(i);
     std::vector<Twist>& kept = parties_[i].velocities;
     kept.resize(std::max(kept.size(), cluster.network ? cluster.network->nodes.size() : 1));
     for (size_t row = 0; row < velocities.size(); ++row)
-      kept[cluster.network ? cluster.pieces[row] : 0] = velocities[row];
+      kept[cluster.network ? cluster.pieces[row] : 0] = velocities[row] * scale;
   }
 }
 

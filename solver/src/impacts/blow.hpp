@@ -17,6 +17,9 @@ class Blow {
   /// Runs the wave that starts `time` from now. The first body is the target, and the others
   /// strike or support it. Nothing in the world changes yet.
   void run(std::span<const uint32_t> bodies, float time);
+  /// The same for a press that closes at `speed`. A slow one is played faster, so that it reaches
+  /// the target's strength within a wave, and the velocities that it leaves are slowed to match.
+  void press(std::span<const uint32_t> bodies, float speed);
   /// Breaks the bonds that gave way. Returns whether any body split.
   bool crack();
   /// Gives each part the momentum that the wave left in its pieces.
@@ -37,7 +40,8 @@ class Blow {
     std::vector<breaking::Twist> velocities;  ///< For each piece of its collection, in the world.
   };
 
-  void keep_velocities();
+  void describe_all(std::span<const uint32_t> bodies, float time);
+  void keep_velocities(float scale);
   /// The motion with the pieces' momentum. Its angular part is in the body's frame.
   breaking::Twist rigid_velocity(const breaking::Network& network, std::span<const uint32_t> pieces,
                                  std::span<const breaking::Twist> velocities, Quat into_body,

@@ -16,6 +16,8 @@ constexpr int kMostRounds = 8;
 constexpr float kHorizon = 1.5f;
 /// After a harmless graze, the same two bodies may meet head on. It must be this much faster.
 constexpr float kHarder = 1.5f;
+/// A body whirls if its surface leaves its tangent by this share of a piece's radius in a step.
+constexpr float kWhirl = 0.1f;
 
 /// How fast a contact closes, give or take the turning of one collider.
 struct Closing {
@@ -56,6 +58,12 @@ bool Impacts::can_break(uint32_t body) const {
   return cluster && cluster->pieces.size() > 1;
 }
 
+bool Impacts::whirls(uint32_t body) const {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  const float turn_squared = length_squared(bodies.angular_velocity[body] * dynamics_.context.dt);
+  return turn_squared / 2 * bodies.turning_radius[body] > kWhirl * bodies.grain[body];
+}
+
 bool Impacts::passes_gate(const Contact& contact, uint32_t target, uint32_t striker) const {
   if (!can_break(target)) return false;
   const uint32_t owner = destructibles_.cluster_of(target)->destructible;
@@ -91,7 +99,8 @@ void Impacts::consider(const Contact& contact) {
   if (rank(target) < rank(striker)) std::swap(target, striker);
   const Hit hit{0, target, striker};
   if (!hits_.empty() && hits_.back() == hit) return;
-  if (passes_gate(contact, target, striker) || passes_gate(contact, striker, target))
+  if (whirls(target) || whirls(striker) || passes_gate(contact, target, striker) ||
+      passes_gate(contact, striker, target))
     hits_.push_back(hit);
 }
 
@@ -103,7 +112,10 @@ void Impacts::find_hits() {
 
   size_t kept = 0;
   for (Hit& hit : hits_)
-    if (find_time(hit)) hits_[kept++] = hit;
+    if (find_time(hit))
+      hits_[kept++] = hit;
+    else if (hit.speed == 0 && (whirls(hit.target) || whirls(hit.striker)))
+      misses_.push_back(hit);
   hits_.resize(kept);
   std::sort(hits_.begin(), hits_.end());
 }
@@ -116,13 +128,17 @@ bool Impacts::find_time(Hit& hit) {
     least_speed = std::min(least_speed, harmless_speed(*striker.cluster.network));
   const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
   const float dt = dynamics_.context.dt;
-  const auto impact =
-      find_impact(target, striker, passage ? passage->time : hit.time, passage ? dt : kHorizon * dt,
-                  std::max(least_speed, kHarder * hit.speed), finder_);
-  if (!impact) return false;
-  hit.time = impact->time;
-  hit.speed = impact->speed;
-  return true;
+  // The contacts of a whirling body say little about its touch, so it meets the gate only here.
+  const bool gated = !passage && (whirls(hit.target) || whirls(hit.striker));
+  while (const auto impact = find_impact(target, striker, passage ? passage->time : hit.time,
+                                         passage ? dt : kHorizon * dt,
+                                         std::max(least_speed, kHarder * hit.speed), finder_)) {
+    hit.time = impact->time;
+    hit.speed = impact->speed;
+    if (!gated || could_break(target, striker, *impact) || could_break(striker, target, *impact))
+      return true;
+  }
+  return false;
 }
 
 /// The target, the striker, and whatever immovable thing the target leans on.
@@ -156,7 +172,7 @@ Impacts::Advance Impacts::plan_advance(const Hit& hit) const {
   }
   return {mover == hit.target ? 0u : 1u, bodies.position[mover],
           (bodies.velocity[mover] - bodies.velocity[other]) * time,
-          breaking::small_rotation(bodies.angular_velocity[mover] * time)};
+          rotation_by(bodies.angular_velocity[mover] * time)};
 }
 
 bool Impacts::strike(const Hit& hit) {
@@ -197,7 +213,12 @@ bool Impacts::strike(const Hit& hit) {
       bodies.angular_velocity[part] = advance.turn * bodies.angular_velocity[part];
     }
   }
+  note_parts(was_passing);
+  return true;
+}
 
+void Impacts::note_parts(bool was_passing) {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
   changed_.resize(bodies.slot_count());
   for (size_t party = 0; party < struck_.size(); ++party) {
     const auto parts = blow_.parts_of(party);
@@ -207,7 +228,6 @@ bool Impacts::strike(const Hit& hit) {
         ghosts_.let_out(part);
     }
   }
-  return true;
 }
 
 /// A loose piece has no bonds for a wave to run through, so a passing striker simply shoves it.
@@ -243,6 +263,53 @@ bool Impacts::knock_loose_pieces() {
   return any;
 }
 
+uint32_t Impacts::run_presses() {
+  ++round_;
+  uint32_t waves = 0;
+  bool changed = false;
+  for (const Press& press : presses_.find(dynamics_, destructibles_)) {
+    list_bodies({0, press.target, press.striker});
+    if (std::ranges::any_of(struck_, [&](uint32_t body) { return changed_in(body) == round_; }))
+      continue;
+    blow_.press(struck_, press.speed);
+    ++waves;
+    if (!blow_.crack()) continue;
+    blow_.hand_over();
+    note_parts(false);
+    changed = true;
+  }
+  if (changed) refresh();
+  return waves;
+}
+
+/// The rigid solver moves each contact point in a straight line. It would brake a whirling body on
+/// what its arc clears, and leave nothing for the blow that follows.
+void Impacts::excuse_near_misses() {
+  std::erase_if(misses_, [&](const Hit& miss) {
+    return std::max(changed_in(miss.target), changed_in(miss.striker)) >= first_round_ ||
+           find_impact(describe(miss.target, dynamics_, destructibles_),
+                       describe(miss.striker, dynamics_, destructibles_), 0, dynamics_.context.dt,
+                       0, finder_);
+  });
+  if (misses_.empty()) return;
+  std::sort(misses_.begin(), misses_.end());
+  const auto missed = [&](uint32_t target, uint32_t striker) {
+    return std::binary_search(misses_.begin(), misses_.end(), Hit{0, target, striker});
+  };
+  for (Contact& contact : dynamics_.contacts) {
+    const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
+    if (pair.gap > pair.margin &&
+        (missed(contact.body_a, contact.body_b) || missed(contact.body_b, contact.body_a)))
+      contact.ghost = true;
+  }
+  misses_.clear();
+}
+
+void Impacts::refresh() {
+  dynamics_.refresh_contacts();
+  ghosts_.update();
+}
+
 uint32_t Impacts::run() {
   if (destructibles_.last_serial() == 0) return 0;
   ghosts_.start_step();
@@ -264,13 +331,11 @@ uint32_t Impacts::run() {
       changed |= struck;
     }
     if (!changed) break;
-    dynamics_.refresh_contacts();
-    ghosts_.update();
+    refresh();
   }
-  if (ghosts_.is_anyone_passing() && knock_loose_pieces()) {
-    dynamics_.refresh_contacts();
-    ghosts_.update();
-  }
+  waves += run_presses();
+  if (ghosts_.is_anyone_passing() && knock_loose_pieces()) refresh();
+  excuse_near_misses();
   return waves;
 }
 

@@ -8,6 +8,7 @@
 #include "clusters/destructibles.hpp"
 #include "impacts/blow.hpp"
 #include "impacts/ghosts.hpp"
+#include "impacts/presses.hpp"
 
 namespace rubble::impacts {
 
@@ -42,6 +43,9 @@ class Impacts {
   /// The round in which a blow last changed the body.
   uint64_t changed_in(uint32_t body) const { return body < changed_.size() ? changed_[body] : 0; }
 
+  /// Whether the body turns so fast that the straight paths of its contacts mislead.
+  bool whirls(uint32_t body) const;
+
   void find_hits();
   /// Moves a hit on to the next touch that is harder than it, if the step has one.
   bool find_time(Hit& hit);
@@ -49,18 +53,26 @@ class Impacts {
   bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker) const;
   /// Returns whether any body changed.
   bool strike(const Hit& hit);
+  /// Marks what the last blow changed, and lets its fragments out.
+  void note_parts(bool was_passing);
+  void refresh();
   void list_bodies(const Hit& hit);
   Advance plan_advance(const Hit& hit) const;
   bool knock_loose_pieces();
+  /// Returns how many waves it ran.
+  uint32_t run_presses();
+  void excuse_near_misses();
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
   Ghosts ghosts_;
   Blow blow_;
   breaking::TouchFinder finder_;
+  PressFinder presses_;
   uint64_t round_ = 0, first_round_ = 0;  // Counted over all steps.
   std::vector<uint64_t> changed_;         // For each body.
   std::vector<Hit> hits_;
+  std::vector<Hit> misses_;  // Of whirling bodies, in this step.
   std::vector<uint32_t> struck_;
 };
 
