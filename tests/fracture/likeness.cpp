@@ -1,5 +1,7 @@
 #include "likeness.hpp"
 
+#include <numbers>
+
 #include "box_tree.hpp"
 #include "core/random.hpp"
 
@@ -61,8 +63,19 @@ bool crosses(const Extent& box, Vec3d start, Vec3d direction) {
   return enter <= leave;
 }
 
-}  // namespace
+/// By the generalised winding number (Jacobson, Kavan and Sorkine-Hornung, 2013).
+bool is_inside(const Mesh& mesh, Vec3d point) {
+  double angle = 0;
+  for (uint32_t t = 0; t < mesh.triangles.size(); ++t) {
+    const Face face = face_of(mesh, t);
+    const Vec3d a = normalized(face.a - point), b = normalized(face.b - point),
+                c = normalized(face.c - point);
+    angle += 2 * std::atan2(dot(a, cross(b, c)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+  }
+  return angle > 2 * std::numbers::pi;
+}
 
+/// Points just in front of the surface, spread by area, from which some ray gets away.
 std::vector<Vec3d> visible_points(const Mesh& mesh, uint32_t count) {
   std::vector<Face> faces;
   std::vector<double> areas{0};
@@ -71,7 +84,7 @@ std::vector<Vec3d> visible_points(const Mesh& mesh, uint32_t count) {
     areas.push_back(areas.back() + length(faces.back().normal()));
   }
   const cutting::BoxTree tree = tree_of(faces);
-  const double lift = 1e-5 * length(bounds_of(mesh).size());
+  const double lift = 1e-6 * length(bounds_of(mesh).size());
   Random random(7);
   std::vector<Vec3d> points;
   for (uint32_t i = 0; i < count; ++i) {
@@ -85,14 +98,17 @@ std::vector<Vec3d> visible_points(const Mesh& mesh, uint32_t count) {
       if (tree.any([&](const Extent& box) { return crosses(box, start, direction); },
                    [&](uint32_t t) { return faces[t].is_hit(start, direction); }))
         continue;
-      points.push_back(point);
+      points.push_back(start);
       break;
     }
   }
   return points;
 }
 
-double share_near(std::span<const Vec3d> points, const Collection& collection, double distance) {
+}  // namespace
+
+double likeness(const Mesh& mesh, const Collection& collection, double tolerance) {
+  const double distance = tolerance * length(bounds_of(mesh).size());
   const CollectionData& data = collection.data();
   std::vector<Face> faces;
   for (const Piece& piece : data.pieces)
@@ -103,7 +119,14 @@ double share_near(std::span<const Vec3d> points, const Collection& collection, d
     return tree.any([&](const Extent& box) { return box.grown(distance).contains(point); },
                     [&](uint32_t t) { return faces[t].distance(point) <= distance; });
   };
-  return double(std::count_if(points.begin(), points.end(), is_near)) / double(points.size());
+  double kept = 0, lost = 0;
+  for (const Vec3d point : visible_points(mesh, 2000)) {
+    if (is_near(point))
+      ++kept;
+    else
+      lost += !is_inside(mesh, point);
+  }
+  return kept / (kept + lost);
 }
 
 }  // namespace rubble::test

@@ -5,10 +5,8 @@
 
 namespace rubble::test {
 
-/// Those of `count` points, spread by area, from which some ray leaves the front and gets away.
-std::vector<Vec3d> visible_points(const Mesh& mesh, uint32_t count);
-
-/// The share of the points that are within `distance` of a piece's outer surface.
-double share_near(std::span<const Vec3d> points, const Collection& collection, double distance);
+/// The share of the mesh's visible surface that is within `tolerance` diagonals of a piece's outer
+/// surface. What lies inside a solid, and shows only through a hole in it, is not counted.
+double likeness(const Mesh& mesh, const Collection& collection, double tolerance);
 
 }  // namespace rubble::test

@@ -60,7 +60,6 @@ TEST_CASE("every real mesh is cut into closed pieces that look like it", "[meshe
     const Mesh mesh = must(import_mesh(real_mesh(row.at("file"))));
     const Vec3 size{std::stof(row.at("size_x_m")), std::stof(row.at("size_y_m")),
                     std::stof(row.at("size_z_m"))};
-    const std::vector<Vec3d> visible = visible_points(mesh, 2000);
     for (const uint32_t pieces : {50, 500}) {
       INFO(row.at("file") << " in " << pieces << " pieces");
       FractureReport report;
@@ -69,7 +68,7 @@ TEST_CASE("every real mesh is cut into closed pieces that look like it", "[meshe
       CHECK(passes_check_pieces(collection, row.at("volume_m3")));
       CHECK(collection.pieces().size() >= 0.85 * pieces);
       CHECK(collection.pieces().size() <= 1.15 * pieces + count_solids(collection) - 1);
-      CHECK(share_near(visible, collection, 1e-3 * length(size)) >= 0.99);
+      CHECK(likeness(mesh, collection, 1e-3) >= 0.99);
       if (const auto known = volumes.find(row.at("file")); known != volumes.end())
         CHECK(collection.volume() == Approx(known->second).epsilon(0.15));
 

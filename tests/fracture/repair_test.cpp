@@ -112,8 +112,7 @@ TEST_CASE("a union in general position has the volume that sampling finds") {
   const Collection collection = must(fracture(mesh));
   check_none(faults_of(collection, collection.volume()));
   CHECK(collection.volume() == Approx(std::pow(3.2, 3) * inside / kSamples).epsilon(0.015));
-  CHECK(share_near(visible_points(mesh, 500), collection, 1e-5 * length(bounds_of(mesh).size())) ==
-        1);
+  CHECK(likeness(mesh, collection, 1e-5) == 1);
 }
 
 TEST_CASE("a part inside another adds nothing, and a part in a cavity stays") {
@@ -234,11 +233,16 @@ TEST_CASE("a sheet gets a wall behind it, whether it has one side or two") {
   other_side.triangles = {{0, 1, 2}, {1, 3, 2}};
   const Mesh mesh = GENERATE_COPY(square(), together({square(), inside_out(square())}),
                                   together({square(), other_side}));
-  CHECK(repairs_to(mesh, 0.01 * std::numbers::sqrt2)
-            .ends_with("gave 1 sheet a thickness of 0.0141 m"));
+  CHECK(repairs_to(mesh, 0.005 * std::numbers::sqrt2)
+            .ends_with("gave 1 sheet a thickness of 0.00707 m"));
   repairs_to(mesh, 0.05, {.thickness = 0.05f});
   CHECK(must(fracture(mesh)).bounds().high.z == Approx(0).margin(1e-6));
   check_error(fracture(mesh, {.strict = true}), "the mesh ");
+}
+
+TEST_CASE("the walls of two sheets back to back meet, and hide neither") {
+  const Mesh mesh = together({square(), moved(inside_out(square()), {{0, 0, -0.004f}})});
+  repairs_to(mesh, 0.004);
 }
 
 TEST_CASE("a thickness makes a shell of an open box, and leaves a closed one solid") {
@@ -267,7 +271,7 @@ TEST_CASE("a Möbius strip, and a sheet with detail finer than its wall, become 
   const Collection collection = must(fracture(mesh, {.thickness = 0.04f}));
   check_none(faults_of(collection, collection.volume()));
   CHECK(collection.volume() == Approx(0.04 * area).epsilon(0.1));
-  CHECK(share_near(visible_points(mesh, 500), collection, 1e-4) > 0.99);
+  CHECK(likeness(mesh, collection, 1e-4) > 0.99);
 }
 
 }  // namespace

@@ -17,7 +17,7 @@ constexpr double kSheetExposure = 0.4;
 /// The same, once the user has asked for walls.
 constexpr double kShellExposure = 0.01;
 /// A sheet's wall, as a share of its own diagonal, and at least as a share of the mesh's.
-constexpr double kWall = 0.01, kLeastWall = 5e-4;
+constexpr double kWall = 0.005, kLeastWall = 5e-4;
 /// Narrower than this share of the diagonal, a surface is a line.
 constexpr double kLeastWidth = 1e-6;
 
@@ -75,7 +75,7 @@ class Closer {
     const Sight sight(work_, work_.diagonal(), open.size());
     for (const uint32_t i : open) {
       const std::span<const uint32_t> triangles = components_.triangles[i];
-      const double wall = wall_for(components_.all[i]);
+      const double wall = wall_for(i, sight);
       if (!is_sheet(triangles, sight) && cap(i, wall, closing)) continue;
       build_wall(work_, triangles, fans_, wall);
       ++closing.sheets;
@@ -85,9 +85,13 @@ class Closer {
   }
 
  private:
-  double wall_for(const Component& component) const {
+  /// A wall must not break through a face behind it, but those of two sheets back to back should
+  /// meet.
+  double wall_for(uint32_t index, const Sight& sight) const {
     if (thickness_ > 0) return thickness_;
-    return std::max({kWall * length(component.extent.size()), kLeastWall * work_.diagonal(),
+    const double wanted = kWall * length(components_.all[index].extent.size());
+    const double room = sight.room_behind(components_.triangles[index], 2 * wanted);
+    return std::max({room < 2 * wanted ? 0.6 * room : wanted, kLeastWall * work_.diagonal(),
                      16 * work_.rounding()});
   }
 

@@ -21,42 +21,63 @@ Sight::Sight(const Surface& surface, double diagonal, size_t looks)
       lift_(2e-5 * diagonal),
       rays_(uint32_t(std::clamp(kAllRays / (looks + 1), kFewestRays, kMostRays))) {}
 
-bool Sight::hits(Vec3d start, Vec3d direction, uint32_t triangle) const {
+double Sight::distance_to(uint32_t triangle, Vec3d start, Vec3d direction) const {
   const auto [p, q, r] = surface_.corners_of(triangle);
   const Vec3d a = p - start, b = q - start, c = r - start;
   const Vec3d sides{dot(direction, cross(b, c)), dot(direction, cross(c, a)),
                     dot(direction, cross(a, b))};
   const double volume = dot(a, cross(b, c));
-  return volume != 0 && largest(volume > 0 ? -sides : sides) <= 0;
+  const bool hit = volume != 0 && largest(volume > 0 ? -sides : sides) <= 0;
+  return hit ? volume / (sides.x + sides.y + sides.z) : Extent::kFar;
+}
+
+template <class Visit>
+void Sight::for_each_sample(std::span<const uint32_t> triangles, const Visit& visit) const {
+  double area = 0;
+  for (const uint32_t t : triangles) area += length(surface_.area_vector(t));
+  Random random(triangles.size());
+  double passed = 0;
+  uint32_t taken = 0;
+  for (const uint32_t t : triangles) {
+    passed += length(surface_.area_vector(t));
+    for (; (taken + 0.5) * area < passed * rays_; ++taken) {
+      const auto [a, b, c] = surface_.corners_of(t);
+      const double out = std::sqrt(random.unit()), across = random.unit();
+      visit(a + (b - a + (c - b) * across) * out, normalized(surface_.area_vector(t)), random);
+    }
+  }
 }
 
 template <class Blocks>
 Exposure Sight::sample(std::span<const uint32_t> triangles, const Blocks& blocks) const {
   const auto escapes = [&](Vec3d start, Vec3d direction) {
     const Vec3d inverse{1 / direction.x, 1 / direction.y, 1 / direction.z};
-    return !tree_.any([&](const Extent& box) { return reaches(start, inverse, box); },
-                      [&](uint32_t t) { return hits(start, direction, t) && blocks(t); });
+    return !tree_.any(
+        [&](const Extent& box) { return reaches(start, inverse, box); },
+        [&](uint32_t t) { return distance_to(t, start, direction) < Extent::kFar && blocks(t); });
   };
-  double area = 0;
-  for (const uint32_t t : triangles) area += length(surface_.area_vector(t));
-
-  Random random(triangles.size());
   Exposure exposure;
-  double passed = 0;
-  uint32_t cast = 0;
-  for (const uint32_t t : triangles) {
-    passed += length(surface_.area_vector(t));
-    for (; (cast + 0.5) * area < passed * rays_; ++cast) {
-      const auto [a, b, c] = surface_.corners_of(t);
-      const double out = std::sqrt(random.unit()), across = random.unit();
-      const Vec3d point = a + (b - a + (c - b) * across) * out;
-      const Vec3d normal = normalized(surface_.area_vector(t));
-      const Vec3d direction = normal + Vec3d(random.direction());  // By Lambert's cosine law.
-      exposure.front += escapes(point + normal * lift_, direction);
-      exposure.back += escapes(point - normal * lift_, -direction);
-    }
-  }
+  for_each_sample(triangles, [&](Vec3d point, Vec3d normal, Random& random) {
+    const Vec3d direction = normal + Vec3d(random.direction());  // By Lambert's cosine law.
+    exposure.front += escapes(point + normal * lift_, direction);
+    exposure.back += escapes(point - normal * lift_, -direction);
+  });
   return {exposure.front / rays_, exposure.back / rays_};
+}
+
+double Sight::room_behind(std::span<const uint32_t> triangles, double most) const {
+  std::vector<double> rooms;
+  for_each_sample(triangles, [&](Vec3d point, Vec3d normal, Random&) {
+    const Vec3d start = point + normal * lift_, end = point - normal * most;
+    double room = most;
+    tree_.for_each_in({min(start, end), max(start, end)}, [&](uint32_t t) {
+      if (dot(surface_.area_vector(t), normal) < 0)
+        room = std::min(room, distance_to(t, start, -normal));
+    });
+    rooms.push_back(room);
+  });
+  std::sort(rooms.begin(), rooms.end());
+  return rooms.empty() ? most : rooms[rooms.size() / 50];
 }
 
 Exposure Sight::exposure(std::span<const uint32_t> triangles) const {

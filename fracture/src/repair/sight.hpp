@@ -21,11 +21,18 @@ class Sight {
   Exposure exposure(std::span<const uint32_t> triangles) const;
   /// With only these triangles, which must be in ascending order, in the way.
   Exposure exposure_alone(std::span<const uint32_t> triangles) const;
+  /// How far behind nearly all of the triangles there is no face that looks the other way, up to
+  /// `most`; m.
+  double room_behind(std::span<const uint32_t> triangles, double most) const;
 
  private:
+  /// Calls visit(point, normal, random) at points spread by area.
+  template <class Visit>
+  void for_each_sample(std::span<const uint32_t> triangles, const Visit& visit) const;
   template <class Blocks>
   Exposure sample(std::span<const uint32_t> triangles, const Blocks& blocks) const;
-  bool hits(Vec3d start, Vec3d direction, uint32_t triangle) const;
+  /// In lengths of `direction`; infinite for a miss.
+  double distance_to(uint32_t triangle, Vec3d start, Vec3d direction) const;
 
   const Surface& surface_;
   BoxTree tree_;
