@@ -14,6 +14,10 @@ constexpr float kGroundStiffness = 0.01f;
 /// behind it, so that the stress comes near density × wave speed × speed.
 constexpr float kFaceStiffness = 0.3f;
 
+/// A wave starts at most this share of a crossing before the touch. With more, that of a stiff body
+/// would be over before the gap had closed.
+constexpr float kLead = 0.1f;
+
 constexpr int kMostAdvances = 256;
 
 float inverse_mass_along(const Body& body, const Impact& impact) {
@@ -78,8 +82,8 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
       wait = std::min(wait, (-touch.depth - near / 2) / closing);
     }
     if (impact.speed > 0) {
-      // On to the very touch: in a stiff body, a wave would be over before the gap had closed.
-      impact.time += std::min(first, near / impact.speed);
+      const float crossing = length(target.bounds.size()) / target.cluster.network->wave_speed;
+      impact.time += std::max(std::min(first, near / impact.speed) - kLead * crossing, 0.0f);
       return impact;
     }
     time += wait;
