@@ -15,7 +15,7 @@ uint64_t hash_position(Vec3 p) {
 
 /// Grows from 0 to 4 with the angle from one triangle on an edge, through the solid behind it, to
 /// another. Triangles back to back enclose nothing, and count as a full turn.
-double turn_between(const Surface& surface, uint32_t from, uint32_t to) {
+double turn_between(const Surface& surface, uint32_t from, uint32_t to, double least_turn) {
   const Vec3d start = surface.position_at(from);
   const Vec3d along = normalized(surface.position_at(next_corner(from)) - start);
   const Vec3d inward = -normalized(surface.area_vector(from / 3));
@@ -24,12 +24,12 @@ double turn_between(const Surface& surface, uint32_t from, uint32_t to) {
   if (x == 0 && y == 0) return 4;
   const double share = x / (std::abs(x) + std::abs(y));
   const double turn = y >= 0 ? 1 - share : 3 + share;
-  return turn < 1e-5 ? 4 : turn;
+  return turn < least_turn ? 4 : turn;
 }
 
 /// Pairs the triangles of a non-manifold edge across the narrowest wedges of solid. Any pairing
 /// gives a closed surface, so one with very many triangles only tries those close in the list.
-void pair_by_wedge(Surface& surface, std::span<const uint32_t> corners) {
+void pair_by_wedge(Surface& surface, std::span<const uint32_t> corners, double least_turn) {
   constexpr size_t kReach = 16;
   std::vector<uint32_t> forward, backward;
   for (const uint32_t corner : corners)
@@ -37,7 +37,8 @@ void pair_by_wedge(Surface& surface, std::span<const uint32_t> corners) {
   std::vector<std::tuple<double, uint32_t, uint32_t>> wedges;
   for (size_t i = 0; i < forward.size(); ++i)
     for (size_t j = i / kReach * kReach; j < backward.size() && j / kReach == i / kReach; ++j)
-      wedges.emplace_back(turn_between(surface, forward[i], backward[j]), forward[i], backward[j]);
+      wedges.emplace_back(turn_between(surface, forward[i], backward[j], least_turn), forward[i],
+                          backward[j]);
   std::sort(wedges.begin(), wedges.end());
   for (const auto& [turn, a, b] : wedges) {
     if (surface.twin[a] != kNone || surface.twin[b] != kNone) continue;
@@ -46,7 +47,8 @@ void pair_by_wedge(Surface& surface, std::span<const uint32_t> corners) {
   }
 }
 
-void link_edge(Surface& surface, std::span<const uint32_t> corners, EdgeFaults& faults) {
+void link_edge(Surface& surface, std::span<const uint32_t> corners, double least_turn,
+               EdgeFaults& faults) {
   const auto note = [&](EdgeFault& fault) {
     if (fault.count++ > 0) return;
     fault.example =
@@ -55,7 +57,7 @@ void link_edge(Surface& surface, std::span<const uint32_t> corners, EdgeFaults& 
   if (!is_balanced(surface, corners)) note(corners.size() % 2 ? faults.open : faults.misoriented);
   if (corners.size() > 2) {
     note(faults.non_manifold);
-    pair_by_wedge(surface, corners);
+    pair_by_wedge(surface, corners, least_turn);
   } else if (corners.size() == 2) {
     surface.twin[corners[0]] = corners[1];
     surface.twin[corners[1]] = corners[0];
@@ -136,11 +138,12 @@ bool is_balanced(const Surface& surface, std::span<const uint32_t> edge) {
   return 2 * forward == edge.size();
 }
 
-EdgeFaults link_edges(Surface& surface) {
+EdgeFaults link_edges(Surface& surface, double least_turn) {
   const Lists edges = edges_of(surface);
   surface.twin.assign(surface.vertex.size(), kNone);
   EdgeFaults faults;
-  for (uint32_t edge = 0; edge < edges.size(); ++edge) link_edge(surface, edges[edge], faults);
+  for (uint32_t edge = 0; edge < edges.size(); ++edge)
+    link_edge(surface, edges[edge], least_turn, faults);
   return faults;
 }
 

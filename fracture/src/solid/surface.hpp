@@ -80,7 +80,8 @@ struct EdgeFaults {
 };
 
 /// Sets the twins. Where solids meet at an edge, each solid's triangles pair with each other.
-EdgeFaults link_edges(Surface& surface);
+/// Triangles less than `least_turn` radians apart are back to back, with no solid between them.
+EdgeFaults link_edges(Surface& surface, double least_turn = 1e-5);
 
 /// The sets of triangles that twins connect.
 Partition components_of(const Surface& surface);

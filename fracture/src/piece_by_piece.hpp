@@ -1,0 +1,30 @@
+// Work on pieces one at a time, and putting the results together.
+#pragma once
+
+#include <functional>
+#include <rubble/collection.hpp>
+
+#include "job.hpp"
+
+namespace rubble::cutting {
+
+/// Calls work(index, job) for each index below `count`, and reports the progress as `stage`. Many
+/// share the threads between them; one alone has them all. Returns the first error.
+Result<void> work_on_each(size_t count, std::string_view stage, const Job& job,
+                          const std::function<Result<void>(uint32_t, const Job&)>& work);
+
+/// The given triangles, with their vertices' attributes and their materials' and parts' numbers,
+/// but without the materials, textures and names themselves.
+Mesh excerpt(const Mesh& mesh, std::span<const uint32_t> triangles);
+
+/// Adds a copy of a piece, with its hulls. It must have the attributes that the others have.
+void append_piece(const CollectionData& from, uint32_t piece, CollectionData& to);
+
+/// A bond with its first and second piece replaced by these, which may come in either order.
+inline Bond between(uint32_t first, uint32_t second, Bond bond) {
+  bond.pieces = {std::min(first, second), std::max(first, second)};
+  if (first > second) bond.normal = -bond.normal;
+  return bond;
+}
+
+}  // namespace rubble::cutting
