@@ -92,6 +92,22 @@ TEST_CASE("other pieces keep their ids and shapes, and the largest fragment take
         must(refracture(before, ids, {.pieces = 12}, {.executor = make_executor(3)})).data());
 }
 
+TEST_CASE(
+    "a piece far from the origin is cut again with any pattern, placed as the collection is") {
+  const Vec3 place{1000, -20, 300}, hit = place + Vec3{0.6f, 0.2f, 0};
+  const Collection before =
+      must(fracture(box(place, {4, 2, 0.5f}), {.pattern = patterns::Planes{{{place, {1, 0, 0}}}}}));
+  const uint32_t chosen = nearest_piece(before, hit);
+  for (const Pattern& pattern :
+       std::vector<Pattern>{patterns::Clustered{}, patterns::Radial{hit}, patterns::Splinter{},
+                            patterns::Brick{}, patterns::Slice{}})
+    check_bonds_cover_cuts(sound_refracture(before, {chosen}, {.pieces = 30, .pattern = pattern}));
+  const Collection struck =
+      sound_refracture(before, {chosen}, {.pieces = 60, .pattern = patterns::Impact{hit, 0.3f}});
+  const auto is_near = [&](const Piece& piece) { return length(piece.center - hit) < 0.4f; };
+  CHECK(std::ranges::count_if(struck.pieces(), is_near) > 20);
+}
+
 TEST_CASE("fragments inherit their extras") {
   CollectionData data =
       must(fracture(box({}, {2, 1, 1}), {.sites = {{-1, 0, 0}, {1, 0, 0}}})).data();
@@ -188,7 +204,6 @@ TEST_CASE("fracturing again refuses what it cannot do, and can be cancelled") {
 
 TEST_CASE("real meshes can be fractured again three times", "[meshes]") {
   for (const auto& row : read_index()) {
-    if (row.at("volume_m3").empty() || row.at("misoriented_edges") != "0") continue;
     Collection collection =
         must(fracture(must(import_mesh(real_mesh(row.at("file")))), {.pieces = 12}));
     for (uint32_t round = 1; round <= 3; ++round) {
