@@ -49,8 +49,8 @@ std::span<const Press> PressFinder::find(const dynamics::Dynamics& dynamics,
     if (!jaw.sunk || (!presses_.empty() && presses_.back().target == jaw.target)) continue;
     float speed = 0;
     if (dynamics.bodies.is_dynamic(jaw.target)) {
-      for (const Jaw& other : std::ranges::equal_range(jaws_, jaw.target, {}, &Jaw::target))
-        speed = std::max(speed, closing_speed(jaw, other));
+      for (const Jaw& other : jaws_)
+        if (other.target == jaw.target) speed = std::max(speed, closing_speed(jaw, other));
     } else {
       const Jaw anchor{jaw.target, jaw.target, -jaw.normal, {}, false};
       speed = closing_speed(jaw, anchor);
