@@ -2,6 +2,7 @@
 #include <rubble/cache.hpp>
 
 #include "bake/jobs.hpp"
+#include "collection/examine.hpp"
 #include "job.hpp"
 
 namespace rubble::baking {
@@ -65,15 +66,28 @@ Result<Facts> describe_mesh(const std::filesystem::path& path, const ImportOptio
   return facts;
 }
 
-Result<Facts> describe_collection(const std::filesystem::path& path) {
+Result<Facts> describe_collection(const std::filesystem::path& path, const JobContext& context) {
   const Result<Collection> collection = load_collection(path);
   if (!collection) return collection.error();
-  return with_surface({{"type", std::string("collection")},
-                       count("pieces", collection->pieces().size()),
-                       count("bonds", collection->bonds().size()),
-                       count("hulls", collection->data().hulls.size()),
-                       {"volume", collection->volume(), "m³"}},
-                      collection->data().mesh, collection->bounds());
+  const Examination found = examine(*collection, context.executor.get());
+  Facts facts{{"type", std::string("collection")},
+              {"closed", found.open_pieces.empty()},
+              count("pieces", collection->pieces().size()),
+              count("open_pieces", found.open_pieces.size())};
+  if (!found.open_pieces.empty()) facts.push_back(count("first_open_piece", found.open_pieces[0]));
+  facts.insert(facts.end(), {count("bonds", collection->bonds().size()),
+                             {"volume", collection->volume(), "m³"},
+                             {"enclosed_volume", found.enclosed_volume, "m³"},
+                             {"volume_error", found.volume_error},
+                             count("hulls", collection->data().hulls.size()),
+                             count("flat_hulls", found.flat_hulls),
+                             count("most_hulls", found.most_hulls),
+                             count("most_hull_vertices", found.most_hull_vertices),
+                             {"hull_volume_ratio", found.hull_volume / collection->volume()},
+                             {"hull_stand_off", found.stand_off, "m"},
+                             {"hull_shortfall", found.shortfall, "m"},
+                             {"hull_overlap", found.overlap, "m"}});
+  return with_surface(std::move(facts), collection->data().mesh, collection->bounds());
 }
 
 Result<Facts> describe_cache(const std::filesystem::path& path) {
@@ -97,7 +111,7 @@ Result<Facts> describe_file(const std::filesystem::path& path, const ImportOptio
     if (is_mesh_file(path)) return describe_mesh(path, importing, context);
     if (importing != ImportOptions{})
       return at(path.string(), {"only a mesh can be scaled, turned or have parts chosen"});
-    if (has_extension(path, kCollectionExtension)) return describe_collection(path);
+    if (has_extension(path, kCollectionExtension)) return describe_collection(path, context);
     if (has_extension(path, kCacheExtension)) return describe_cache(path);
     std::string known = "expected a collection (.rgc), a cache (.rcache) or a mesh (";
     for (const std::string& extension : mesh_extensions()) known.append(extension) += ", ";

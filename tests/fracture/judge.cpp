@@ -42,12 +42,14 @@ void judge_edges(Edges forward, Edges backward, const std::vector<Vec3d>& areas,
 }
 
 std::string fault_of_hull(const CollectionData& data, const Piece& piece) {
-  if (piece.hulls.count != 1) return "has not one hull";
-  const auto points = data.hulls[piece.hulls.first].points.of(data.hull_points);
-  if (points.size() > 32 || !convex_hull(points, 32)) return "has a hull that is flat or too fine";
   Bounds own, hull;
   for (const Vec3 p : piece.vertices.of(data.mesh.positions)) own.add(p);
-  for (const Vec3 p : points) hull.add(p);
+  for (const Hull& part : piece.hulls.of(data.hulls)) {
+    const auto points = part.points.of(data.hull_points);
+    if (points.size() > 32 || !convex_hull(points, 32))
+      return "has a hull that is flat or too fine";
+    for (const Vec3 p : points) hull.add(p);
+  }
   return own.grown(1e-3f * length(own.size())).contains(hull) ? "" : "has a hull that sticks out";
 }
 

@@ -1,4 +1,4 @@
-// What the solver takes from a collection: bonds, hulls and mass.
+// What the solver takes from a collection: bonds and mass.
 #include <map>
 
 #include "checks.hpp"
@@ -127,37 +127,6 @@ TEST_CASE("each piece's mass is that of the points nearest to its site") {
     CHECK(length(Vec3d(piece.center) - cells[i].center()) < 3e-3);
     CHECK(distance(spread_of(piece), cells[i].spread()) < 5e-3 * trace(cells[i].spread()));
   }
-}
-
-std::span<const Vec3> hull_points_of(const Collection& collection, const Piece& piece) {
-  return collection.data().hulls[piece.hulls.first].points.of(collection.data().hull_points);
-}
-
-double hull_volume(std::span<const Vec3> points) {
-  const std::optional<Polyhedron> hull = convex_hull(points, uint32_t(points.size()));
-  return hull ? mass_properties(*hull).volume : 0;
-}
-
-TEST_CASE("a hull stays in its cell, and loses little of its piece") {
-  const Mesh mesh = GENERATE(torus(), frame().mesh(), box({}, {1, 2, 3}));
-  const std::vector<Vec3d> sites = baseline::random_sites(mesh, 150, 1);
-  const Collection collection = sound_fracture(mesh, {.sites = sites});
-  for (const Piece& piece : collection.pieces()) {
-    const Vec3d site = sites[nearest_site(sites, Vec3d(piece.center))];
-    double outside = 0;
-    for (const Vec3 point : hull_points_of(collection, piece)) {
-      const Vec3d p = Vec3d(piece.center) + Vec3d(point);
-      outside = std::max(outside, length(p - site) - length(p - sites[nearest_site(sites, p)]));
-    }
-    CHECK(outside < 1e-5);
-    CHECK(hull_volume(hull_points_of(collection, piece)) > 0.95 * piece.volume);
-  }
-}
-
-TEST_CASE("a simple convex piece is its own hull") {
-  const Collection collection = sound_fracture(box({}, {4, 3, 0.2f}), {.pieces = 100});
-  for (const Piece& piece : collection.pieces())
-    CHECK(hull_volume(hull_points_of(collection, piece)) == Approx(piece.volume).epsilon(1e-5));
 }
 
 }  // namespace

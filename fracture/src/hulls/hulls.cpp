@@ -1,28 +1,123 @@
 #include "hulls/hulls.hpp"
 
-#include "collection/polyhedron.hpp"
-#include "geometry.hpp"
+#include "box_tree.hpp"
+#include "collection/compound.hpp"
 
 namespace rubble::cutting {
+namespace {
 
-Result<void> add_hulls(CollectionData& data, const FractureOptions& options, const Job& job) {
-  job.report("hulls", 0);
-  std::vector<std::vector<Vec3>> hulls(data.pieces.size());
-  job.for_each(hulls.size(), 4, [&](uint32_t piece, int) {
-    const std::span<const Vec3> points = data.pieces[piece].vertices.of(data.mesh.positions);
-    if (auto hull = convex_hull(points, options.hull_vertices))
-      hulls[piece] = std::move(hull->vertices);
+constexpr float kFinestTolerance = 0.001f;
+constexpr uint32_t kMostVertices = 128;  // The solver keeps no more.
+constexpr double kOverlap = 1e-4;        // Of the diagonal.
+constexpr int kMostRounds = 16;
+
+using Compounds = std::vector<std::optional<Compound>>;
+using Pair = std::array<uint32_t, 2>;
+
+/// A piece that is never drawn is known by its hulls alone.
+SolidView solid_of(const CollectionData& data, const Piece& piece) {
+  if (piece.vertices.count > 0) return SolidView::of(data, piece);
+  const uint32_t first = data.hulls.at(piece.hulls.first).points.first;
+  const uint32_t end = data.hulls.at(piece.hulls.end() - 1).points.end();
+  return {Range{first, end - first}.of(data.hull_points)};
+}
+
+double diagonal_of(const CollectionData& data) {
+  Extent extent;
+  for (const Piece& piece : data.pieces)
+    for (const Vec3 position : solid_of(data, piece).positions)
+      extent.add(Vec3d(piece.center) + Vec3d(position));
+  return length(extent.size());
+}
+
+/// The pairs of pieces whose hulls overlap, and of which at least one has changed.
+std::vector<Pair> find_overlaps(const CollectionData& data, const Compounds& compounds,
+                                const std::vector<bool>& changed, const Job& job) {
+  std::vector<Extent> boxes;
+  boxes.reserve(compounds.size());
+  for (size_t piece = 0; piece < compounds.size(); ++piece) {
+    const Bounds bounds = compounds[piece]->bounds();
+    const Vec3d center(data.pieces[piece].center);
+    boxes.push_back({center + Vec3d(bounds.low), center + Vec3d(bounds.high)});
+  }
+  const BoxTree tree(std::move(boxes));
+  struct Run {
+    std::vector<Pair> pairs;
+  };
+  const auto runs = job.collect<Run>(compounds.size(), 16, [&](uint32_t a, Run& run, int) {
+    if (!changed[a]) return;
+    tree.for_each_in(tree.box(a), [&](uint32_t b) {
+      if ((a < b || !changed[b]) && compounds[a]->overlaps(*compounds[b]))
+        run.pairs.push_back({a, b});
+    });
   });
+  return joined(runs, &Run::pairs);
+}
+
+/// Works in batches in which no piece comes twice, so threads cannot change the result.
+void separate(Compounds& compounds, std::vector<Pair> pairs, const Job& job) {
+  while (!pairs.empty()) {
+    std::vector<bool> busy(compounds.size());
+    std::vector<Pair> batch, later;
+    for (const auto [a, b] : pairs) {
+      const bool free = !busy[a] && !busy[b];
+      (free ? batch : later).push_back({a, b});
+      if (free) busy[a] = busy[b] = true;
+    }
+    job.for_each(batch.size(), 1, [&](uint32_t i, int) {
+      compounds[batch[i][0]]->separate_from(*compounds[batch[i][1]]);
+    });
+    job.report("hulls", 0.8f);
+    pairs = std::move(later);
+  }
+}
+
+void store(const Compounds& compounds, CollectionData& data) {
   data.hulls.clear();
   data.hull_points.clear();
-  for (uint32_t piece = 0; piece < hulls.size(); ++piece) {
-    if (hulls[piece].empty())
-      return Error{"the mesh is too thin to be a solid near " +
-                   to_text(Vec3d(data.pieces[piece].center))};
-    data.pieces[piece].hulls = {piece, 1};
-    data.hulls.push_back({{uint32_t(data.hull_points.size()), uint32_t(hulls[piece].size())}});
-    data.hull_points.insert(data.hull_points.end(), hulls[piece].begin(), hulls[piece].end());
+  for (size_t piece = 0; piece < compounds.size(); ++piece) {
+    const Compound& compound = *compounds[piece];
+    data.pieces[piece].hulls = {uint32_t(data.hulls.size()), uint32_t(compound.size())};
+    for (size_t i = 0; i < compound.size(); ++i) {
+      const std::vector<Vec3>& points = compound.hull(i).vertices;
+      data.hulls.push_back({{uint32_t(data.hull_points.size()), uint32_t(points.size())}});
+      data.hull_points.insert(data.hull_points.end(), points.begin(), points.end());
+    }
   }
+}
+
+}  // namespace
+
+Result<void> validate_hull_options(const FractureOptions& options) {
+  if (!(options.hull_tolerance >= kFinestTolerance && options.hull_tolerance <= 1))
+    return Error{"the hull tolerance must be from 0.001 to 1, as a share of the mesh's diagonal"};
+  if (options.hull_vertices < 4 || options.hull_vertices > kMostVertices)
+    return Error{"the number of hull vertices must be from 4 to " + std::to_string(kMostVertices) +
+                 ", not " + std::to_string(options.hull_vertices)};
+  return {};
+}
+
+Result<void> add_hulls(CollectionData& data, const FractureOptions& options, const Job& job) {
+  if (const auto valid = validate_hull_options(options); !valid) return valid.error();
+  job.report("hulls", 0);
+  const double diagonal = diagonal_of(data);
+  const HullLimits limits{options.hull_tolerance * diagonal, kOverlap * diagonal,
+                          options.hull_vertices};
+  Compounds compounds(data.pieces.size());
+  job.for_each(compounds.size(), 1, [&](uint32_t id, int) {
+    compounds[id].emplace(solid_of(data, data.pieces[id]), data.pieces[id].center, limits);
+  });
+  job.report("hulls", 0.6f);
+
+  std::vector<bool> changed(compounds.size(), true);
+  for (int round = 0; round < kMostRounds; ++round) {
+    std::vector<Pair> pairs = find_overlaps(data, compounds, changed, job);
+    if (pairs.empty()) break;
+    changed.assign(changed.size(), false);
+    for (const auto [a, b] : pairs) changed[a] = changed[b] = true;
+    separate(compounds, std::move(pairs), job);
+  }
+  store(compounds, data);
   job.report("hulls", 1);
   return {};
 }

@@ -1,0 +1,132 @@
+#include "convex/distance.hpp"
+
+namespace rubble::convex {
+namespace {
+
+double squared_distance_to_segment(Vec3d offset, Vec3d along) {
+  const double projection = dot(offset, along), whole = length_squared(along);
+  if (projection <= 0) return length_squared(offset);
+  return length_squared(offset - along * (projection >= whole ? 1 : projection / whole));
+}
+
+double squared_distance(Vec3d point, const Corners& triangle) {
+  const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+  double least = kInfinity;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3d along = triangle[(i + 1) % 3] - triangle[i], offset = point - triangle[i];
+    if (dot(cross(along, offset), normal) <= 0)
+      least = std::min(least, squared_distance_to_segment(offset, along));
+  }
+  if (least < kInfinity) return least;
+  const double height = dot(point - triangle[0], normal);
+  return height * height / length_squared(normal);
+}
+
+double greatest_squared_distance(const Corners& from, const Corners& to) {
+  return std::max({squared_distance(from[0], to), squared_distance(from[1], to),
+                   squared_distance(from[2], to)});
+}
+
+/// Across the longest side.
+std::array<Corners, 2> halves_of(const Corners& t) {
+  const int side = longest_axis(
+      {length_squared(t[1] - t[0]), length_squared(t[2] - t[1]), length_squared(t[0] - t[2])});
+  const Vec3d a = t[side], b = t[(side + 1) % 3], c = t[(side + 2) % 3], middle = (a + b) / 2;
+  return {{{a, middle, c}, {middle, b, c}}};
+}
+
+std::vector<Bounds> boxes_of(std::span<const Corners> triangles) {
+  std::vector<Bounds> boxes(triangles.size());
+  for (size_t i = 0; i < boxes.size(); ++i)
+    for (const Vec3d corner : triangles[i]) boxes[i].add(Vec3(corner));
+  return boxes;
+}
+
+}  // namespace
+
+std::vector<Corners> triangles_of(const SolidView& solid) {
+  std::vector<Corners> triangles;
+  triangles.reserve(solid.triangles.size());
+  for (const Triangle& triangle : solid.triangles) triangles.push_back(solid.corners(triangle));
+  return triangles;
+}
+
+SolidDistance::SolidDistance(std::vector<Corners> triangles)
+    : triangles_(std::move(triangles)), tree_(boxes_of(triangles_)) {}
+
+double SolidDistance::to_surface(Vec3d point, uint32_t& triangle) const {
+  double least = squared_distance(point, triangles_[triangle]);
+  const auto to_box = [&](const Bounds& box) {
+    return length_squared(point - min(max(point, Vec3d(box.low)), Vec3d(box.high)));
+  };
+  tree_.search(to_box, least, [&](uint32_t index) {
+    const double squared = squared_distance(point, triangles_[index]);
+    if (squared >= least) return;
+    least = squared;
+    triangle = index;
+  });
+  return std::sqrt(least);
+}
+
+bool SolidDistance::contains(Vec3d point) const {
+  // No modelled edge lines up with this ray.
+  constexpr Vec3d kRay{0.5377312941, 0.6911473087, 0.4828691753};
+  constexpr Vec3d kInverse{1 / kRay.x, 1 / kRay.y, 1 / kRay.z};
+  const auto on_ray = [&](const Bounds& box) {
+    const Vec3d in = multiply(Vec3d(box.low) - point, kInverse);
+    const Vec3d out = multiply(Vec3d(box.high) - point, kInverse);
+    return std::max({in.x, in.y, in.z, 0.0}) <= std::min({out.x, out.y, out.z});
+  };
+  int winding = 0;
+  tree_.for_each(on_ray, [&](uint32_t index) {
+    const Corners& t = triangles_[index];
+    const Vec3d a = t[0] - point, b = t[1] - point, c = t[2] - point;
+    const auto [least, greatest] = std::minmax({dot(cross(a, b), kRay), dot(cross(b, c), kRay),
+                                                dot(cross(c, a), kRay), dot(cross(a, b), c)});
+    winding += int(least > 0) - int(greatest < 0);
+  });
+  return winding != 0;
+}
+
+// Branch and bound, breadth first: a patch is halved until it cannot hold a point much further
+// than the furthest so far.
+Stray SolidDistance::furthest(std::span<const Corners> surface, double floor, double enough) const {
+  Stray worst;
+  if (triangles_.empty()) return worst;
+  struct Patch {
+    Corners corners;
+    uint32_t nearest;
+  };
+  std::vector<Patch> patches, finer;
+  uint32_t nearest = 0;
+  const auto probe = [&](const Corners& t) {
+    const Vec3d center = (t[0] + t[1] + t[2]) / 3;
+    const double radius =
+        std::sqrt(std::max({length_squared(t[0] - center), length_squared(t[1] - center),
+                            length_squared(t[2] - center)}));
+    double distance = to_surface(center, nearest);
+    if (distance > worst.distance) {
+      if (contains(center))
+        distance = -distance;
+      else
+        worst = {distance, center, normalized(cross(t[1] - t[0], t[2] - t[0]))};
+    }
+    const double bound = kMargin * std::max(worst.distance, floor);
+    // The distance to one triangle is convex, so it is greatest at a corner.
+    if (distance + radius > bound &&
+        greatest_squared_distance(t, triangles_[nearest]) > bound * bound)
+      for (const Corners& half : halves_of(t)) finer.push_back({half, nearest});
+  };
+  for (size_t i = 0; i < surface.size() && worst.distance <= enough; ++i) probe(surface[i]);
+  while (!finer.empty()) {
+    patches.swap(finer);
+    finer.clear();
+    for (size_t i = 0; i < patches.size() && worst.distance <= enough; ++i) {
+      nearest = patches[i].nearest;
+      probe(patches[i].corners);
+    }
+  }
+  return worst;
+}
+
+}  // namespace rubble::convex

@@ -1,0 +1,39 @@
+// How far one surface strays from a solid.
+#pragma once
+
+#include "collection/compound.hpp"
+#include "convex/bounds_tree.hpp"
+#include "convex/geometry.hpp"
+
+namespace rubble::convex {
+
+std::vector<Corners> triangles_of(const SolidView& solid);
+
+/// A point of a surface, outside a solid.
+struct Stray {
+  double distance = 0;
+  Vec3d point;
+  Vec3d normal;  ///< Of the surface.
+};
+
+/// The solid is wherever its triangles' winding number is not zero.
+class SolidDistance {
+ public:
+  static constexpr double kMargin = 1.1;
+
+  explicit SolidDistance(std::vector<Corners> triangles);
+
+  /// No point of `surface` is further than kMargin × the greater of the result and `floor`, which
+  /// must be above 0. The search stops early at a point further than `enough`.
+  Stray furthest(std::span<const Corners> surface, double floor, double enough = kInfinity) const;
+
+ private:
+  /// `triangle` brings a guess, and takes the nearest.
+  double to_surface(Vec3d point, uint32_t& triangle) const;
+  bool contains(Vec3d point) const;
+
+  std::vector<Corners> triangles_;
+  BoundsTree tree_;
+};
+
+}  // namespace rubble::convex

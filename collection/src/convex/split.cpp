@@ -1,0 +1,136 @@
+#include "convex/split.hpp"
+
+namespace rubble::convex {
+namespace {
+
+constexpr int kMostDepth = 48;
+constexpr size_t kFacePlanes = 3;
+
+/// The planes of the large faces that the hull reaches furthest past. One of these parts a
+/// modelled shape at its inner corner.
+void add_face_planes(const Chunk& chunk, const HullLimits& limits, std::vector<HalfSpace>& planes) {
+  std::vector<Lump::Facet> facets = chunk.lump.facets();
+  std::vector<double> scores(facets.size());
+  double area = 0;
+  for (const Lump::Facet& facet : facets) area += facet.area;
+  for (size_t i = 0; i < facets.size(); ++i) {
+    if (facets[i].area < 1e-3 * area) continue;  // A facet of a curve is no guide.
+    const double past = reach(chunk.hull, facets[i].plane);
+    if (past > limits.stand_off) scores[i] = past * facets[i].area;
+  }
+  for (size_t taken = 0; taken < kFacePlanes; ++taken) {
+    const auto best = std::max_element(scores.begin(), scores.end());
+    if (best == scores.end() || *best == 0) return;
+    const HalfSpace plane = facets[size_t(best - scores.begin())].plane;
+    planes.push_back(plane);
+    for (size_t i = 0; i < facets.size(); ++i)
+      if (dot(facets[i].plane.normal, plane.normal) > 0.99 &&
+          std::abs(facets[i].plane.offset - plane.offset) < limits.stand_off)
+        scores[i] = 0;
+  }
+}
+
+/// Planes that go into the hollow under the stray point, the first across the nearest material.
+void add_hollow_planes(const Chunk& chunk, const Stray& stray, std::vector<HalfSpace>& planes) {
+  Vec3d across;
+  double least = kInfinity;
+  for (const Vec3 vertex : chunk.hull.vertices) {
+    const Vec3d offset = Vec3d(vertex) - stray.point;
+    const double height = dot(offset, stray.normal);
+    // Depth counts for more, to find a corner of the face that spans the hollow.
+    const double distance = length_squared(offset) + 100 * height * height;
+    if (distance >= least) continue;
+    least = distance;
+    across = normalized(offset - stray.normal * height);
+  }
+  const Vec3d along = cross(stray.normal, across);
+  for (const Vec3d normal : {across, along, across + along, across - along})
+    planes.push_back(HalfSpace::through(stray.point, normalized(normal)));
+}
+
+/// The two sides of the plane that leaves the least empty space in their hulls.
+std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& stray,
+                                              const HullLimits& limits) {
+  std::vector<HalfSpace> planes;
+  add_face_planes(chunk, limits, planes);
+  add_hollow_planes(chunk, stray, planes);
+  Vec3d longest;
+  longest[longest_axis(Vec3d(chunk.bounds.size()))] = 1;
+  planes.push_back(HalfSpace::through(Vec3d(chunk.bounds.center()), longest));
+
+  std::optional<std::array<Chunk, 2>> best;
+  double least = kInfinity;
+  const auto waste = [](const Chunk& half) {
+    return std::max(0.0, half.hull_volume() - half.lump.volume());
+  };
+  for (const HalfSpace& plane : planes) {
+    std::optional<Chunk> first = chunk.clipped(plane, limits);
+    if (!first) continue;
+    const double in_first = waste(*first);
+    if (in_first >= least) continue;
+    std::optional<Chunk> second = chunk.clipped(plane.opposite(), limits);
+    if (!second) continue;
+    // No one cut takes much out of a ring or a cup. An even one at least makes headway.
+    const double in_second = waste(*second);
+    const double cost = in_first + in_second + 0.25 * std::max(in_first, in_second);
+    if (cost >= least) continue;
+    least = cost;
+    best = {std::move(*first), std::move(*second)};
+  }
+  return best;
+}
+
+void split(Chunk chunk, const SolidDistance& solid, const HullLimits& limits, int depth,
+           std::vector<Chunk>& parts) {
+  const double allowed = limits.stand_off / SolidDistance::kMargin;
+  const Stray stray = solid.furthest(triangles_of(chunk.hull), allowed);
+  std::optional<std::array<Chunk, 2>> halves;
+  if (stray.distance > allowed && depth < kMostDepth) halves = halves_of(chunk, stray, limits);
+  if (!halves) return parts.push_back(std::move(chunk));
+  chunk.lump = {};
+  for (Chunk& half : *halves) split(std::move(half), solid, limits, depth + 1, parts);
+}
+
+/// The hull of two chunks, if they touch and it fits as well as theirs must.
+std::optional<Chunk> hull_of_both(const Chunk& a, const Chunk& b, const SolidDistance& solid,
+                                  const HullLimits& limits) {
+  if (!a.bounds.grown(float(limits.stand_off)).overlaps(b.bounds)) return std::nullopt;
+  std::vector<Vec3> points = a.hull.vertices;
+  points.insert(points.end(), b.hull.vertices.begin(), b.hull.vertices.end());
+  std::optional<Polyhedron> hull = convex_hull(points, limits.vertices);
+  if (!hull) return std::nullopt;
+  for (const Polyhedron::Face& face : hull->faces)
+    for (const Chunk* part : {&a, &b})
+      if (reach(part->hull, {Vec3d(face.normal), face.offset}) > limits.stand_off / 4)
+        return std::nullopt;  // The limit on vertices would cost too much.
+  const double allowed = limits.stand_off / SolidDistance::kMargin;
+  if (solid.furthest(triangles_of(*hull), allowed, allowed).distance > allowed) return std::nullopt;
+  return Chunk({}, std::move(*hull));
+}
+
+/// A plane cuts all the way through, even where nothing needed it. This undoes such cuts.
+void rejoin(std::vector<Chunk>& parts, const SolidDistance& solid, const HullLimits& limits) {
+  for (size_t i = 0; i < parts.size(); ++i) {
+    for (size_t j = i + 1; j < parts.size(); ++j) {
+      std::optional<Chunk> both = hull_of_both(parts[i], parts[j], solid, limits);
+      for (size_t k = 0; both && k < parts.size(); ++k)
+        if (k != i && k != j && overlap(*both, parts[k], {}, limits)) both.reset();
+      if (!both) continue;
+      both->lump = std::move(parts[i].lump);
+      both->lump.add(parts[j].lump);
+      parts[i] = std::move(*both);
+      parts.erase(parts.begin() + ptrdiff_t(j--));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Chunk> split_to_fit(Chunk chunk, const SolidDistance& solid, const HullLimits& limits) {
+  std::vector<Chunk> parts;
+  split(std::move(chunk), solid, limits, 0, parts);
+  if (parts.size() > 2) rejoin(parts, solid, limits);
+  return parts;
+}
+
+}  // namespace rubble::convex
