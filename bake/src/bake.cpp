@@ -1,5 +1,6 @@
 #include <rubble/bake.hpp>
 
+#include "anchor_watch.hpp"
 #include "assets.hpp"
 #include "core/file.hpp"
 #include "job.hpp"
@@ -27,9 +28,11 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
   if (!writer) return writer.error();
 
+  AnchorWatch anchors(scene);
   for (uint32_t frame = 0; frame <= scene.steps(); ++frame) {
     if (auto stepped = frame > 0 ? simulation->step() : Result<void>(); !stepped)
       return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
+    if (frame > 0) anchors.check(*simulation, context);
     if (auto added = writer->add_frame(simulation->frame()); !added) return added.error();
     if (auto going = advance(context, "simulate", float(frame) / float(scene.steps())); !going)
       return going.error();

@@ -1,12 +1,52 @@
 // Jobs that turn one file into another.
 #include <array>
 #include <rubble/export.hpp>
+#include <set>
 
 #include "bake/jobs.hpp"
 #include "core/stopwatch.hpp"
 #include "job.hpp"
 
 namespace rubble::baking {
+namespace {
+
+Result<Collection> from_mesh(const std::filesystem::path& path, const FractureTask& task,
+                             const FractureOptions& options, const JobContext& context,
+                             FractureSummary& summary) {
+  if (has_extension(path, kCollectionExtension))
+    return at(path.string(), {"it is fractured already; --refracture cuts chosen pieces again"});
+  const Stopwatch watch;
+  const Result<Mesh> mesh = load_mesh(path, task.importing, context);
+  if (!mesh) return mesh.error();
+  summary.import_ms = watch.elapsed_ms();
+  return fracture_mesh(*mesh, path.string(), options, context, summary.report);
+}
+
+Result<Collection> from_collection(const std::filesystem::path& path, const FractureTask& task,
+                                   const FractureOptions& options, const JobContext& context,
+                                   FractureSummary& summary) {
+  if (!has_extension(path, kCollectionExtension))
+    return at(path.string(), {"only a collection (.rgc) has pieces to fracture again"});
+  const Stopwatch watch;
+  const Result<Collection> before = load_collection(path);
+  if (!before) return before.error();
+  summary.import_ms = watch.elapsed_ms();
+
+  std::set<uint32_t> chosen;
+  for (const auto [first, last] : task.refracture) {
+    if (last >= before->pieces().size())
+      return at(path.string(), {"there is no piece " + std::to_string(last) + "; they are 0 to " +
+                                std::to_string(before->pieces().size() - 1)});
+    for (uint32_t piece = first; piece <= last; ++piece) chosen.insert(piece);
+  }
+  Result<Collection> after = refracture(*before, std::vector(chosen.begin(), chosen.end()), options,
+                                        fracture_context(context, summary.report));
+  for (const std::string& warning : summary.report.warnings)
+    warn(context, at(path.string(), {warning}).message);
+  return after ? after : at(path.string(), after.error());
+}
+
+}  // namespace
 
 Result<FractureSummary> fracture_file(const std::filesystem::path& input,
                                       const std::filesystem::path& output, const FractureTask& task,
@@ -20,12 +60,8 @@ Result<FractureSummary> fracture_file(const std::filesystem::path& input,
     if (!options) return options.error();
 
     FractureSummary summary;
-    const Result<Mesh> imported = load_mesh(input, task.importing, context);
-    if (!imported) return imported.error();
-    summary.import_ms = total.elapsed_ms();
-
-    const Result<Collection> collection =
-        fracture_mesh(*imported, input.string(), *options, context, summary.report);
+    const auto make = task.refracture.empty() ? from_mesh : from_collection;
+    const Result<Collection> collection = make(input, task, *options, context, summary);
     if (!collection) return collection.error();
     summary.pieces = collection->pieces().size();
     summary.bonds = collection->bonds().size();

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/file.hpp"
+#include "text.hpp"
 
 namespace rubble::baking {
 namespace {
@@ -32,9 +33,7 @@ Result<void> advance(const JobContext& context, std::string_view stage, float fr
 }
 
 bool has_extension(const fs::path& path, std::string_view extension) {
-  const std::string actual = path.extension().string();
-  return std::equal(actual.begin(), actual.end(), extension.begin(), extension.end(),
-                    [](char a, char b) { return a == b || (b >= 'a' && a == b - 'a' + 'A'); });
+  return lower_case(path.extension().string()) == extension;
 }
 
 Result<void> check_output(const fs::path& output, std::span<const fs::path> inputs,
@@ -95,15 +94,18 @@ Result<FractureOptions> load_options(const FractureRecipe& recipe) {
   return options;
 }
 
+FractureContext fracture_context(const JobContext& context, FractureReport& report) {
+  return {.executor = context.executor,
+          .cache_folder = context.cache_folder,
+          .progress = context.progress,
+          .report = &report,
+          .cache_limit = context.cache_limit};
+}
+
 Result<Collection> fracture_mesh(const Mesh& mesh, const std::string& name,
                                  const FractureOptions& options, const JobContext& context,
                                  FractureReport& report) {
-  auto collection = fracture(mesh, options,
-                             {.executor = context.executor,
-                              .cache_folder = context.cache_folder,
-                              .progress = context.progress,
-                              .report = &report,
-                              .cache_limit = context.cache_limit});
+  auto collection = fracture(mesh, options, fracture_context(context, report));
   for (const std::string& warning : report.warnings) warn(context, at(name, {warning}).message);
   if (!collection) return at(name, collection.error());
   return collection;

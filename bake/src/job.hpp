@@ -56,6 +56,8 @@ Result<Mesh> load_mesh(const std::filesystem::path& path, ImportOptions options,
 /// Reads the recipe's files.
 Result<FractureOptions> load_options(const FractureRecipe& recipe);
 
+FractureContext fracture_context(const JobContext& context, FractureReport& report);
+
 /// `name` says which mesh an error or a warning concerns.
 Result<Collection> fracture_mesh(const Mesh& mesh, const std::string& name,
                                  const FractureOptions& options, const JobContext& context,

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "bake/batch.hpp"
 #include "bake/jobs.hpp"
 
 namespace rubble::baking {
@@ -30,6 +31,24 @@ Json json_of(const std::vector<PartFacts>& parts) {
     list.push_back(
         {{"name", part.name}, {"triangles", part.triangles}, {"size", json_of(part.size)}});
   return list;
+}
+
+Json json_of(const FractureSummary& summary) {
+  const FractureReport& report = summary.report;
+  return {{"pieces", summary.pieces},
+          {"bonds", summary.bonds},
+          {"volume", summary.volume},
+          {"cached", report.cached},
+          {"repairs", report.repairs},
+          {"merged_slivers", report.merged_slivers},
+          {"ms",
+           {{"import", summary.import_ms},
+            {"repair", report.repair_ms},
+            {"sites", report.sites_ms},
+            {"cut", report.cut_ms},
+            {"hulls", report.hulls_ms},
+            {"write", summary.write_ms},
+            {"total", summary.total_ms}}}};
 }
 
 Json body_json(const std::string& name, const Simulation::Body& body) {
@@ -99,22 +118,23 @@ std::string report_json(const Simulation& simulation) {
   return text_of(report);
 }
 
-std::string to_json(const FractureSummary& summary) {
-  const FractureReport& report = summary.report;
-  return text_of({{"pieces", summary.pieces},
-                  {"bonds", summary.bonds},
-                  {"volume", summary.volume},
-                  {"cached", report.cached},
-                  {"repairs", report.repairs},
-                  {"merged_slivers", report.merged_slivers},
-                  {"ms",
-                   {{"import", summary.import_ms},
-                    {"repair", report.repair_ms},
-                    {"sites", report.sites_ms},
-                    {"cut", report.cut_ms},
-                    {"hulls", report.hulls_ms},
-                    {"write", summary.write_ms},
-                    {"total", summary.total_ms}}}});
+std::string to_json(const FractureSummary& summary) { return text_of(json_of(summary)); }
+
+std::string to_json(const std::vector<BatchItem>& items) {
+  Json files = Json::array();
+  size_t failed = 0;
+  for (const BatchItem& item : items) {
+    Json file = {{"input", item.input.string()}};
+    if (item.result) {
+      file["output"] = item.output.string();
+      file.update(json_of(*item.result));
+    } else {
+      file["error"] = item.result.error().message;
+      ++failed;
+    }
+    files.push_back(std::move(file));
+  }
+  return text_of({{"fractured", items.size() - failed}, {"failed", failed}, {"files", files}});
 }
 
 std::string to_json(const std::vector<Fact>& facts) {

@@ -119,7 +119,7 @@ constexpr Row<Recipe> kFractureRows[] = {
     {{"sites", Form::Text, "FILE", "Pieces", "Your own Voronoi sites: x y z on each line"},
      [](N n, Recipe& r) { r.sites = n.path(); }},
     {{"levels", Form::Number, "N", "Pieces", "Each level above 1 groups the last into chunks"},
-     [](N n, Recipe& r) { r.options.levels = uint32_t(n.whole(1, 8)); }},
+     [](N n, Recipe& r) { r.options.levels = uint32_t(n.whole(1, 16)); }},
 
     {{"pattern", Form::Text, "NAME", "Pattern",
       "uniform (default), clustered, impact, radial, splinter, brick, slice, planes or parts"},

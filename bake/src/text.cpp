@@ -54,6 +54,11 @@ Vec3 rounded(Vec3 v, int digits) {
   return {rounded(v.x, digits), rounded(v.y, digits), rounded(v.z, digits)};
 }
 
+std::string lower_case(std::string text) {
+  std::transform(text.begin(), text.end(), text.begin(), lower);
+  return text;
+}
+
 std::string in_quotes(std::string_view text) {
   std::string result = "\"";
   for (const char c : text) {

@@ -16,6 +16,9 @@ std::string to_text(float number);
 float rounded(float number, int digits);
 Vec3 rounded(Vec3 v, int digits);
 
+/// Of ASCII letters only.
+std::string lower_case(std::string text);
+
 /// In double quotes, escaped as JSON.
 std::string in_quotes(std::string_view text);
 

@@ -2,8 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cstdlib>
 #include <iostream>
 #include <vector>
+
+#include "values.hpp"
 
 namespace rubble::cli {
 namespace {
@@ -25,15 +28,16 @@ CLI::Option* add_whole(CLI::App& command, const std::string& name, T& target, T 
 }
 
 /// An empty name, as from a shell variable that is not set, must not pass for none.
-template <class T>
-CLI::Option* add_file(CLI::App& command, const std::string& name, T& target,
+const std::string& file_name(const std::string& option, const std::string& text) {
+  if (text.empty()) throw CLI::ValidationError(option, "the name is empty");
+  if (text == "-" && option != "--report")
+    throw CLI::ValidationError(option, "it needs a file's name; - is not standard input or output");
+  return text;
+}
+
+CLI::Option* add_file(CLI::App& command, const std::string& name, std::string& target,
                       const std::string& kind, const std::string& help) {
-  const auto read = [&target, name](const std::string& text) {
-    if (text.empty()) throw CLI::ValidationError(name, "the name is empty");
-    if (text == "-" && name != "--report")
-      throw CLI::ValidationError(name, "it needs a file's name; - is not standard input or output");
-    target = text;
-  };
+  const auto read = [&target, name](const std::string& text) { target = file_name(name, text); };
   return command.add_option_function<std::string>(name, read, help)->type_name(kind);
 }
 
@@ -74,12 +78,6 @@ T usable(Result<T> result) {
   return *std::move(result);
 }
 
-void add_mesh(CLI::App& sub, Arguments& arguments) {
-  add_file(sub, "MESH", arguments.input, "", "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
-      ->required();
-  add_settings(sub, arguments, baking::import_settings());
-}
-
 void add_no_cache(CLI::App& sub, Arguments& arguments) {
   sub.add_flag("--no-cache", arguments.no_cache, "Neither read nor write the fracture cache");
 }
@@ -88,7 +86,9 @@ void add_smash(CLI::App& app, Arguments& arguments) {
   CLI::App& sub =
       add_command(app, arguments, Command::Smash, "smash",
                   "Fracture a mesh, hit it, and write an animated .glb", "statue.glb -o out");
-  add_mesh(sub, arguments);
+  add_file(sub, "MESH", arguments.input, "", "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
+      ->required();
+  add_settings(sub, arguments, baking::import_settings());
   add_file(sub, "-o,--output", arguments.output, "DIR",
            "The folder for the results (default: the current one)");
   add_no_cache(sub, arguments);
@@ -98,9 +98,33 @@ void add_fracture(CLI::App& app, Arguments& arguments) {
   CLI::App& sub = add_command(app, arguments, Command::Fracture, "fracture",
                               "Cut a mesh into a collection of bonded pieces",
                               "statue.glb -o statue.rgc --pieces 500 --seed 7");
-  add_mesh(sub, arguments);
-  add_file(sub, "-o,--output", arguments.output, "X.rgc", "The collection to write")->required();
+  const auto read_inputs = [&arguments](const std::vector<std::string>& names) {
+    for (const std::string& name : names) arguments.inputs.emplace_back(file_name("MESH", name));
+  };
+  sub.add_option_function<std::vector<std::string>>(
+         "MESH", read_inputs, "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF, or folders of them")
+      ->type_name("")
+      ->required();
+  add_file(sub, "-o,--output", arguments.output, "X.rgc|DIR",
+           "The collection to write, or a folder for several")
+      ->required();
+  add_settings(sub, arguments, baking::import_settings());
   add_settings(sub, arguments, baking::fracture_settings());
+
+  const auto read_ranges = [&arguments](const std::string& text) {
+    const auto ranges = parse_ranges(text);
+    if (!ranges)
+      throw CLI::ValidationError("--refracture", "expected ids such as 3,10-14, not " + text);
+    arguments.task.refracture = *ranges;
+  };
+  CLI::Option* refracture =
+      sub.add_option_function<std::string>("--refracture", read_ranges,
+                                           "Cut these pieces of a collection again, as in 3,10-14")
+          ->type_name("IDS")
+          ->group("Pieces");
+  for (CLI::Option* other : sub.get_options())
+    if (other->get_group() == "Import" || other->get_group() == "Repair")
+      refracture->excludes(other);
   add_no_cache(sub, arguments);
   sub.add_flag("--json", arguments.json, "Print the counts and timings as JSON");
 }
@@ -146,6 +170,23 @@ void add_info(CLI::App& app, Arguments& arguments) {
   add_settings(sub, arguments, baking::import_settings());
 }
 
+void add_cache(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::Cache, "cache",
+                              "Show or clear the fracture cache", "--clear");
+  sub.add_flag("--clear", arguments.clear, "Remove every entry first");
+  sub.add_flag("--json", arguments.json, "Print JSON");
+}
+
+void read_environment(Arguments& arguments) {
+  const char* text = std::getenv("RUBBLE_CACHE_LIMIT");
+  if (!text || !*text) return;
+  const std::optional<uint64_t> bytes = parse_bytes(text);
+  if (!bytes)
+    throw CLI::ValidationError("RUBBLE_CACHE_LIMIT",
+                               std::string("expected a size such as 500M or 2G, not ") + text);
+  arguments.cache_limit = *bytes;
+}
+
 /// CLI11 reports what is missing before what is unknown, though the one often explains the other.
 void complain(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = app.get_subcommands();
@@ -172,6 +213,7 @@ std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* a
   add_bake(app, arguments);
   add_export(app, arguments);
   add_info(app, arguments);
+  add_cache(app, arguments);
 
   if (argc < 2) {
     std::cerr << app.help();
@@ -179,6 +221,7 @@ std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* a
   }
   try {
     app.parse(argc, argv);
+    read_environment(arguments);
     arguments.task.importing = usable(baking::import_options_from(arguments.flags));
     arguments.task.recipe = usable(baking::fracture_recipe_from(arguments.flags));
   } catch (const CLI::Success& request) {

@@ -11,16 +11,19 @@ namespace rubble::cli {
 
 enum ExitCode : uint8_t { kSuccess = 0, kBadInput = 1, kWrongUsage = 2 };
 
-enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info };
+enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info, Cache };
 
 struct Arguments {
   Command command = Command::Info;
   std::string input, output, report;
+  std::vector<std::filesystem::path> inputs;  ///< Of `fracture`, in place of `input`.
   baking::Flags flags;
   baking::FractureTask task;  ///< What `flags` say.
   int threads = 0;            ///< 0 for every core.
   Simd simd = Simd::Best;
+  uint64_t cache_limit = FractureContext{}.cache_limit;  ///< Bytes.
   bool no_cache = false;
+  bool clear = false;
   bool json = false;
 };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "bake/batch.hpp"
 #include "bake/jobs.hpp"
 
 namespace rubble::cli {
@@ -64,6 +65,14 @@ std::string text_of(const BakeSummary& bake) {
              baking::hash_text(bake.state_hash));
 }
 
+std::string text_of(const baking::FractureSummary& made) {
+  return repaired(made.report.repairs) +
+         fmt::format("Made {} with {}, {:.6g} m³ in all, in {:.0f} ms{}.\n",
+                     counted(made.pieces, "piece", "pieces"), counted(made.bonds, "bond", "bonds"),
+                     made.volume, made.total_ms,
+                     made.report.cached ? ", from the fracture cache" : "");
+}
+
 std::string wrote(const std::string& path) { return path.empty() ? "" : "Wrote " + path + "\n"; }
 
 Result<std::string> run_smash(const Arguments& arguments, const JobContext& context) {
@@ -84,15 +93,32 @@ Result<std::string> run_smash(const Arguments& arguments, const JobContext& cont
 
 Result<std::string> run_fracture(const Arguments& arguments, const JobContext& context) {
   const auto made =
-      baking::fracture_file(arguments.input, arguments.output, arguments.task, context);
+      baking::fracture_file(arguments.inputs[0], arguments.output, arguments.task, context);
   if (!made) return made.error();
   if (arguments.json) return baking::to_json(*made);
-  std::string text = repaired(made->report.repairs);
-  text += fmt::format("Made {} with {}, {:.6g} m³ in all, in {:.0f} ms{}.\n",
-                      counted(made->pieces, "piece", "pieces"),
-                      counted(made->bonds, "bond", "bonds"), made->volume, made->total_ms,
-                      made->report.cached ? ", from the fracture cache" : "");
-  return text + wrote(arguments.output);
+  return text_of(*made) + wrote(arguments.output);
+}
+
+Result<Outcome> run_batch(const Arguments& arguments, const JobContext& context) {
+  const auto items =
+      baking::fracture_batch(arguments.inputs, arguments.output, arguments.task, context);
+  if (!items) return items.error();
+  Outcome outcome;
+  std::string failed;
+  for (const baking::BatchItem& item : *items) {
+    const std::string name = item.input.string();
+    if (item.result) {
+      outcome.text += name + "\n" + text_of(*item.result) + wrote(item.output.string()) + "\n";
+      continue;
+    }
+    const std::string& cause = item.result.error().message;
+    outcome.errors.push_back(cause.starts_with(name) ? cause : fmt::format("{}: {}", name, cause));
+    failed += "Failed: " + name + "\n";
+  }
+  outcome.text += fmt::format("Fractured {} of {}.\n{}", items->size() - outcome.errors.size(),
+                              counted(items->size(), "file", "files"), failed);
+  if (arguments.json) outcome.text = baking::to_json(*items);
+  return outcome;
 }
 
 Result<std::string> run_bake(const Arguments& arguments, const JobContext& context) {
@@ -112,16 +138,12 @@ Result<std::string> run_export(const Arguments& arguments, const JobContext& con
   return wrote(arguments.output);
 }
 
-Result<std::string> run_info(const Arguments& arguments, const JobContext& context) {
-  const auto facts = baking::describe_file(arguments.input, arguments.task.importing, context);
-  if (!facts) return facts.error();
-  if (arguments.json) return baking::to_json(*facts);
+std::string text_of(const std::vector<baking::Fact>& facts) {
   std::string text;
-  for (baking::Fact fact : *facts) {
+  for (baking::Fact fact : facts) {
     if (const auto* repairs = std::get_if<std::vector<std::string>>(&fact.value);
         repairs && fact.name == "repairs") {  // Sentences, so one on each line.
-      std::string lines =
-          repairs->empty() ? "none needed" : "by `rubble fracture`, which would have";
+      std::string lines = repairs->empty() ? "none needed" : "fracturing would first have";
       for (const std::string& repair : *repairs) lines.append("\n  ").append(repair);
       fact.value = lines;
     }
@@ -133,17 +155,55 @@ Result<std::string> run_info(const Arguments& arguments, const JobContext& conte
   return text;
 }
 
-}  // namespace
+Result<std::string> run_info(const Arguments& arguments, const JobContext& context) {
+  const auto facts = baking::describe_file(arguments.input, arguments.task.importing, context);
+  if (!facts) return facts.error();
+  return arguments.json ? baking::to_json(*facts) : text_of(*facts);
+}
 
-Result<std::string> run_command(const Arguments& arguments, const JobContext& context) {
+Result<std::string> run_cache(const Arguments& arguments, const JobContext& context) {
+  if (context.cache_folder.empty())
+    return Error{"there is no fracture cache: set RUBBLE_CACHE_DIR or HOME"};
+  std::vector<baking::Fact> facts{{"folder", context.cache_folder.string()}};
+  const auto bytes = [&](const char* name, uint64_t count) {
+    return arguments.json
+               ? baking::Fact{name + std::string("_bytes"), count}
+               : baking::Fact{name, fmt::format("{:.1f}", double(count) / 0x1p20), "MiB"};
+  };
+  if (arguments.clear) {
+    const Result<FractureCacheSize> removed = clear_fracture_cache(context.cache_folder);
+    if (!removed) return removed.error();
+    facts.insert(facts.end(), {{"removed", removed->entries}, bytes("freed", removed->bytes)});
+  }
+  const Result<FractureCacheSize> size = measure_fracture_cache(context.cache_folder);
+  if (!size) return size.error();
+  facts.insert(facts.end(), {{"entries", size->entries},
+                             bytes("size", size->bytes),
+                             bytes("limit", context.cache_limit)});
+  return arguments.json ? baking::to_json(facts) : text_of(facts);
+}
+
+Result<std::string> run_single(const Arguments& arguments, const JobContext& context) {
   switch (arguments.command) {
     case Command::Smash: return run_smash(arguments, context);
     case Command::Fracture: return run_fracture(arguments, context);
     case Command::Bake: return run_bake(arguments, context);
     case Command::Export: return run_export(arguments, context);
+    case Command::Cache: return run_cache(arguments, context);
     case Command::Info: break;
   }
   return run_info(arguments, context);
+}
+
+}  // namespace
+
+Result<Outcome> run_command(const Arguments& arguments, const JobContext& context) {
+  if (arguments.command == Command::Fracture &&
+      baking::is_batch(arguments.inputs, arguments.output))
+    return run_batch(arguments, context);
+  Result<std::string> text = run_single(arguments, context);
+  if (!text) return text.error();
+  return Outcome{*std::move(text)};
 }
 
 }  // namespace rubble::cli

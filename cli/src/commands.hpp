@@ -7,7 +7,12 @@
 
 namespace rubble::cli {
 
-/// Runs the command's job, and returns what to print.
-Result<std::string> run_command(const Arguments& arguments, const JobContext& context);
+struct Outcome {
+  std::string text;  ///< For standard output.
+  /// Of a job that went on despite them.
+  std::vector<std::string> errors{};
+};
+
+Result<Outcome> run_command(const Arguments& arguments, const JobContext& context);
 
 }  // namespace rubble::cli

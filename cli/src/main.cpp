@@ -27,18 +27,22 @@ ExitCode run(const Arguments& arguments) {
             display.update(stage, fraction);
             return !interrupted();
           },
-      .warnings = display.warnings()};
+      .warnings = display.warnings(),
+      .cache_limit = arguments.cache_limit};
 
   catch_interrupts();
-  const Result<std::string> result = run_command(arguments, context);
+  const Result<Outcome> result = run_command(arguments, context);
   display.flush();
-  if (result && (std::fputs(result->c_str(), stdout) < 0 || std::fflush(stdout) != 0))
+  if (result && !interrupted())
+    for (const std::string& error : result->errors) fail(error);
+  if (result && (std::fputs(result->text.c_str(), stdout) < 0 || std::fflush(stdout) != 0))
     return fail(std::string("cannot write to standard output: ") + std::strerror(errno));
   if (interrupted()) {
-    if (!result) fail("interrupted");
+    if (!result || !result->errors.empty()) fail("interrupted");
     exit_interrupted();
   }
-  return result ? kSuccess : fail(result.error().message);
+  if (!result) return fail(result.error().message);
+  return result->errors.empty() ? kSuccess : kBadInput;
 }
 
 }  // namespace

@@ -51,6 +51,24 @@ TEST_CASE("equal destructibles share one collection") {
   CHECK_FALSE(assets[0].data() == assets[4].data());
 }
 
+TEST_CASE("a scaled box is fractured as the same box given by its size") {
+  const SceneFile scene = must(parse_scene(R"({"destructibles": [
+    {"shape": {"type": "box"}, "scale": [4, 2, 0.25], "fracture": {"pieces": 30}},
+    {"shape": {"type": "box", "size": [4, 2, 0.25]}, "fracture": {"pieces": 30}},
+    {"shape": {"type": "box"}, "scale": [-4, 2, 1], "fracture": {"strict": true,
+     "pattern": "planes", "planes": [[0.5, 0, 0, 1, 1, 0]]}}]})",
+                                           "a.json"));
+  const std::vector<Collection> assets = must(load_assets(scene, {})).collections;
+  CHECK(assets[0].data().pieces == assets[1].data().pieces);
+  CHECK(assets[0].data().bonds == assets[1].data().bonds);
+
+  // The plane cuts a corner off, from the middle of one side to the middle of the next.
+  REQUIRE(assets[2].pieces().size() == 2);
+  const Piece corner = std::ranges::min(assets[2].pieces(), {}, &Piece::volume);
+  CHECK(corner.volume == Approx(1));
+  CHECK(length(corner.center - Vec3{-4 / 3.f, 2 / 3.f, 0}) < 1e-4f);
+}
+
 TEST_CASE("a cache has the pieces and then the bodies, from before the first step") {
   const test::ScratchFolder folder;
   const auto scene = folder.write("a.json", R"({

@@ -22,6 +22,9 @@ std::string with_shape(const std::string& shape) {
 std::string with_destructible(const std::string& keys) {
   return R"({"destructibles": [{)" + keys + "}]}";
 }
+std::string with_fracture(const std::string& keys) {
+  return with_destructible(R"("mesh": "a.obj", "fracture": {)" + keys + "}");
+}
 std::string with_field(const std::string& keys) { return R"({"fields": [{)" + keys + "}]}"; }
 
 TEST_CASE("an empty scene has the documented defaults") {
@@ -72,6 +75,85 @@ TEST_CASE("a destructible's files are relative to the scene") {
   CHECK(scene.destructibles[0].source.fracture == FractureRecipe{{1000, UINT64_MAX}});
   CHECK(scene.destructibles[1].scale == Vec3{1, -2, 3});
   CHECK(scene.destructibles[2].source.shape == Shape(Box{{1, 2, 3}}));
+}
+
+TEST_CASE("each setting reaches its option, from a scene file and from flags alike") {
+  using namespace patterns;
+  struct Case {
+    std::string keys;
+    Flags flags;
+    FractureRecipe recipe;
+  };
+  const auto with = [](Pattern pattern) { return FractureRecipe{{.pattern = std::move(pattern)}}; };
+  const Case cases[] = {
+      {R"("pieces": 7, "seed": 8, "levels": 2, "roughness": 0.5, "strict": true, "thickness": 0.25,
+          "hull_tolerance": 0.125, "hull_vertices": 16, "interior_color": "#ff0000",
+          "interior_texture": "/a.png", "interior_texture_size": 3)",
+       {{"pieces", {"7"}},
+        {"seed", {"8"}},
+        {"levels", {"2"}},
+        {"roughness", {".5"}},
+        {"strict", {""}},
+        {"thickness", {"0.25"}},
+        {"hull_tolerance", {"0.125"}},
+        {"hull_vertices", {"16"}},
+        {"interior_color", {"1,0,0"}},
+        {"interior_texture", {"/a.png"}},
+        {"interior_texture_size", {"3"}}},
+       {.options = {.pieces = 7,
+                    .seed = 8,
+                    .roughness = 0.5f,
+                    .interior = {.color = Color{1, 0, 0, 1}, .texture_size = 3},
+                    .levels = 2,
+                    .strict = true,
+                    .thickness = 0.25f,
+                    .hull_tolerance = 0.125f,
+                    .hull_vertices = 16},
+        .interior_texture = "/a.png"}},
+      {R"("sites": "/s.txt")", {{"sites", {"/s.txt"}}}, {.sites = "/s.txt"}},
+      {R"("clusters": 3, "pattern": "clustered")",
+       {{"pattern", {"clustered"}}, {"clusters", {"3"}}},
+       with(Clustered{3})},
+      {R"("pattern": "impact", "center": [-1, 2, 3], "radius": 4)",
+       {{"pattern", {"impact"}}, {"center", {"-1, 2,3"}}, {"radius", {"4"}}},
+       with(Impact{Vec3{-1, 2, 3}, 4.f})},
+      {R"("pattern": "radial", "center": [1, 2, 3], "axis": [0, 0, 5])",
+       {{"pattern", {"radial"}}, {"center", {"1,2,3"}}, {"axis", {"z"}}},
+       with(Radial{Vec3{1, 2, 3}, Vec3{0, 0, 1}})},
+      {R"("pattern": "splinter", "axis": "x", "stretch": 9)",
+       {{"pattern", {"splinter"}}, {"axis", {"1,0,0"}}, {"stretch", {"9"}}},
+       with(Splinter{Vec3{1, 0, 0}, 9})},
+      {R"("pattern": "brick", "size": [3, 1, 2])",
+       {{"pattern", {"brick"}}, {"size", {"3,1,2"}}},
+       with(Brick{Vec3{3, 1, 2}})},
+      {R"("pattern": "slice", "axis": "y")",
+       {{"pattern", {"slice"}}, {"axis", {"y"}}},
+       with(Slice{Vec3{0, 1, 0}})},
+      {R"("pattern": "planes", "planes": [[1, 2, 3, 0, 1, 0], [4, 5, 6, -1, 0, 0]])",
+       {{"pattern", {"planes"}}, {"planes", {"1,2,3,0,1,0", "4,5,6,-1,0,0"}}},
+       with(Planes{{{{1, 2, 3}, {0, 1, 0}}, {{4, 5, 6}, {-1, 0, 0}}}})},
+      {R"("pattern": "parts", "gap": 0.5)",
+       {{"pattern", {"parts"}}, {"gap", {"0.5"}}},
+       with(Parts{0.5f})}};
+
+  Flags covered;
+  for (const auto& [keys, flags, recipe] : cases) {
+    INFO(keys);
+    const SceneFile scene = must(parse(with_fracture(keys)));
+    CHECK(scene.destructibles[0].source.fracture == recipe);
+    CHECK(must(fracture_recipe_from(flags)) == recipe);
+    covered.insert(flags.begin(), flags.end());
+  }
+  CHECK(covered.size() == fracture_settings().size());
+
+  const ImportOptions importing{
+      .scale = 0.01, .up = UpAxis::Z, .only = {"a", "b*", "1"}, .skip = {"c"}};
+  const SceneFile scene = must(parse(with_destructible(R"("mesh": "a.obj",
+      "import": {"scale": 0.01, "up": "z", "only": ["a", "b*", "1"], "skip": "c"})")));
+  CHECK(scene.destructibles[0].source.importing == importing);
+  CHECK(must(import_options_from(
+            {{"scale", {"1e-2"}}, {"up", {"z"}}, {"only", {"a,b*", "1"}}, {"skip", {"c"}}})) ==
+        importing);
 }
 
 TEST_CASE("a material overrides the scene's key by key, in whatever order they are written") {
@@ -171,6 +253,15 @@ TEST_CASE("a fault is refused with its place and cause") {
       {with_destructible(R"("mesh": "a.obj", "fracture": {"seed": -1})"), "a whole number"},
       {with_destructible(R"("mesh": "a.obj", "fracture": {"pieces": 5, "sites": "s"})"),
        "not both"},
+      {with_fracture(R"("pattern": "radial", "radius": 1)"),
+       R"(fracture.radius: the radial pattern does not use it; it needs "pattern" impact)"},
+      {with_fracture(R"("pattern": "brick", "size": [1, 1, 1], "pieces": 5)"), "not both"},
+      {with_fracture(R"("pattern": "planes")"), R"(it needs "planes")"},
+      {with_fracture(R"("pattern": "planes", "planes": [[1, 1, 1, 0, 0, 0]])"), "cannot be zero"},
+      {with_fracture(R"("pattern": "parts", "roughness": 1)"), "cuts nothing"},
+      {with_fracture(R"("interior_color": [255, 0, 0])"), "must be from 0 to 1"},
+      {with_fracture(R"("interior_texture_size": 2)"), R"(it needs "interior_texture")"},
+      {with_destructible(R"("shape": {"type": "box"}, "import": {})"), "is imported"},
       {with_field(R"("type": "force")"), R"(fields[0]: "value" is missing)"},
       {with_field(R"("type": "kill", "value": 1)"), "fields[0].value: unknown key"},
       {with_field(R"("type": "kill", "start": 2, "end": 1)"), "shots/a.json:1: fields[0]: "},

@@ -30,9 +30,11 @@ class ProgramTest(unittest.TestCase):
         self.folder = Path(scratch.name) / "work"
         self.folder.mkdir()
         self.cache_folder = Path(scratch.name) / "cache"
+        self.cache_limit = ""
 
     def write(self, name, content):
         path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content))
         return path
 
@@ -40,7 +42,8 @@ class ProgramTest(unittest.TestCase):
         return sorted(str(path.relative_to(self.folder)) for path in self.folder.rglob("*"))
 
     def start(self, *arguments, **options):
-        environment = {**os.environ, "RUBBLE_CACHE_DIR": str(self.cache_folder), "TERM": "xterm"}
+        environment = {**os.environ, "RUBBLE_CACHE_DIR": str(self.cache_folder), "TERM": "xterm",
+                       "RUBBLE_CACHE_LIMIT": self.cache_limit}
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
         process = subprocess.Popen([PROGRAM, *map(str, arguments)], cwd=self.folder, text=True,
                                    errors="replace", env=environment, **options)

@@ -1,4 +1,5 @@
 """Scene files in, reports out."""
+import json
 import math
 
 from harness import ROOT, ProgramTest, box_obj, read_scene
@@ -46,6 +47,29 @@ class Report(ProgramTest):
         self.assertEqual((taken["removed"], pushed["removed"]), (True, False))
         self.assertAlmostEqual(taken["position"][1], 4.1, delta=0.2)
         self.assertAlmostEqual(pushed["velocity"][2], 2.5, delta=0.01)
+
+    def test_the_report_can_be_printed(self):
+        self.write("a.json", {"duration": 0.1})
+        report = json.loads(self.rubble("bake", "a.json", "-o", "a.rcache", "--report", "-"))
+        self.assertEqual((report["steps"], self.files()), (6, ["a.json", "a.rcache"]))
+
+    def test_what_is_probably_a_slip_gets_a_warning(self):
+        def anchor(height, start=0):
+            return {"type": "anchor", "start": start,
+                    "region": {"type": "half_space", "position": [0, height, 0]}}
+
+        def warned(rotation, *fields):
+            self.write("a.json", {"duration": 0.2, "ground": False, "fields": fields,
+                                  "destructibles": [{"shape": BOX, "rotation": rotation}]})
+            errors = self.finish(self.start("bake", "a.json", "-o", "a.rcache"))[1]
+            return [line.split(": ")[3] for line in errors.splitlines()]
+
+        turned = [0, 0.71, 0, 0.71]
+        self.assertEqual(warned(turned, anchor(-0.499), anchor(0, start=0.11)), [])
+        self.assertEqual(warned(turned, anchor(-0.6, start=0.15)), [])  # It falls into this one.
+        self.assertEqual(warned(turned, anchor(-0.51)), ["fields[0]"])
+        self.assertEqual(warned(turned, anchor(0), anchor(-2, start=0.1)), ["fields[1]"])
+        self.assertEqual(warned([0, 1, 0, 90]), ["destructibles[0].rotation"])
 
     def test_a_shape_a_mesh_and_a_collection_are_placed_and_scaled(self):
         self.write("box.obj", box_obj())

@@ -13,7 +13,7 @@ FALLING_BALL = {"ground": False, "bodies": [{"shape": {"type": "sphere"}}]}
 
 class Usage(ProgramTest):
     def test_every_command_has_help_with_an_example(self):
-        for command in ("smash", "fracture", "bake", "export", "info"):
+        for command in ("smash", "fracture", "bake", "export", "info", "cache"):
             self.assertIn(command, self.rubble("--help"))
             text = self.rubble(command, "--help")
             self.assertIn(f"Example:\n  rubble {command} ", text)
@@ -25,10 +25,18 @@ class Usage(ProgramTest):
         self.refused(2, "unknown command shatter", "shatter")
         self.refused(2, "--output is required", "fracture", "box.obj")
         self.refused(2, "--peices", *fracture, "--peices", 5)
-        self.refused(2, "excludes", *fracture, "--pieces", 5, "--sites", "sites.txt")
+        self.refused(2, "--pieces or --sites, not both", *fracture, "--pieces", 5, "--sites", "sites.txt")
         for option, value in (("--pieces", 0), ("--pieces", 2.5), ("--pieces", 2**32 + 5),
-                              ("--seed", -1), ("--threads", "two"), ("--sites", "")):
+                              ("--seed", -1), ("--threads", "two"), ("--sites", ""),
+                              ("--scale", 0), ("--scale", "nan"), ("--up", "w"), ("--output", "-"),
+                              ("--roughness", "0,5"), ("--interior-color", "red"),
+                              ("--refracture", "5-3"), ("--refracture", "1,")):
             self.refused(2, option, *fracture, option, value)
+        self.refused(2, 'did you mean "radial"?', *fracture, "--pattern", "radail")
+        self.refused(2, "--axis: the uniform pattern does not use it; it needs --pattern radial or",
+                     *fracture, "--axis", "x")
+        self.refused(2, "--center: expected x,y,z", *fracture, "--pattern", "impact", "--center", 1)
+        self.refused(2, "excludes", *fracture, "--refracture", 1, "--scale", 2)
         self.refused(2, "--simd", "bake", "a.json", "-o", "a.rcache", "--simd", "mmx")
 
     def test_bad_input_exits_with_1_and_names_the_file(self):
@@ -38,8 +46,12 @@ class Usage(ProgramTest):
         self.write("typo.json", '{\n"durtion": 1}')
         self.write("lost.json", {"destructibles": [{"mesh": "lost.obj"}]})
         self.refused(1, "lost.obj", "fracture", "lost.obj", "-o", "a.rgc")
-        self.refused(1, "open.obj", "fracture", "open.obj", "-o", "a.rgc")
-        self.refused(1, "open.obj", "smash", "open.obj", "-o", "out")
+        self.refused(1, "open.obj", "fracture", "open.obj", "-o", "a.rgc", "--strict")
+        self.refused(1, "lost.obj", "smash", "lost.obj", "-o", "out")
+        self.refused(1, "x.glb: cannot create the folder", "smash", "open.obj", "-o", "x.glb")
+        self.refused(1, "(.rgc), a cache (.rcache) or a mesh (.obj", "info", "typo.json")
+        self.refused(1, "junk.rgc: it is not a PNG",
+                     "fracture", "open.obj", "-o", "a.rgc", "--interior-texture", "junk.rgc")
         self.refused(1, "open.obj", "export", "open.obj", "-o", "a.glb")
         self.refused(1, "junk.rgc", "export", "junk.rgc", "-o", "a.glb")
         self.refused(1, "junk.rcache", "info", "junk.rcache")
@@ -81,6 +93,53 @@ class Fracture(ProgramTest):
         self.write("open.obj", box_obj(faces=5))
         self.assertRegex(self.rubble("info", "open.obj"), r"closed +no\nopen edges +4\n")
 
+    def test_repairs_are_foretold_and_reported(self):
+        self.write("open.obj", box_obj(faces=5))
+        (repair,) = self.rubble_json("info", "open.obj")["repairs"]
+        self.assertIn(repair, self.rubble("info", "open.obj"))
+        self.assertIn(f"Repaired: {repair}", self.rubble("fracture", "open.obj", "-o", "a.rgc"))
+        self.write("a.json", {"duration": 0.02, "destructibles": [{"mesh": "open.obj"}]})
+        self.assertIn(f"Repaired: open.obj: {repair}",
+                      self.rubble("bake", "a.json", "-o", "a.rcache"))
+
+    def test_parts_are_listed_chosen_scaled_and_turned(self):
+        self.write("box.obj", "o wall\n" + box_obj(10, 20, 30) + "o sign\nv 50 0 0\nf 1 3 9\n")
+        self.assertEqual(self.rubble_json("info", "box.obj", "--scale", 0.1, "--up", "z")["parts"],
+                         [{"name": "wall", "triangles": 12, "size": [1, 3, 2]},
+                          {"name": "sign", "triangles": 1, "size": [5, 0, 2]}])
+        self.assertRegex(self.rubble("info", "box.obj"), r"wall +12 triangles +10 x 20 x 30 m")
+        made = self.fracture("--scale", 0.1, "--only", "wall", "--only", "s*", "--skip", "sign")
+        self.assertAlmostEqual(made["volume"], 6, places=4)
+        self.refused(1, 'the parts are "sign", "wall"', "info", "box.obj", "--only", "wal1")
+
+    def test_chosen_pieces_are_fractured_again(self):
+        self.fracture("--pattern", "slice", "--axis", "z", "--pieces", 6)
+        again = ("fracture", "box.rgc", "-o", "finer.rgc", "--pieces", 4)
+        self.refused(1, "--refracture", *again)
+        self.refused(1, "no piece 6; they are 0 to 5", *again, "--refracture", "2-6")
+        made = self.rubble_json(*again, "--refracture", "0,3-4,4")
+        self.assertEqual(made["pieces"], 3 + 3 * 4)
+        self.rubble("export", "finer.rgc", "-o", "finer.glb")
+        self.check_pieces("finer.glb", 6)
+
+    def test_the_fracture_cache_is_shown_capped_and_cleared(self):
+        self.assertEqual(self.rubble_json("cache")["entries"], 0)
+        self.fracture()
+        (entry,) = self.cache_folder.iterdir()
+        size = entry.stat().st_size
+        self.assertEqual(self.rubble_json("cache"), {
+            "folder": str(self.cache_folder), "entries": 1, "size_bytes": size,
+            "limit_bytes": 2**31})
+        self.cache_limit = f"{2.5 * size / 1024} KB"
+        command = ("fracture", "box.obj", "--seed")
+        for process in [self.start(*command, i, "-o", f"{i}.rgc") for i in range(2, 8)]:
+            self.assertEqual(self.finish(process)[1], "")
+        self.assertEqual(len(list(self.cache_folder.iterdir())), 2)
+        self.assertEqual(self.rubble_json("cache", "--clear")["removed"], 2)
+        self.assertEqual(list(self.cache_folder.iterdir()), [])
+        self.cache_limit = "lots"
+        self.refused(2, "RUBBLE_CACHE_LIMIT", "cache")
+
     def test_sites_come_from_a_file(self):
         self.write("sites.txt", "0.5 0.25 1.5\n0.5 0.75 1.5\n")
         report = self.bake({"duration": 0.02, "material": {"density": 1}, "destructibles": [
@@ -104,6 +163,37 @@ class Fracture(ProgramTest):
         self.rubble(*command, "fresh.rgc", "--no-cache", "--threads", 1)
         self.assertEqual(len({path.read_bytes() for path in self.folder.glob("*.rgc")}), 1)
         self.assertEqual(sum(path.is_file() for path in self.cache_folder.rglob("*")), 1)
+
+
+class Batch(ProgramTest):
+    def test_failures_are_named_and_do_not_stop_the_rest(self):
+        self.write("bad.obj", "junk")
+        self.write("good.obj", box_obj())
+        self.write("empty/notes.txt", "")
+        command = ("fracture", "bad.obj", "lost.stl", "empty", "good.obj", "-o", "out")
+        output, errors = self.finish(self.start(*command), 1)
+        self.assertIn("1 of 4 files.\nFailed: bad.obj\nFailed: lost.stl\nFailed: empty\n", output)
+        self.assertIn("bad.obj: line 1", errors)
+        made = json.loads(self.finish(self.start(*command, "--json"), 1)[0])
+        self.assertEqual((made["fractured"], made["failed"]), (1, 3))
+        self.assertEqual(["error" in file for file in made["files"]], [True, True, True, False])
+        self.rubble("fracture", "good.obj", "-o", "alone.rgc", "--no-cache", "--threads", 1)
+        self.assertEqual((self.folder / "out/good.rgc").read_bytes(),
+                         (self.folder / "alone.rgc").read_bytes())
+        self.refused(1, "named like a file", "fracture", "good.obj", "bad.obj", "-o", "a.rgc")
+
+    def test_each_input_gets_an_output_of_its_own(self):
+        outputs = {"kit/a.obj": "kit-a-obj.rgc", "kit/b.obj": "b.rgc", "kit/sub/b.obj": "sub/b.rgc",
+                   "old/a.obj": "old-a-obj.rgc", "x/v1/c.obj": "v1-c-obj-5.rgc",
+                   "y/v1/C.obj": "v1-C-obj-6.rgc"}
+        for volume, name in enumerate(outputs, 1):
+            self.write(name, box_obj(volume))
+        self.write("kit/._a.obj", "junk")
+        made = self.rubble_json("fracture", "kit/", "./kit/b.obj", "old/a.obj", "x/v1/c.obj",
+                                "y/v1/C.obj", "-o", "out", "--pieces", 5, "--threads", 3)
+        self.assertEqual({file["input"]: file["output"][4:] for file in made["files"]}, outputs)
+        for volume, name in enumerate(outputs.values(), 1):
+            self.assertAlmostEqual(self.rubble_json("info", f"out/{name}")["volume"], volume, 4)
 
 
 class Process(ProgramTest):

@@ -26,6 +26,7 @@ class RealMeshes(ProgramTest):
                     self.assertEqual(self.check_pieces("a.glb", volume)["pieces"], made["pieces"])
 
     def test_smash(self):
-        for name in ("barrel.glb", "halloween/arch.gltf", "nefertiti-lowres.obj"):
+        for name in ("barrel.glb", "halloween/arch.gltf", "nefertiti-lowres.obj",
+                     "dungeon_wall_arched.glb"):
             with self.subTest(mesh=name):
                 self.check_smash(MESHES / name)

@@ -16,6 +16,13 @@ class Smash(ProgramTest):
         self.write("slab.obj", box_obj(2, 0.15, 2))
         self.check_smash("slab.obj")
 
+    def test_the_scene_repeats_how_the_mesh_was_imported(self):
+        self.write("a.obj", "o post\n" + box_obj(300, 300, 900, faces=5) + "o sign\nf 1 4 7\n")
+        output = self.rubble("smash", "a.obj", "--scale", 0.001, "--up", "z", "--skip", "s*")
+        self.assertIn("Repaired: a.obj: ", output)
+        self.assertNotIn("Rescaled", output)
+        self.assertIn(self.bake(self.folder / "a-smashed.json", "--no-cache")["state_hash"], output)
+
     def test_an_edited_scene_is_kept(self):
         self.write("box.obj", box_obj(1, 2, 0.2))
         self.rubble("smash", "box.obj")

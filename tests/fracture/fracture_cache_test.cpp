@@ -74,6 +74,88 @@ TEST_CASE_METHOD(Fixture, "every change of mesh or options makes a new entry") {
   CHECK(files().size() == std::size(changes));
 }
 
+TEST_CASE_METHOD(Fixture, "every option and every setting of a pattern is in the key") {
+  using namespace patterns;
+  const Vec3 a{1, 0, 0}, b{0, 1, 0};
+  std::vector<FractureOptions> all{{.roughness = 0.5f},
+                                   {.interior = {.color = Color{}}},
+                                   {.interior = {.color = Color{1, 1, 0, 1}}},
+                                   {.interior = {.texture = {"a", {1}}}},
+                                   {.interior = {.texture = {"a", {2}}}},
+                                   {.interior = {.texture = {"b", {2}}}},
+                                   {.interior = {.texture_size = 2}},
+                                   {.levels = 2},
+                                   {.strict = true},
+                                   {.thickness = 0.1f},
+                                   {.thickness = 0.2f},
+                                   {.hull_tolerance = 0.1f},
+                                   {.hull_vertices = 16}};
+  for (const Pattern& pattern : std::vector<Pattern>{Uniform{},
+                                                     Clustered{},
+                                                     Clustered{2},
+                                                     Clustered{3},
+                                                     Impact{},
+                                                     Impact{Vec3{}},
+                                                     Impact{a},
+                                                     Impact{a, 1.f},
+                                                     Radial{},
+                                                     Radial{a},
+                                                     Radial{std::nullopt, a},
+                                                     Radial{a, b},
+                                                     Splinter{},
+                                                     Splinter{a},
+                                                     Splinter{a, 3},
+                                                     Brick{},
+                                                     Brick{a},
+                                                     Slice{},
+                                                     Slice{a},
+                                                     Slice{b},
+                                                     Planes{{{a, a}}},
+                                                     Planes{{{a, b}}},
+                                                     Planes{{{b, b}}},
+                                                     Planes{{{a, a}, {b, b}}},
+                                                     Parts{},
+                                                     Parts{0.1f}})
+    all.push_back({.pattern = pattern});
+
+  const Collection any = must(fracture(mesh, {.pieces = 2}));
+  for (const FractureOptions& each : all) {
+    must(cutting::CacheEntry(folder, mesh, each).save(any, {}, UINT64_MAX));
+    CHECK(cutting::CacheEntry(folder, mesh, FractureOptions(each)).load(report).has_value());
+  }
+  CHECK(files().size() == all.size());
+}
+
+TEST_CASE_METHOD(Fixture, "the least recently used entries make way, and no other file") {
+  CHECK(must(measure_fracture_cache(folder)).entries == 0);
+  const auto use = [&](uint64_t seed, uint64_t limit, uint32_t pieces = 20) {
+    must(fracture(mesh, {.pieces = pieces, .seed = seed},
+                  {.cache_folder = folder, .report = &report, .cache_limit = limit}));
+    CHECK(report.warnings.empty());
+    CHECK(must(measure_fracture_cache(folder)).bytes <= limit);
+    return report.cached;
+  };
+  for (const uint64_t seed : {1, 2, 3}) use(seed, UINT64_MAX);
+  uint64_t three = 0;
+  for (const fs::path& file : files()) three += fs::file_size(file);
+  CHECK(must(measure_fracture_cache(folder)).bytes == three);
+
+  const std::string digits(32, 'a');
+  for (const std::string& name : {digits + ".rgc", digits, std::string("my.rubble-fracture")})
+    must(write_file(folder / name, "mine"));
+  fs::create_directory(folder / (digits + ".rubble-fracture"));
+
+  const uint64_t limit = three * 7 / 6;  // For three and a half.
+  CHECK(use(1, limit));
+  CHECK_FALSE(use(4, limit));
+  CHECK_FALSE(use(5, limit, 400));  // Too large to keep, so it must push nothing out.
+  CHECK((use(1, limit) && use(3, limit) && use(4, limit)));
+  CHECK_FALSE(use(2, limit));
+
+  CHECK(must(clear_fracture_cache(folder)).entries == 3);
+  CHECK(files().size() == 4);
+}
+
 TEST_CASE_METHOD(Fixture, "another version of the algorithm has its own entries") {
   const cutting::CacheEntry older(folder, mesh, options, cutting::kAlgorithmVersion - 1);
   must(older.save(must(fracture(mesh, {.pieces = 3})), {}, UINT64_MAX));

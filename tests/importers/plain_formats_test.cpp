@@ -136,10 +136,78 @@ TEST_CASE("wrong indices and counts are refused with their place") {
   check_error(io.read("a.obj", kObj + "f 1/1 2/1 3/1"), "UV 1, but there are 0");
   check_error(io.read("a.obj", "v0 0 0\n" + kObj), "line 1: \"v0\" is not an OBJ statement");
   check_error(io.read("a.off", replaced(kOff, "1 2 3", "1 2 4")), "line 10: a face uses vertex 4");
-  check_error(io.read("a.off", replaced(kOff, "4 4", "4 3")), "line 10: there is more");
+  check_error(io.read("a.off", kOff + "0 0 0\n"), "line 11: there is more");
+  check_error(io.read("a.off", kOff + "3 0 1 9\n"), "line 11: a face uses vertex 9");
   check_error(io.read("a.off", replaced(kOff, "4 4", "4 999999999999")), "cut short");
   check_error(io.read("a.ply", replaced(kPly, "1 2 3", "1 2 4")), "a face uses vertex 4");
   check_error(io.read("a.ply", replaced(kPly, "face 4", "face 3")), "line 17: there is more");
+}
+
+TEST_CASE("an OFF file with more faces than it promises is read whole, with a warning") {
+  Importer io;
+  CHECK(is_closed(must(io.read("a.off", replaced(kOff, "4 4", "4 3")))));
+  CHECK(io.warned("promises 3 faces, but there are 4"));
+}
+
+TEST_CASE("OFF keeps faces of any number of sides, in any order") {
+  constexpr int kSides = 40;  // A prism over a parabola, with its ends among its walls.
+  std::string vertices, walls, bottom = std::to_string(kSides), top = bottom;
+  const auto index = [](int i, int level) { return " " + std::to_string(i % kSides * 2 + level); };
+  for (int i = 0; i < kSides; ++i) {
+    for (const char* z : {" 0\n", " 1\n"})
+      vertices += std::to_string(i) + " " + std::to_string(i * i) + z;
+    walls += "# a wall\n4" + index(i, 0) + index(i + 1, 0) + index(i + 1, 1) + index(i, 1) + "\n";
+    bottom += index(kSides - 1 - i, 0);
+    top += index(i, 1);
+  }
+  const Mesh mesh =
+      must(Importer().read("a.off", "OFF\n80 42 0\n" + vertices + top + "\n" + walls + bottom));
+  CHECK(is_closed(mesh));
+  CHECK(signed_volume(mesh) == Approx((39 * 39 * 39 - 39) / 6.0));
+}
+
+TEST_CASE("a scale and an up axis turn a mesh without mirroring it") {
+  const Importer io;
+  const auto path = io.write("a.obj", replaced(kObj, "f 1 3 2", "vn 0 0 -1\nf 1//1 3//1 2//1"));
+  const Mesh z_up = must(import_mesh(path, {.scale = 0.5, .up = UpAxis::Z}));
+  check_near(bounds_of(z_up).low, {0, 0, -1.5f});
+  check_near(bounds_of(z_up).high, {1.125f, 2, 0});
+  CHECK(signed_volume(z_up) == Approx(4.5 / 8));
+  CHECK(z_up.normals.at(0) == Vec3{0, -1, 0});
+  const Mesh x_up = must(import_mesh(path, {.up = UpAxis::X}));
+  CHECK(bounds_of(x_up).high.y == 2.25f);
+  CHECK(signed_volume(x_up) == Approx(4.5));
+  for (const double scale : {0.0, -1.0, double(NAN), 1e300})
+    check_error(import_mesh(path, {.scale = scale}), "finite");
+}
+
+TEST_CASE("parts are chosen by name") {
+  using Names = std::vector<std::string>;
+  const Importer io;
+  io.write("red.ppm", kRedPixel);
+  io.write("black.ppm", replaced(kRedPixel, std::string("\xff"), std::string(1, '\0')));
+  io.write("a.mtl", "newmtl red\nmap_Kd red.ppm\nnewmtl black\nmap_Kd black.ppm\n");
+  const auto path = io.write("a.obj",
+                             "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 9\nvt 0 0\n"
+                             "o Wall.001\nusemtl red\nf 1/1 2/1 4/1\no Wall.002\nf 1/1 3/1 4/1\n"
+                             "o T\xc3\xbcr\nusemtl black\nf 1/1 2/1 3/1\n");
+  const auto read = [&](const Names& only, const Names& skip = {}) {
+    return import_mesh(path, {.only = only, .skip = skip});
+  };
+  CHECK(must(read({"Wall*"})).parts == Names{"Wall.001", "Wall.002"});
+  CHECK(must(read({"*l*0?"}, {"*1"})).parts == Names{"Wall.002"});
+  CHECK(must(read({"T?r", "Wall.001"})).triangles.size() == 2);
+  CHECK(must(read({"*"})) == must(import_mesh(path)));
+
+  const Mesh door = must(read({}, {"W*"}));
+  CHECK(door.positions.size() == 3);
+  CHECK(bounds_of(door).high == Vec3{1, 1, 0});
+  REQUIRE((door.materials.size() == 1 && door.textures.size() == 1));
+  CHECK(door.textures.at(door.materials[0].base_color_map.texture).name == "black.ppm");
+
+  check_error(read({"wall"}), R"(named "wall"; similar names are "Wall.001", "Wall.002")");
+  check_error(read({}, {"roof"}), R"(named "roof"; the parts are "T)");
+  check_error(read({"Wall.001"}, {"Wall*"}), "leaves no faces");
 }
 
 TEST_CASE("other spellings of the same faces") {

@@ -20,9 +20,14 @@ struct FractureSummary {
   double import_ms = 0, write_ms = 0, total_ms = 0;
 };
 
+struct PieceRange {
+  uint32_t first, last;  ///< Both included.
+};
+
 struct FractureTask {
   ImportOptions importing;
   FractureRecipe recipe;
+  std::vector<PieceRange> refracture;  ///< If any, the input is a collection.
 };
 
 Result<FractureSummary> fracture_file(const std::filesystem::path& input,
