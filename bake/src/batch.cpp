@@ -43,10 +43,12 @@ struct Work {
 
   fs::path name() const {
     std::string name = input.stem().string();
-    if (detail >= 1 && input.has_extension()) name += "-" + input.extension().string().substr(1);
-    if (detail >= 2)
-      name = fs::absolute(input).lexically_normal().parent_path().filename().string() + "-" + name;
-    if (detail >= 3) name += "-" + std::to_string(item + 1);
+    const std::string folder =
+        fs::absolute(input).lexically_normal().parent_path().filename().string();
+    if (detail >= 1 && input.has_extension())
+      name.append(1, '-').append(input.extension().string(), 1);
+    if (detail >= 2) name = folder + '-' + name;
+    if (detail >= 3) name.append(1, '-').append(std::to_string(item + 1));
     return subfolder / name.append(kCollectionExtension);
   }
 };

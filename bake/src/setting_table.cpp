@@ -178,10 +178,10 @@ constexpr Row<Recipe> kFractureRows[] = {
     {{"hull_tolerance", Form::Number, "T", "Collision hulls",
       "How far one may stand off, as a share of the diagonal (default: 0.01)"},
      [](N n, Recipe& r) {
-       r.options.hull_tolerance = float(n.number({1e-4, 1}));
+       r.options.hull_tolerance = float(n.number({1e-3, 1}));
      }},
     {{"hull_vertices", Form::Number, "N", "Collision hulls", "The most in one (default: 32)"},
-     [](N n, Recipe& r) { r.options.hull_vertices = uint32_t(n.whole(8, 255)); }}};
+     [](N n, Recipe& r) { r.options.hull_vertices = uint32_t(n.whole(4, 128)); }}};
 
 /// Refuses a setting that another would leave without effect.
 void check_all_used(const Node& node, const FractureOptions& options) {
