@@ -173,7 +173,7 @@ class Batch(ProgramTest):
         command = ("fracture", "bad.obj", "lost.stl", "empty", "good.obj", "-o", "out")
         output, errors = self.finish(self.start(*command), 1)
         self.assertIn("1 of 4 files.\nFailed: bad.obj\nFailed: lost.stl\nFailed: empty\n", output)
-        self.assertIn("bad.obj: line 1", errors)
+        self.assertIn("bad.obj: it has no faces", errors)
         made = json.loads(self.finish(self.start(*command, "--json"), 1)[0])
         self.assertEqual((made["fractured"], made["failed"]), (1, 3))
         self.assertEqual(["error" in file for file in made["files"]], [True, True, True, False])
