@@ -185,6 +185,15 @@ TEST_CASE("slices are equally thick, and blocks are cubes") {
     CHECK(length(bounds_of(blocks, piece).size() - Vec3{0.5f, 0.5f, 0.5f}) < 1e-5f);
 }
 
+TEST_CASE("a lattice peels no foil off a face that is almost in one of its planes") {
+  Mesh steps = Blocks({4, 2, 1}, [](int x, int y, int) { return y == 0 || x == 0; }).mesh();
+  for (Vec3& p : steps.positions)
+    if (p.y == 1) p.y += 2e-5f * p.x;
+  const Collection collection = sound_fracture(steps, {.pattern = Brick{Vec3{8, 1, 1}}});
+  REQUIRE(collection.pieces().size() == 2);
+  CHECK(bounds_of(collection, collection.pieces()[1]).size().x == Approx(1));
+}
+
 TEST_CASE("a pattern's sliver joins its neighbour") {
   FractureReport report;
   const Collection collection =

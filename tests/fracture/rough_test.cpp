@@ -113,6 +113,27 @@ TEST_CASE("rough pieces are closed, fit each other and have their true masses") 
   check_rough(mesh, {.pieces = 20, .pattern = pattern});
 }
 
+TEST_CASE("pieces that planes cut in turn fit when they are rough") {
+  const Mesh mesh = GENERATE(box({}, {3, 2, 2}), torus());
+  Random random(GENERATE(1, 2, 3));
+  Planes pattern;
+  for (int i = 0; i < 5; ++i)
+    pattern.planes.push_back({random.in_cube() * 0.4f, random.direction()});
+  check_rough(mesh, {.pattern = pattern});
+}
+
+TEST_CASE("rough pieces can be fractured again, and their old faces stay") {
+  const Collection rough = must(fracture(box({}, {2, 2, 2}), {.pieces = 6, .roughness = 1}));
+  const Collection finer =
+      must(refracture(rough, std::array{0U, 3U}, {.pieces = 5, .roughness = 1}));
+  const Collection plain = must(refracture(rough, std::array{0U, 3U}, {.pieces = 5}));
+  CHECK(finer.volume() == Approx(8).epsilon(1e-5));
+  CHECK(area_of(finer, true) > 1.002 * area_of(plain, true));
+  CHECK(tangled_lines(finer) == 0);
+  for (uint32_t i = 0; i < finer.pieces().size(); ++i) CHECK(measure_piece(finer, i).closed);
+  for (const uint32_t i : {1, 2, 4, 5}) CHECK(finer.pieces()[i].center == rough.pieces()[i].center);
+}
+
 TEST_CASE("roughness leaves the outer surface and its attributes in place") {
   Mesh mesh = box({}, {2, 2, 2});
   mesh.uv_sets.assign(1, {});

@@ -10,13 +10,29 @@ namespace {
 
 constexpr Vec3d kBrickShape{2.4, 1, 1.3};  // Length, height and depth.
 constexpr double kMostBricks = 500'000;
-constexpr double kMargin = 1e-3;  // Of a box; more than the cutter's tolerance could add.
+constexpr double kGrazingSine = 0.003;
+
+// In boxes.
+constexpr double kHair = 1e-3;  // More than the cutter's tolerance.
+constexpr double kMostShift = 0.02, kMargin = kMostShift + kHair;
 
 /// Boxes that fill some bounds in a frame's space, from their low corner.
 struct Lattice {
   Mat3d frame;
   Extent bounds;
   Vec3d step;
+
+  Vec3d in_boxes(Vec3d offset) const {
+    return {offset.x / step.x, offset.y / step.y, offset.z / step.z};
+  }
+  double count_along(int axis) const {
+    return std::max(1.0, std::ceil(in_boxes(bounds.size())[axis] - kHair));
+  }
+  std::array<Vec3d, 3> corners_of(const Solid& solid, uint32_t triangle) const {
+    std::array<Vec3d, 3> corners = solid.corners_of(triangle);
+    for (Vec3d& corner : corners) corner = in_boxes(frame * corner - bounds.low);
+    return corners;
+  }
 };
 
 /// By Newton's method, which unlike std::pow gives the same bits everywhere.
@@ -69,22 +85,18 @@ using Rows = std::map<std::pair<int64_t, int64_t>, Span>;  // Along x, by y and 
 /// The boxes from where the solid starts to where it ends in each row; nothing if there are over
 /// `most`. No other box holds any of it, so their sites would change nothing.
 std::optional<Rows> rows_through(const Solid& solid, const Lattice& lattice, double most) {
-  const Vec3d step = lattice.step;
-  const Mat3d to_boxes = Mat3d::diagonal({1 / step.x, 1 / step.y, 1 / step.z});
-  const Vec3d size = to_boxes * lattice.bounds.size();
-  if (largest(size) > most) return std::nullopt;
+  if (largest(lattice.in_boxes(lattice.bounds.size())) > most) return std::nullopt;
   const auto span_of = [&](const Extent& part, int axis) {
-    const double last = std::max(0.0, std::ceil(size[axis] - kMargin) - 1);
+    const double last = lattice.count_along(axis) - 1;
     return Span{int64_t(std::clamp(part.low[axis] - kMargin, 0.0, last)),
                 int64_t(std::clamp(part.high[axis] + kMargin, 0.0, last))};
   };
   Rows rows;
   double boxes = 0;
   for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
-    std::array<Vec3d, 3> corners = solid.corners_of(t);
+    const std::array<Vec3d, 3> corners = lattice.corners_of(solid, t);
     Extent whole;
-    for (Vec3d& corner : corners)
-      whole.add(corner = to_boxes * (lattice.frame * corner - lattice.bounds.low));
+    for (const Vec3d corner : corners) whole.add(corner);
     const Span courses = span_of(whole, 1);
     for (int64_t y = courses.first; y <= courses.last; ++y) {
       const Extent part =
@@ -103,6 +115,49 @@ std::optional<Rows> rows_through(const Solid& solid, const Lattice& lattice, dou
   return rows;
 }
 
+/// The faces that lie almost in one of a lattice's planes, as those of a modelled wall often do.
+struct Grazes {
+  double low = 0, high = 0;  ///< From the plane, in boxes.
+  double facing = 0;         ///< The area that faces along the axis, less that which faces back.
+};
+
+std::vector<Grazes> grazes_along(int axis, const Solid& solid, const Lattice& lattice) {
+  std::vector<Grazes> planes(size_t(lattice.count_along(axis)));
+  for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
+    const Vec3d area = lattice.frame * solid.area_vector(t);
+    if (area[axis] * area[axis] <= (1 - kGrazingSine * kGrazingSine) * length_squared(area))
+      continue;
+    const auto [a, b, c] = lattice.corners_of(solid, t);
+    const double plane = std::round(a[axis]), low = std::min({a[axis], b[axis], c[axis]}) - plane,
+                 high = std::max({a[axis], b[axis], c[axis]}) - plane;
+    if (plane < 1 || plane >= double(planes.size()) || std::max(-low, high) > kMostShift - kHair)
+      continue;
+    Grazes& grazes = planes[size_t(plane)];
+    grazes = {std::min(grazes.low, low), std::max(grazes.high, high), grazes.facing + area[axis]};
+  }
+  return planes;
+}
+
+/// Where the sites are along an axis, in boxes. A plane that grazes faces would peel a foil off
+/// them, so it moves just clear on their open side. The cutter copes with a face that is in it.
+std::vector<double> sites_along(int axis, const Solid& solid, const Lattice& lattice) {
+  const std::vector<Grazes> planes = grazes_along(axis, solid, lattice);
+  const double rounding =
+      0x1p-23 * largest(max(abs(solid.extent.low), abs(solid.extent.high))) / lattice.step[axis];
+  std::vector<double> sites{0.5};
+  for (size_t i = 1; i < planes.size(); ++i) {
+    const auto [low, high, facing] = planes[i];
+    const double shift = std::max(-low, high) <= rounding ? 0
+                         : facing > 0                     ? high + kHair
+                                                          : low - kHair;
+    // Each site mirrors the last, and must stay well inside its box.
+    const double mirrored = 2 * double(i) - sites.back();
+    const bool fits = std::abs(mirrored + 2 * shift - double(i) - 0.5) < 0.4;
+    sites.push_back(fits ? mirrored + 2 * shift : mirrored);
+  }
+  return sites;
+}
+
 /// With `bonded`, boxes pair up along x, and each course is shifted by one.
 Result<Cells> cells_of(const Solid& solid, const Lattice& lattice, bool bonded) {
   const std::optional<Rows> rows =
@@ -110,13 +165,15 @@ Result<Cells> cells_of(const Solid& solid, const Lattice& lattice, bool bonded) 
   if (!rows)
     return Error{bonded ? "the mesh would take over 500000 bricks: make them larger"
                         : "the pattern has too many cells: ask for fewer pieces"};
+  const std::array along{sites_along(0, solid, lattice), sites_along(1, solid, lattice),
+                         sites_along(2, solid, lattice)};
   Cells cells{{}, lattice.frame};
   for (const auto& [row, span] : *rows) {
     const auto [y, z] = row;
     for (int64_t x = span.first; x <= span.last; ++x) {
       const bool second_half = x > span.first && (x + y) % 2 == 1;
       if (bonded) cells.labels.push_back(uint32_t(cells.sites.size()) - second_half);
-      const Vec3d middle{double(x) + 0.5, double(y) + 0.5, double(z) + 0.5};
+      const Vec3d middle{along[0][x], along[1][y], along[2][z]};
       cells.sites.push_back(lattice.bounds.low + multiply(middle, lattice.step));
     }
   }
@@ -136,9 +193,8 @@ Result<Cells> plan(const patterns::Brick& pattern, const Request& request) {
     lattice.step = along_z ? Vec3d{lie.z / 2, lie.y, lie.x} : Vec3d{lie.x / 2, lie.y, lie.z};
     lattice.step = min(lattice.step, lattice.bounds.size());
     // The quarter turn made x run backward. Bricks start from where it is least.
-    const double rows = std::ceil(lattice.bounds.size().z / lattice.step.z - kMargin);
     if (along_z)
-      lattice.bounds.low.z = lattice.bounds.high.z - std::max(1.0, rows) * lattice.step.z;
+      lattice.bounds.low.z = lattice.bounds.high.z - lattice.count_along(2) * lattice.step.z;
   } else {
     lattice.step = fitted_size(lattice.bounds, kBrickShape, request.count);
     // A row of n half bricks has (n + 1) / 2 pieces on average.

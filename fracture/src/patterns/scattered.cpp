@@ -21,6 +21,15 @@ std::vector<Vec3d> even_sites(const Request& request, uint32_t count, const Mat3
                       request.random, job);
 }
 
+/// Well apart, and on the surface, where they show.
+std::vector<Vec3d> nests_of(const Request& request, const Sampler& sampler, uint32_t count) {
+  std::vector<Vec3d> nests = even_sites(request, count, Mat3d::identity(), {request.job.executor});
+  const std::vector<Vec3d> surface = sampler.on_surface(samples_for(count), request.random);
+  const PointTree tree(surface);
+  for (Vec3d& nest : nests) nest = surface[tree.nearest(nest)];
+  return nests;
+}
+
 void sort_outward(std::vector<Vec3d>& points, Vec3d center) {
   std::ranges::stable_sort(points, {}, [&](Vec3d p) { return length_squared(p - center); });
 }
@@ -96,10 +105,9 @@ Result<Cells> plan(const patterns::Splinter& pattern, const Request& request) {
 Result<Cells> plan(const patterns::Clustered& pattern, const Request& request) {
   const uint32_t count = request.whole_count();
   const Job quiet{request.job.executor};
-  const std::vector<Vec3d> nests =
-      even_sites(request, pattern.clusters.value_or(uint32_t(1.5 + std::sqrt(count) / 4)),
-                 Mat3d::identity(), quiet);
   const Sampler sampler(request.solid, request.job);
+  const std::vector<Vec3d> nests =
+      nests_of(request, sampler, pattern.clusters.value_or(uint32_t(1.5 + std::sqrt(count) / 4)));
   const std::vector<Vec3d> samples = sampler.anywhere(
       samples_for(count) + std::min(2 * samples_for(count), 1U << 20), request.random);
   if (nests.empty() || samples.empty()) return Cells{};

@@ -120,6 +120,10 @@ std::vector<Vec3d> Sampler::in_ball(Vec3d center, double radius, uint32_t count,
   return points_on(chords, weights, lines, axis_, count, random);
 }
 
+std::vector<Vec3d> Sampler::on_surface(uint32_t count, Random& random) const {
+  return surface_points(solid_, axis_, count, random);
+}
+
 std::vector<bool> Sampler::are_inside(const std::vector<Vec3d>& points) const {
   std::vector<bool> inside(points.size());
   for (const Chord& chord : chords_through(solid_, axis_, points, job_))

@@ -30,6 +30,7 @@ class Sampler {
 
   std::vector<Vec3d> anywhere(uint32_t count, Random& random) const;
   std::vector<Vec3d> in_ball(Vec3d center, double radius, uint32_t count, Random& random) const;
+  std::vector<Vec3d> on_surface(uint32_t count, Random& random) const;
   std::vector<bool> are_inside(const std::vector<Vec3d>& points) const;
 
  private:
