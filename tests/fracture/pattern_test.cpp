@@ -196,8 +196,10 @@ TEST_CASE("a lattice peels no foil off a face that is almost in one of its plane
 
 TEST_CASE("a pattern's sliver joins its neighbour") {
   FractureReport report;
+  Mesh sloped = full_block(1).mesh();
+  for (Vec3& p : sloped.positions) p.y *= 1 + 0.01f * p.x;
   const Collection collection =
-      sound_fracture(box({}, {1, 1.002f, 1}), {.pattern = Brick{Vec3{2, 0.5f, 1}}}, &report);
+      sound_fracture(sloped, {.pattern = Brick{Vec3{2, 0.5f, 1}}}, &report);
   CHECK(collection.pieces().size() == 2);
   CHECK(report.merged_slivers > 0);
 }

@@ -1,6 +1,7 @@
 #include "finish/cracks.hpp"
 
 #include <map>
+#include <set>
 
 #include "sites/point_tree.hpp"
 
@@ -57,6 +58,21 @@ std::vector<Edge> border_of(const Crack::Side& face, const Mesh& mesh, const Pla
   return border;
 }
 
+Vec3d normal_of(const Crack::Side& face, const Mesh& mesh) {
+  return Vec3d(mesh.normals[mesh.triangles[face.triangles[0]][0]]);
+}
+
+Crack crack_between(Crack::Side first, Crack::Side second, std::vector<Edge> border,
+                    const Mesh& mesh, const Places& places) {
+  const Vec3d normal = normal_of(first, mesh), origin = places[border[0][0]];
+  Crack crack{{std::move(first), std::move(second)}, normal, std::move(border)};
+  for (const auto [a, b] : crack.border) {
+    crack.area += dot(cross(places[a] - origin, places[b] - origin), normal) / 2;
+    crack.perimeter += length(places[b] - places[a]);
+  }
+  return crack;
+}
+
 using Waiting = std::map<std::vector<Edge>, Crack::Side>;  // By border.
 
 /// Adds the cracks, and returns the faces that have no partner.
@@ -71,14 +87,8 @@ Waiting pair_up(std::vector<Crack::Side> faces, const Mesh& mesh, const Places& 
       waiting.emplace(std::move(border), std::move(face));
       continue;
     }
-    const Vec3d normal(mesh.normals[mesh.triangles[face.triangles[0]][0]]);
-    Crack& crack = cracks.emplace_back(
-        Crack{{std::move(face), std::move(partner.mapped())}, normal, std::move(border)});
-    const Vec3d origin = places[crack.border[0][0]];
-    for (const auto [a, b] : crack.border) {
-      crack.area += dot(cross(places[a] - origin, places[b] - origin), normal) / 2;
-      crack.perimeter += length(places[b] - places[a]);
-    }
+    cracks.push_back(crack_between(std::move(face), std::move(partner.mapped()), std::move(border),
+                                   mesh, places));
   }
   return waiting;
 }
@@ -112,6 +122,41 @@ void join_at_junctions(const Waiting& faces, Places& places) {
   }
 }
 
+/// Adds a crack for each of several faces that together cover one, as where a later cut took a
+/// chip off only one side.
+void pair_with_several(const Waiting& faces, const Mesh& mesh, const Places& places,
+                       std::vector<Crack>& cracks) {
+  using Entry = const Waiting::value_type*;
+  std::multimap<Edge, Entry> behind;  // By their edges, reversed.
+  for (const auto& entry : faces)
+    for (const auto [a, b] : entry.first) behind.emplace(Edge{b, a}, &entry);
+  std::set<Entry> paired;
+  for (const auto& whole : faces) {
+    if (paired.contains(&whole)) continue;
+    std::vector<Entry> cover;
+    const auto fits = [&](const auto& candidate) {
+      const Entry other = candidate.second;
+      return !paired.contains(other) && std::ranges::count(cover, other) == 0 &&
+             dot(normal_of(other->second, mesh), normal_of(whole.second, mesh)) < -0.9999;
+    };
+    std::multiset<Edge> bare(whole.first.begin(), whole.first.end());  // Around what is uncovered.
+    while (!bare.empty()) {
+      const auto [begin, end] = behind.equal_range(*bare.begin());
+      const auto found = std::find_if(begin, end, fits);
+      if (found == end) break;
+      cover.push_back(found->second);
+      for (const auto [a, b] : cover.back()->first)
+        if (!bare.extract({b, a})) bare.insert({a, b});
+    }
+    if (!bare.empty()) continue;
+    paired.insert(&whole);
+    for (const Entry part : cover) {
+      paired.insert(part);
+      cracks.push_back(crack_between(part->second, whole.second, part->first, mesh, places));
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Crack> find_cracks(const CollectionData& data, Places& places) {
@@ -120,7 +165,8 @@ std::vector<Crack> find_cracks(const CollectionData& data, Places& places) {
   join_at_junctions(left, places);
   std::vector<Crack::Side> faces;
   for (auto& [border, face] : left) faces.push_back(std::move(face));
-  pair_up(std::move(faces), data.mesh, places, cracks);
+  left = pair_up(std::move(faces), data.mesh, places, cracks);
+  pair_with_several(left, data.mesh, places, cracks);
   return cracks;
 }
 

@@ -18,8 +18,8 @@ struct Crack {
     Vec2 uv;
   };
 
-  std::array<Side, 2> sides;
-  Vec3d normal;  ///< Out of the first side.
+  std::array<Side, 2> sides;  ///< The second may reach further, and be in other cracks too.
+  Vec3d normal;               ///< Out of the first side.
   std::vector<Edge> border;
   double area = 0, perimeter = 0;
 

@@ -9,7 +9,7 @@ namespace rubble::cutting {
 
 Result<void> validate_roughness(float roughness);
 
-/// Gives relief to each flat cut face that two pieces share whole. Every other face stays where it
+/// Gives relief to each flat cut face that two pieces share. Every other face stays where it
 /// is. Masses follow the new shapes. There must be no extras for vertices or triangles.
 void roughen(CollectionData& data, const FractureOptions& options, const Job& job);
 
