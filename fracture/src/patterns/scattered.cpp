@@ -84,6 +84,7 @@ std::vector<double> impact_weights(const std::vector<double>& volumes, size_t ne
   if (inner >= 0.5) return volumes;
   double within = std::max(inner * inner / (1 - 2 * inner), inner / 16);
   std::vector<double> weights;
+  weights.reserve(volumes.size());
   for (const double volume : volumes) weights.push_back(volume / (within += volume));
   const double boost = sum(weights, weights.size()) / sum(weights, near) - 1;
   for (size_t i = 0; i < near; ++i) weights[i] *= boost;
