@@ -25,7 +25,8 @@ class Usage(ProgramTest):
         self.refused(2, "unknown command shatter", "shatter")
         self.refused(2, "--output is required", "fracture", "box.obj")
         self.refused(2, "--peices", *fracture, "--peices", 5)
-        self.refused(2, "--pieces or --sites, not both", *fracture, "--pieces", 5, "--sites", "sites.txt")
+        self.refused(2, "--pieces or --sites, not both",
+                     *fracture, "--pieces", 5, "--sites", "sites.txt")
         for option, value in (("--pieces", 0), ("--pieces", 2.5), ("--pieces", 2**32 + 5),
                               ("--seed", -1), ("--threads", "two"), ("--sites", ""),
                               ("--scale", 0), ("--scale", "nan"), ("--up", "w"), ("--output", "-"),

@@ -89,7 +89,7 @@ std::string printable(std::string_view field) {
 
 /// A row may hold a # too: in a spreadsheet's error such as #N/A, or in another column's text.
 Fields fields_before_comment(std::string_view line, const Columns& columns) {
-  const Fields whole = fields_of(line);
+  Fields whole = fields_of(line);
   const std::string_view first = whole[0];
   const bool commented_out =
       first == "#" || first.starts_with("# ") || first.starts_with("//") ||
