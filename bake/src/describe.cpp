@@ -87,6 +87,10 @@ Result<Facts> describe_collection(const std::filesystem::path& path, const JobCo
                              {"hull_stand_off", found.stand_off, "m"},
                              {"hull_shortfall", found.shortfall, "m"},
                              {"hull_overlap", found.overlap, "m"}});
+  facts.push_back(count("levels", collection->level_count()));
+  for (uint32_t level = 1; level < collection->level_count(); ++level)
+    facts.push_back(
+        count("level_" + std::to_string(level) + "_chunks", collection->chunk_count(level)));
   return with_surface(std::move(facts), collection->data().mesh, collection->bounds());
 }
 

@@ -88,6 +88,12 @@ class Fracture(ProgramTest):
         self.assertEqual(self.check_pieces("box.glb", 6)["pieces"], 40)
         self.refused(1, "box.xyz", "export", "box.rgc", "-o", "box.xyz")
 
+    def test_info_counts_the_chunks_of_each_level(self):
+        self.fracture("--pieces", 64, "--levels", 3)
+        info = self.rubble_json("info", "box.rgc")
+        self.assertEqual((info["levels"], info["level_1_chunks"], info["level_2_chunks"]),
+                         (3, 16, 4))
+
     def test_info_diagnoses_a_mesh(self):
         info = self.rubble_json("info", "box.obj")
         self.assertEqual((info["closed"], info["volume"], info["size"]), (True, 6, [1, 2, 3]))
