@@ -137,6 +137,13 @@ TEST_CASE("a cavity stays in its piece, and a named part may have islands") {
   CHECK(table.bonds()[0].area == Approx(2));
 }
 
+TEST_CASE("a fin that a boolean left on a solid is no piece of its own") {
+  const Mesh fin{.positions = {{0.5f, 0.5f, 0.5f}, {0.6f, 0.5f, 0.6f}, {0.5f, 0.6f, 0.6f}},
+                 .triangles = {{0, 1, 2}, {0, 2, 1}}};
+  const Mesh mesh = together({box({}, {1, 1, 1}), box({0, -1, 0}, {1, 1, 1}), fin});
+  CHECK(assembled(mesh).pieces().size() == 2);
+}
+
 TEST_CASE("each part is repaired on its own") {
   std::vector<Mesh> parts = bricks(0, 0.5f);
   parts[3].triangles.pop_back();

@@ -53,6 +53,21 @@ std::vector<uint32_t> hosts_of(const Surface& surface, const Components& compone
   return hosts;
 }
 
+/// A flat component goes with a solid that shares a vertex with it.
+void attach_fins(const Surface& surface, const Components& components,
+                 std::vector<uint32_t>& hosts) {
+  std::vector<uint32_t> solid_at(surface.positions.size(), kNone);
+  for (const bool fins : {false, true}) {
+    for (uint32_t corner = 0; corner < surface.vertex.size(); ++corner) {
+      const uint32_t component = components.of_triangle[corner / 3];
+      if (components.all[component].flat() != fins) continue;
+      uint32_t& solid = solid_at[surface.vertex[corner]];
+      if (!fins) solid = hosts[component];
+      if (fins && solid != kNone) hosts[component] = solid;
+    }
+  }
+}
+
 Lists connected_solids(const Mesh& mesh) {
   Workpiece surface(mesh);
   if (surface.vertex.empty()) return {};
@@ -62,7 +77,8 @@ Lists connected_solids(const Mesh& mesh) {
     for (uint32_t t = 0; t < surface.triangle_count(); ++t) surface.flip(t);
   link_edges(surface, kBackToBack);
   const Components components(surface);
-  const std::vector<uint32_t> hosts = hosts_of(surface, components);
+  std::vector<uint32_t> hosts = hosts_of(surface, components);
+  attach_fins(surface, components, hosts);
   std::vector<uint32_t> keys(mesh.triangles.size(), kNone);
   for (uint32_t t = 0; t < surface.triangle_count(); ++t)
     keys[surface.source_triangle[t]] = hosts[components.of_triangle[t]];
