@@ -33,6 +33,7 @@ Result<void> validate(const FractureOptions& options) {
                  ", not " + std::to_string(options.levels)};
   if (const auto valid = validate_interior(options.interior); !valid) return valid.error();
   if (const auto valid = validate_roughness(options.roughness); !valid) return valid.error();
+  if (const auto valid = validate_hull_options(options); !valid) return valid.error();
   return validate_pattern(options);
 }
 

@@ -195,6 +195,7 @@ TEST_CASE("fracturing again refuses what it cannot do, and can be cancelled") {
   const std::vector<uint32_t> missing{0, 2}, both{0, 1};
   check_error(refracture(collection, missing), "no piece 2: the collection has 2 pieces");
   check_error(refracture(collection, both, {.pieces = 0}), "number of pieces");
+  check_error(refracture(collection, both, {.hull_tolerance = 2}), "hull tolerance");
   check_error(refracture(collection, both, {.pattern = patterns::Parts{}}), "cuts nothing");
   check_error(
       refracture(collection, both, {}, {.progress = [](std::string_view, float) { return false; }}),
