@@ -1,5 +1,6 @@
 #include "cut_pieces.hpp"
 
+#include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "patterns/cells.hpp"
 #include "pieces/attributes.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr double kMostFolded = 2e-5;
 constexpr double kFenceRadius = 64;    // In the cut's tolerances.
 constexpr double kSliverShare = 0.02;  // Of a pattern's pieces.
-constexpr int kMostCuts = 10;
+constexpr int kMostCuts = 10, kMostSeeds = 3;
 
 std::string passes_through_itself(Vec3d where) {
   return "the mesh passes through itself near " + to_text(where);
@@ -25,7 +26,7 @@ Result<void> check_soundness(const Cut& cut, const Shells& shells, const Collect
                              FractureReport& report) {
   const auto refusal = [&](Vec3d where) {
     return Error{passes_through_itself(cut.overlap.value_or(where)) +
-                 ", so it has no clear inside to cut: make a union of its parts first"};
+                 ", in a way that repair could not mend"};
   };
   double area = 0;
   for (const Shell& shell : shells.all) area += shell.area;
@@ -114,10 +115,8 @@ Result<Division> correct_count(Division best, const Mesh& mesh, const Solid& sol
   return best;
 }
 
-}  // namespace
-
-Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& options,
-                                  const Job& job, FractureReport& report) {
+Result<CollectionData> cut_once(const Mesh& source, const FractureOptions& options, const Job& job,
+                                FractureReport& report) {
   Stopwatch watch;
   const Result<Solid> whole = make_solid(source);
   if (!whole) return whole.error();
@@ -151,6 +150,21 @@ Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& opt
   report.merged_slivers += grouping.merged_slivers;
   job.report("cut", 1);
   report.cut_ms += watch.lap_ms();
+  return data;
+}
+
+}  // namespace
+
+Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& options,
+                                  const Job& job, FractureReport& report) {
+  Result<CollectionData> data = cut_once(source, options, job, report);
+  if (data || !options.sites.empty()) return data;
+  // Repair can leave a speck that crosses itself, and spoils only a cut that happens to meet it.
+  FractureOptions other = options;
+  for (int attempt = 1; attempt < kMostSeeds && !data; ++attempt) {
+    other.seed = Random(other.seed).bits();
+    data = cut_once(source, other, job, report);
+  }
   return data;
 }
 

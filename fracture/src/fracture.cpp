@@ -64,6 +64,7 @@ Result<CollectionData> cut_and_finish(const Mesh& mesh, const FractureOptions& o
   if (!data) return data;
   if (const auto hulls = add_timed_hulls(*data, options, job, report); !hulls) return hulls.error();
   roughen(*data, options, job);
+  clear_cracks_in_glass(*data, options.interior);
   return data;
 }
 

@@ -148,6 +148,21 @@ TEST_CASE("cut faces take the interior's colour, texture and texture size") {
   CHECK(metres / repeats == Approx(0.25));
 }
 
+TEST_CASE("cut faces in glass are clear, unless they are given a colour") {
+  Mesh mesh = together({box({}, {1, 1, 1}), box({3, 0, 0}, {1, 1, 1})});
+  mesh.materials = {{.name = "wood"}, {.name = "glass", .transmission = 1}};
+  for (size_t t = 0; t < mesh.triangles.size(); ++t) mesh.triangle_materials.push_back(t >= 12);
+  const bool coloured = GENERATE(false, true);
+  FractureOptions options{.pieces = 20};
+  if (coloured) options.interior.color = Color{1, 0, 0};
+  const CollectionData data = must(fracture(mesh, options)).data();
+  for (const Piece& piece : data.pieces)
+    for (uint32_t t = piece.triangles.first; t < piece.triangles.end(); ++t)
+      if (data.triangle_is_interior[t])
+        REQUIRE((data.mesh.materials[data.mesh.triangle_materials[t]].transmission > 0) ==
+                (piece.center.x > 2 && !coloured));
+}
+
 TEST_CASE("a bad interior is an error") {
   const auto with = [](const Interior& interior) {
     return fracture(torus(), {.interior = interior});

@@ -1,6 +1,7 @@
 #include "finish/interior.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace rubble::cutting {
 namespace {
@@ -12,6 +13,29 @@ uint32_t find_or_add(std::vector<T>& all, const T& wanted) {
   const auto index = uint32_t(std::ranges::find(all, wanted) - all.begin());
   if (index == all.size()) all.push_back(wanted);
   return index;
+}
+
+bool is_see_through(const SurfaceMaterial& material) {
+  return material.transmission > 0 || material.alpha_mode == AlphaMode::Blend;
+}
+
+/// The see-through material that covers more than half of the outer area in a range of triangles.
+/// -1 if there is none, and `otherwise` if there is no outer area.
+int32_t glass_of(const CollectionData& data, Range triangles, int32_t otherwise) {
+  const Mesh& mesh = data.mesh;
+  std::map<uint32_t, double> areas;
+  double whole = 0;
+  for (uint32_t t = triangles.first; t < triangles.end(); ++t) {
+    if (data.triangle_is_interior[t]) continue;
+    const auto [a, b, c] = mesh.triangles[t];
+    const double area = length(
+        Vec3d(cross(mesh.positions[b] - mesh.positions[a], mesh.positions[c] - mesh.positions[a])));
+    areas[mesh.triangle_materials[t]] += area;
+    whole += area;
+  }
+  for (const auto& [material, area] : areas)
+    if (area > whole / 2 && is_see_through(mesh.materials[material])) return int32_t(material);
+  return whole > 0 ? -1 : otherwise;
 }
 
 }  // namespace
@@ -40,6 +64,30 @@ uint32_t add_interior(Mesh& mesh, const Interior& interior) {
   if (textured)
     material.base_color_map.texture = int32_t(find_or_add(mesh.textures, interior.texture));
   return find_or_add(mesh.materials, material);
+}
+
+void clear_cracks_in_glass(CollectionData& data, const Interior& interior) {
+  Mesh& mesh = data.mesh;
+  if (interior.color || !interior.texture.bytes.empty() ||
+      std::ranges::none_of(mesh.materials, is_see_through))
+    return;
+  const int32_t core = glass_of(data, {0, uint32_t(mesh.triangles.size())}, -1);
+  for (const Piece& piece : data.pieces) {
+    const int32_t glass = glass_of(data, piece.triangles, core);
+    if (glass < 0) continue;
+    const SurfaceMaterial& outer = mesh.materials[glass];
+    // Blended faces add up, and a piece has many behind each other.
+    constexpr float kFaint = 0.15f;
+    SurfaceMaterial inner{.name = "interior of " + outer.name,
+                          .base_color = outer.base_color,
+                          .roughness = outer.roughness,
+                          .transmission = outer.transmission,
+                          .alpha_mode = AlphaMode::Blend};
+    inner.base_color.a *= kFaint;
+    const uint32_t material = find_or_add(mesh.materials, inner);
+    for (uint32_t t = piece.triangles.first; t < piece.triangles.end(); ++t)
+      if (data.triangle_is_interior[t]) mesh.triangle_materials[t] = material;
+  }
 }
 
 }  // namespace rubble::cutting
