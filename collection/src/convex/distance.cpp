@@ -54,15 +54,19 @@ std::vector<Corners> triangles_of(const SolidView& solid) {
 SolidDistance::SolidDistance(std::vector<Corners> triangles)
     : triangles_(std::move(triangles)), tree_(boxes_of(triangles_)) {}
 
-double SolidDistance::to_surface(Vec3d point, uint32_t& triangle) const {
+double SolidDistance::to_surface(Vec3d point, double near_enough, uint32_t& triangle) const {
+  const double enough = near_enough * std::abs(near_enough);
   double least = squared_distance(point, triangles_[triangle]);
+  if (least <= enough) return std::sqrt(least);
+  double limit = least;
   const auto to_box = [&](const Bounds& box) {
     return length_squared(point - min(max(point, Vec3d(box.low)), Vec3d(box.high)));
   };
-  tree_.search(to_box, least, [&](uint32_t index) {
+  tree_.search(to_box, limit, [&](uint32_t index) {
     const double squared = squared_distance(point, triangles_[index]);
     if (squared >= least) return;
     least = squared;
+    limit = least <= enough ? -1 : least;
     triangle = index;
   });
   return std::sqrt(least);
@@ -90,41 +94,48 @@ bool SolidDistance::contains(Vec3d point) const {
 
 // Branch and bound, breadth first: a patch is halved until it cannot hold a point much further
 // than the furthest so far.
-Stray SolidDistance::furthest(std::span<const Corners> surface, double floor, double enough) const {
+Stray SolidDistance::furthest(std::span<const Corners> surface, double floor, double slack) const {
   Stray worst;
   if (triangles_.empty()) return worst;
-  struct Patch {
-    Corners corners;
-    uint32_t nearest;
+  double bound = kMargin * floor;
+  /// What was learnt at one point.
+  struct Sample {
+    Vec3d point;
+    double distance = 0;  ///< Negative inside the solid, and 0 if the side is not known.
+    uint32_t nearest = 0;
   };
-  std::vector<Patch> patches, finer;
-  uint32_t nearest = 0;
-  const auto probe = [&](const Corners& t) {
-    const Vec3d center = (t[0] + t[1] + t[2]) / 3;
+  std::vector<std::pair<Corners, Sample>> patches, finer;
+
+  const auto probe = [&](const Corners& t, const Sample& earlier) {
+    Sample here{(t[0] + t[1] + t[2]) / 3, 0, earlier.nearest};
     const double radius =
-        std::sqrt(std::max({length_squared(t[0] - center), length_squared(t[1] - center),
-                            length_squared(t[2] - center)}));
-    double distance = to_surface(center, nearest);
-    if (distance > worst.distance) {
-      if (contains(center))
-        distance = -distance;
-      else
-        worst = {distance, center, normalized(cross(t[1] - t[0], t[2] - t[0]))};
+        std::sqrt(std::max({length_squared(t[0] - here.point), length_squared(t[1] - here.point),
+                            length_squared(t[2] - here.point)}));
+    const double distance = to_surface(here.point, bound - radius, here.nearest);
+    if (distance <= bound - radius) return here;
+
+    // Two balls that are clear of the surface and overlap are on the same side of it.
+    if (earlier.distance != 0 &&
+        length(here.point - earlier.point) < 0.99 * (std::abs(earlier.distance) + distance))
+      here.distance = std::copysign(distance, earlier.distance);
+    else if (distance > std::max(worst.distance, floor / 2))
+      here.distance = contains(here.point) ? -distance : distance;
+    if (here.distance > worst.distance) {
+      worst = {distance, here.point, normalized(cross(t[1] - t[0], t[2] - t[0]))};
+      if (distance > floor) bound = slack * distance;
     }
-    const double bound = kMargin * std::max(worst.distance, floor);
     // The distance to one triangle is convex, so it is greatest at a corner.
-    if (distance + radius > bound &&
-        greatest_squared_distance(t, triangles_[nearest]) > bound * bound)
-      for (const Corners& half : halves_of(t)) finer.push_back({half, nearest});
+    if (std::copysign(distance, here.distance) + radius > bound &&
+        greatest_squared_distance(t, triangles_[here.nearest]) > bound * bound)
+      for (const Corners& half : halves_of(t)) finer.emplace_back(half, here);
+    return here;
   };
-  for (size_t i = 0; i < surface.size() && worst.distance <= enough; ++i) probe(surface[i]);
-  while (!finer.empty()) {
+  Sample last;
+  for (const Corners& triangle : surface) last = probe(triangle, last);
+  while (!finer.empty() && bound < kInfinity) {
     patches.swap(finer);
     finer.clear();
-    for (size_t i = 0; i < patches.size() && worst.distance <= enough; ++i) {
-      nearest = patches[i].nearest;
-      probe(patches[i].corners);
-    }
+    for (const auto& [patch, parent] : patches) probe(patch, parent);
   }
   return worst;
 }

@@ -23,13 +23,13 @@ class SolidDistance {
 
   explicit SolidDistance(std::vector<Corners> triangles);
 
-  /// No point of `surface` is further than kMargin × the greater of the result and `floor`, which
-  /// must be above 0. The search stops early at a point further than `enough`.
-  Stray furthest(std::span<const Corners> surface, double floor, double enough = kInfinity) const;
+  /// If the result is at most `floor`, which must be above 0, no point of `surface` is further than
+  /// kMargin × `floor`. Otherwise none is further than `slack` × the result.
+  Stray furthest(std::span<const Corners> surface, double floor, double slack = kMargin) const;
 
  private:
-  /// `triangle` brings a guess, and takes the nearest.
-  double to_surface(Vec3d point, uint32_t& triangle) const;
+  /// `triangle` brings a guess, and takes the nearest, or the first that is `near_enough`.
+  double to_surface(Vec3d point, double near_enough, uint32_t& triangle) const;
   bool contains(Vec3d point) const;
 
   std::vector<Corners> triangles_;

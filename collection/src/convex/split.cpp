@@ -5,6 +5,7 @@ namespace {
 
 constexpr int kMostDepth = 48;
 constexpr size_t kFacePlanes = 3;
+constexpr double kRoughly = 1.6;  // A cut need not go through the very worst point.
 
 /// The planes of the large faces that the hull reaches furthest past. One of these parts a
 /// modelled shape at its inner corner.
@@ -83,7 +84,7 @@ std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& s
 void split(Chunk chunk, const SolidDistance& solid, const HullLimits& limits, int depth,
            std::vector<Chunk>& parts) {
   const double allowed = limits.stand_off / SolidDistance::kMargin;
-  const Stray stray = solid.furthest(triangles_of(chunk.hull), allowed);
+  const Stray stray = solid.furthest(triangles_of(chunk.hull), allowed, kRoughly);
   std::optional<std::array<Chunk, 2>> halves;
   if (stray.distance > allowed && depth < kMostDepth) halves = halves_of(chunk, stray, limits);
   if (!halves) return parts.push_back(std::move(chunk));
@@ -104,7 +105,7 @@ std::optional<Chunk> hull_of_both(const Chunk& a, const Chunk& b, const SolidDis
       if (reach(part->hull, {Vec3d(face.normal), face.offset}) > limits.stand_off / 4)
         return std::nullopt;  // The limit on vertices would cost too much.
   const double allowed = limits.stand_off / SolidDistance::kMargin;
-  if (solid.furthest(triangles_of(*hull), allowed, allowed).distance > allowed) return std::nullopt;
+  if (solid.furthest(triangles_of(*hull), allowed, kInfinity).distance > allowed) return std::nullopt;
   return Chunk({}, std::move(*hull));
 }
 
