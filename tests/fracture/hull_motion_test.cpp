@@ -25,8 +25,8 @@ Mesh round_bowl() {
     const double tilt = std::numbers::pi / 2 * std::min(ring, 2 * kRings + 1 - ring) / kRings;
     for (uint32_t i = 0; i < kAround; ++i) {
       const double turn = 2 * std::numbers::pi * i / kAround, out = radius * std::sin(tilt);
-      mesh.positions.push_back(Vec3(
-          Vec3d{out * std::cos(turn) + 0.0, 1 - radius * std::cos(tilt), out * std::sin(turn) + 0.0}));
+      mesh.positions.push_back(Vec3(Vec3d{out * std::cos(turn) + 0.0, 1 - radius * std::cos(tilt),
+                                          out * std::sin(turn) + 0.0}));
       if (ring == 0) continue;
       const uint32_t a = ring * kAround + i, b = ring * kAround + (i + 1) % kAround;
       if (ring <= 2 * kRings) mesh.triangles.push_back({a - kAround, a, b});
@@ -98,7 +98,8 @@ TEST_CASE("a ball comes to rest on the inner bottom of a real bowl", "[meshes]")
 }
 
 TEST_CASE("pieces of several hulls break apart, and settle on the ground") {
-  const Collection bowl = must(fracture(round_bowl(), {.pieces = 10, .seed = GENERATE(1U, 2U, 3U)}));
+  const Collection bowl =
+      must(fracture(round_bowl(), {.pieces = 10, .seed = GENERATE(1U, 2U, 3U)}));
   REQUIRE(bowl.data().hulls.size() > 2 * bowl.pieces().size());
   World world;
   add_ground(world);

@@ -52,8 +52,9 @@ std::vector<Polyhedron> hulls_of(const Collection& collection) {
 /// How many hulls a point is further inside than `depth`.
 int hulls_at(std::span<const Polyhedron> hulls, Vec3 point, float depth) {
   return int(std::ranges::count_if(hulls, [&](const Polyhedron& hull) {
-    return std::ranges::all_of(
-        hull.faces, [&](const auto& face) { return face.offset - dot(face.normal, point) > depth; });
+    return std::ranges::all_of(hull.faces, [&](const auto& face) {
+      return face.offset - dot(face.normal, point) > depth;
+    });
   }));
 }
 
@@ -157,7 +158,8 @@ TEST_CASE("a heap of pieces in each other comes apart, the same on any number of
   for (int i = 0; i < 12; ++i) {
     const Vec3 axis = random.in_cube();
     const Mesh shape = i % 6 == 0 ? torus() : box({}, Vec3{1, 1, 1} + random.in_cube() * 0.8f);
-    meshes.push_back(moved(shape, {random.in_cube() * 1.5f, normalized(Quat{axis.x, axis.y, axis.z, 1})}));
+    meshes.push_back(
+        moved(shape, {random.in_cube() * 1.5f, normalized(Quat{axis.x, axis.y, axis.z, 1})}));
   }
   const Collection alone = with_hulls(meshes);
   check_hulls(alone);

@@ -49,6 +49,22 @@ void add_hollow_planes(const Chunk& chunk, const Stray& stray, std::vector<HalfS
     planes.push_back(HalfSpace::through(stray.point, normalized(normal)));
 }
 
+/// The volumes in a hull.
+struct Fill {
+  double solid, empty;
+
+  explicit Fill(const Chunk& chunk)
+      : solid(chunk.lump.volume()), empty(std::max(0.0, chunk.hull_volume() - solid)) {}
+};
+
+/// No one cut takes much empty space out of a ring or a cup. Then the one that makes headway wins:
+/// it takes off a large convex part, or else shares the space evenly.
+double cost_of(Fill a, Fill b) {
+  if (b.empty < a.empty) std::swap(a, b);
+  const bool finishes_much = a.empty < 0.01 * a.solid && a.solid > 0.25 * b.solid;
+  return a.empty + b.empty * (finishes_much ? 1 : 1.25);
+}
+
 /// The two sides of the plane that leaves the least empty space in their hulls.
 std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& stray,
                                               const HullLimits& limits) {
@@ -61,19 +77,14 @@ std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& s
 
   std::optional<std::array<Chunk, 2>> best;
   double least = kInfinity;
-  const auto waste = [](const Chunk& half) {
-    return std::max(0.0, half.hull_volume() - half.lump.volume());
-  };
   for (const HalfSpace& plane : planes) {
     std::optional<Chunk> first = chunk.clipped(plane, limits);
     if (!first) continue;
-    const double in_first = waste(*first);
-    if (in_first >= least) continue;
+    const Fill of_first(*first);
+    if (of_first.empty >= least) continue;
     std::optional<Chunk> second = chunk.clipped(plane.opposite(), limits);
     if (!second) continue;
-    // No one cut takes much out of a ring or a cup. An even one at least makes headway.
-    const double in_second = waste(*second);
-    const double cost = in_first + in_second + 0.25 * std::max(in_first, in_second);
+    const double cost = cost_of(of_first, Fill(*second));
     if (cost >= least) continue;
     least = cost;
     best = {std::move(*first), std::move(*second)};
@@ -105,7 +116,8 @@ std::optional<Chunk> hull_of_both(const Chunk& a, const Chunk& b, const SolidDis
       if (reach(part->hull, {Vec3d(face.normal), face.offset}) > limits.stand_off / 4)
         return std::nullopt;  // The limit on vertices would cost too much.
   const double allowed = limits.stand_off / SolidDistance::kMargin;
-  if (solid.furthest(triangles_of(*hull), allowed, kInfinity).distance > allowed) return std::nullopt;
+  if (solid.furthest(triangles_of(*hull), allowed, kInfinity).distance > allowed)
+    return std::nullopt;
   return Chunk({}, std::move(*hull));
 }
 
