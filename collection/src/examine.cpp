@@ -1,11 +1,9 @@
 #include "collection/examine.hpp"
 
-#include <numeric>
-#include <tuple>
-
 #include "collection/mass.hpp"
 #include "convex/distance.hpp"
 #include "convex/overlap.hpp"
+#include "convex/weld.hpp"
 #include "core/parallel.hpp"
 
 namespace rubble {
@@ -17,17 +15,7 @@ constexpr double kResolution = 1e-3;  // Of the diagonal.
 
 /// Vertices at the same position count as one.
 bool is_closed(const SolidView& solid) {
-  const auto key = [&](uint32_t vertex) {
-    const Vec3& p = solid.positions[vertex];
-    return std::tie(p.x, p.y, p.z);
-  };
-  std::vector<uint32_t> order(solid.positions.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) { return key(a) < key(b); });
-  std::vector<uint64_t> welded(order.size());
-  for (size_t i = 1; i < order.size(); ++i)
-    welded[order[i]] = welded[order[i - 1]] + (key(order[i]) != key(order[i - 1]));
-
+  const std::vector<uint32_t> welded = weld(solid.positions);
   std::vector<uint64_t> rising, falling;
   for (const Triangle& triangle : solid.triangles) {
     for (int i = 0; i < 3; ++i) {

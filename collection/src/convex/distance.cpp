@@ -59,8 +59,8 @@ double SolidDistance::to_surface(Vec3d point, double near_enough, uint32_t& tria
   double least = squared_distance(point, triangles_[triangle]);
   if (least <= enough) return std::sqrt(least);
   double limit = least;
-  const auto to_box = [&](const Bounds& box) {
-    return length_squared(point - min(max(point, Vec3d(box.low)), Vec3d(box.high)));
+  const auto to_box = [rounded = Vec3(point)](const Bounds& box) {
+    return length_squared(rounded - min(max(rounded, box.low), box.high));
   };
   tree_.search(to_box, limit, [&](uint32_t index) {
     const double squared = squared_distance(point, triangles_[index]);

@@ -1,5 +1,7 @@
 #include "convex/lump.hpp"
 
+#include "convex/weld.hpp"
+
 namespace rubble::convex {
 namespace {
 
@@ -20,12 +22,14 @@ void sort_along_line(std::span<const Vec3> vertices, std::vector<uint32_t>& firs
 
 }  // namespace
 
-Lump::Lump(const SolidView& solid) : vertices_(solid.positions.begin(), solid.positions.end()) {
+Lump::Lump(const SolidView& solid) {
+  const std::vector<uint32_t> welded = weld(solid.positions);
+  vertices_.resize(*std::max_element(welded.begin(), welded.end()) + 1);
+  for (size_t i = 0; i < welded.size(); ++i) vertices_[welded[i]] = solid.positions[i];
   edges_.reserve(3 * solid.triangles.size());
   for (const Triangle& triangle : solid.triangles) {
-    for (int i = 0; i < 3; ++i)
-      edges_.push_back(
-          {triangle[i] - solid.first_vertex, triangle[(i + 1) % 3] - solid.first_vertex});
+    const auto at = [&](int corner) { return welded[triangle[corner] - solid.first_vertex]; };
+    edges_.insert(edges_.end(), {{at(0), at(1)}, {at(1), at(2)}, {at(2), at(0)}});
     end_face();
   }
 }

@@ -103,10 +103,12 @@ void split(Chunk chunk, const SolidDistance& solid, const HullLimits& limits, in
   for (Chunk& half : *halves) split(std::move(half), solid, limits, depth + 1, parts);
 }
 
-/// The hull of two chunks, if they touch and it fits as well as theirs must.
-std::optional<Chunk> hull_of_both(const Chunk& a, const Chunk& b, const SolidDistance& solid,
-                                  const HullLimits& limits) {
-  if (!a.bounds.grown(float(limits.stand_off)).overlaps(b.bounds)) return std::nullopt;
+/// The hull of two of the parts, if they touch, and it fits and is clear of the others.
+std::optional<Chunk> hull_of_both(std::span<const Chunk> parts, const Chunk& a, const Chunk& b,
+                                  const SolidDistance& solid, const HullLimits& limits) {
+  if (!a.bounds.grown(float(limits.overlap)).overlaps(b.bounds) ||
+      !overlap_of(a.hull, b.hull, {}, -limits.stand_off / 4))
+    return std::nullopt;
   std::vector<Vec3> points = a.hull.vertices;
   points.insert(points.end(), b.hull.vertices.begin(), b.hull.vertices.end());
   std::optional<Polyhedron> hull = convex_hull(points, limits.vertices);
@@ -115,19 +117,21 @@ std::optional<Chunk> hull_of_both(const Chunk& a, const Chunk& b, const SolidDis
     for (const Chunk* part : {&a, &b})
       if (reach(part->hull, {Vec3d(face.normal), face.offset}) > limits.stand_off / 4)
         return std::nullopt;  // The limit on vertices would cost too much.
+
+  Chunk both({}, std::move(*hull));
+  for (const Chunk& other : parts)
+    if (&other != &a && &other != &b && overlap(both, other, {}, limits)) return std::nullopt;
   const double allowed = limits.stand_off / SolidDistance::kMargin;
-  if (solid.furthest(triangles_of(*hull), allowed, kInfinity).distance > allowed)
+  if (solid.furthest(triangles_of(both.hull), allowed, kInfinity).distance > allowed)
     return std::nullopt;
-  return Chunk({}, std::move(*hull));
+  return both;
 }
 
 /// A plane cuts all the way through, even where nothing needed it. This undoes such cuts.
 void rejoin(std::vector<Chunk>& parts, const SolidDistance& solid, const HullLimits& limits) {
   for (size_t i = 0; i < parts.size(); ++i) {
     for (size_t j = i + 1; j < parts.size(); ++j) {
-      std::optional<Chunk> both = hull_of_both(parts[i], parts[j], solid, limits);
-      for (size_t k = 0; both && k < parts.size(); ++k)
-        if (k != i && k != j && overlap(*both, parts[k], {}, limits)) both.reset();
+      std::optional<Chunk> both = hull_of_both(parts, parts[i], parts[j], solid, limits);
       if (!both) continue;
       both->lump = std::move(parts[i].lump);
       both->lump.add(parts[j].lump);
