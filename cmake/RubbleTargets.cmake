@@ -16,6 +16,8 @@ function(rubble_compile_options target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-math-errno
     -fno-semantic-interposition -Wall -Wextra -Wno-missing-field-initializers
     $<$<BOOL:${RUBBLE_WERROR}>:-Werror>)
+  # When g++ 12 packs scalars into vectors, it skips the rounding from double to float and back.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endfunction()
 
 # rubble_module(NAME [USES module...]) makes rubble::NAME from the current folder, in which

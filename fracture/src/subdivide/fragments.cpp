@@ -31,7 +31,7 @@ Origins trace_back(const CollectionData& fragments, const Mesh& source) {
 /// What the new centres lose to rounding is made up in the vertices, so no surface moves.
 void move_by(CollectionData& data, Vec3 offset) {
   for (Piece& piece : data.pieces) {
-    // Knuth's exact sum. A round trip through doubles will not do: g++ 12 optimises it away.
+    // Knuth's exact sum.
     const Vec3 before = std::exchange(piece.center, piece.center + offset);
     const Vec3 added = piece.center - before;
     const Vec3 lost = (before - (piece.center - added)) + (offset - added);
