@@ -193,5 +193,13 @@ TEST_CASE("the hulls of real meshes fit and do not overlap", "[meshes]") {
   }
 }
 
+TEST_CASE("splitting makes headway in large pieces with many small hollows", "[meshes]") {
+  for (const char* name : {"barrel.glb", "cycloidal.ply"}) {
+    INFO(name);
+    const Mesh mesh = must(import_mesh(real_mesh(name)));
+    CHECK(check_hulls(must(fracture(mesh, {.pattern = patterns::Parts{}}))).most_hulls < 2000);
+  }
+}
+
 }  // namespace
 }  // namespace rubble::test

@@ -3,7 +3,7 @@
 namespace rubble::convex {
 namespace {
 
-constexpr int kMostDepth = 48;
+constexpr int kMostIdleCuts = 4;  // In a row, that leave a chunk nearly as large as it was.
 constexpr size_t kFacePlanes = 3;
 constexpr double kRoughly = 1.6;  // A cut need not go through the very worst point.
 
@@ -65,16 +65,28 @@ double cost_of(Fill a, Fill b) {
   return a.empty + b.empty * (finishes_much ? 1 : 1.25);
 }
 
-/// The two sides of the plane that leaves the least empty space in their hulls.
-std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& stray,
-                                              const HullLimits& limits) {
+HalfSpace middle_of(const Chunk& chunk) {
+  Vec3d longest;
+  longest[longest_axis(Vec3d(chunk.bounds.size()))] = 1;
+  return HalfSpace::through(Vec3d(chunk.bounds.center()), longest);
+}
+
+std::vector<HalfSpace> planes_to_try(const Chunk& chunk, const Stray& stray,
+                                     const HullLimits& limits) {
   std::vector<HalfSpace> planes;
   add_face_planes(chunk, limits, planes);
   add_hollow_planes(chunk, stray, planes);
-  Vec3d longest;
-  longest[longest_axis(Vec3d(chunk.bounds.size()))] = 1;
-  planes.push_back(HalfSpace::through(Vec3d(chunk.bounds.center()), longest));
+  // Slicing a plate into thinner ones leaves the hollow in each.
+  std::erase_if(planes, [&](const HalfSpace& plane) {
+    return reach(chunk.hull, plane) + reach(chunk.hull, plane.opposite()) < stray.distance;
+  });
+  planes.push_back(middle_of(chunk));
+  return planes;
+}
 
+/// The two sides of the cheapest plane.
+std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, std::span<const HalfSpace> planes,
+                                              const HullLimits& limits) {
   std::optional<std::array<Chunk, 2>> best;
   double least = kInfinity;
   for (const HalfSpace& plane : planes) {
@@ -92,15 +104,29 @@ std::optional<std::array<Chunk, 2>> halves_of(const Chunk& chunk, const Stray& s
   return best;
 }
 
-void split(Chunk chunk, const SolidDistance& solid, const HullLimits& limits, int depth,
+/// The size that a chunk last shrank to, and how many cuts ago.
+struct Headway {
+  double size = kInfinity;
+  int idle_cuts = 0;
+};
+
+void split(Chunk chunk, const SolidDistance& solid, const HullLimits& limits, Headway headway,
            std::vector<Chunk>& parts) {
+  const double size = length(Vec3d(chunk.bounds.size()));
+  headway =
+      size < 0.9 * headway.size ? Headway{size} : Headway{headway.size, headway.idle_cuts + 1};
   const double allowed = limits.stand_off / SolidDistance::kMargin;
-  const Stray stray = solid.furthest(triangles_of(chunk.hull), allowed, kRoughly);
-  std::optional<std::array<Chunk, 2>> halves;
-  if (stray.distance > allowed && depth < kMostDepth) halves = halves_of(chunk, stray, limits);
+  Stray stray;
+  if (size > allowed) stray = solid.furthest(triangles_of(chunk.hull), allowed, kRoughly);
+  if (stray.distance <= allowed) return parts.push_back(std::move(chunk));
+
+  const std::vector<HalfSpace> planes = headway.idle_cuts < kMostIdleCuts
+                                            ? planes_to_try(chunk, stray, limits)
+                                            : std::vector{middle_of(chunk)};
+  std::optional<std::array<Chunk, 2>> halves = halves_of(chunk, planes, limits);
   if (!halves) return parts.push_back(std::move(chunk));
   chunk.lump = {};
-  for (Chunk& half : *halves) split(std::move(half), solid, limits, depth + 1, parts);
+  for (Chunk& half : *halves) split(std::move(half), solid, limits, headway, parts);
 }
 
 /// The hull of two of the parts, if they touch, and it fits and is clear of the others.
@@ -145,7 +171,7 @@ void rejoin(std::vector<Chunk>& parts, const SolidDistance& solid, const HullLim
 
 std::vector<Chunk> split_to_fit(Chunk chunk, const SolidDistance& solid, const HullLimits& limits) {
   std::vector<Chunk> parts;
-  split(std::move(chunk), solid, limits, 0, parts);
+  split(std::move(chunk), solid, limits, {}, parts);
   if (parts.size() > 2) rejoin(parts, solid, limits);
   return parts;
 }
