@@ -250,6 +250,23 @@ TEST_CASE("a thickness makes a shell of an open box, and leaves a closed one sol
   repairs_to(cube(), 1, {.thickness = 0.1f});
 }
 
+TEST_CASE("a wall thicker than its shell is wide all but fills it") {
+  const float thickness = GENERATE(0.6f, 0.9f, 1.5f);
+  const Mesh open = without_side(cube(), {0, 1, 0});
+  CHECK(must(fracture(open, {.thickness = thickness})).volume() == Approx(1).epsilon(0.005));
+}
+
+TEST_CASE("quads that are doubled in reverse, on their other diagonals, count once") {
+  Mesh mesh = torus();
+  const double volume = volume_of(mesh);
+  for (size_t t = 0, count = mesh.triangles.size(); t < count; t += 2) {
+    const auto [a, b, c] = mesh.triangles[t];
+    const uint32_t d = mesh.triangles[t + 1][2];
+    mesh.triangles.insert(mesh.triangles.end(), {{d, c, b}, {d, b, a}});
+  }
+  CHECK(repairs_to(mesh, volume) == "removed 2304 doubled triangles");
+}
+
 TEST_CASE("a fin on a solid gets a wall, and the solid stays solid") {
   const Mesh fin = moved(square(), {{0.5f, -0.5f, 0.5f}});
   repairs_to(together({fin, cube()}), 1.05, {.thickness = 0.05f});

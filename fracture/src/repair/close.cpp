@@ -18,6 +18,8 @@ constexpr double kSheetExposure = 0.4;
 constexpr double kShellExposure = 0.01;
 /// A sheet's wall, as a share of its own diagonal, and at least as a share of the mesh's.
 constexpr double kWall = 0.005, kLeastWall = 5e-4;
+/// In a neck or a tube, a wall stops short of the middle, past which it would turn inside out.
+constexpr double kMostOfAWidth = 0.49;
 /// Narrower than this share of the diagonal, a surface is a line.
 constexpr double kLeastWidth = 1e-6;
 
@@ -77,7 +79,9 @@ class Closer {
       const std::span<const uint32_t> triangles = components_.triangles[i];
       const double wall = wall_for(i, sight);
       if (!is_sheet(triangles, sight) && cap(i, wall, closing)) continue;
-      build_wall(work_, triangles, fans_, wall);
+      std::vector<double> walls = sight.widths(triangles, wall / kMostOfAWidth);
+      for (double& own : walls) own = std::max(own * kMostOfAWidth, std::min(wall, least_wall()));
+      build_wall(work_, triangles, fans_, walls);
       ++closing.sheets;
       closing.thinnest = std::min(closing.thinnest, wall);
       closing.thickest = std::max(closing.thickest, wall);
@@ -91,8 +95,11 @@ class Closer {
     if (thickness_ > 0) return thickness_;
     const double wanted = kWall * length(components_.all[index].extent.size());
     const double room = sight.room_behind(components_.triangles[index], 2 * wanted);
-    return std::max({room < 2 * wanted ? 0.6 * room : wanted, kLeastWall * work_.diagonal(),
-                     16 * work_.rounding()});
+    return std::max(room < 2 * wanted ? 0.6 * room : wanted, least_wall());
+  }
+
+  double least_wall() const {
+    return std::max(kLeastWall * work_.diagonal(), 16 * work_.rounding());
   }
 
   /// Props are often left open where they stand.

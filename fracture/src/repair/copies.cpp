@@ -40,7 +40,65 @@ std::vector<uint8_t> find_shared_faces(const Surface& surface, const Lists& copi
   return shared;
 }
 
+/// The triangles that are joined by edges which no others share, and which are not folds.
+Lists find_polygons(Surface& surface, const Lists& edges) {
+  surface.twin.assign(surface.vertex.size(), kNone);
+  for (uint32_t i = 0; i < edges.size(); ++i) {
+    const uint32_t a = edges[i].front(), b = edges[i].back();
+    if (edges[i].size() != 2 ||
+        dot(normalized(surface.area_vector(a / 3)), normalized(surface.area_vector(b / 3))) < -0.5)
+      continue;
+    surface.twin[a] = b;
+    surface.twin[b] = a;
+  }
+  return components_of(surface).members();
+}
+
+using Border = std::vector<std::pair<uint32_t, uint32_t>>;
+
+Border border_of(const Surface& surface, std::span<const uint32_t> polygon, bool backward) {
+  Border border;
+  for (const uint32_t t : polygon)
+    for (uint32_t corner = 3 * t; corner < 3 * t + 3; ++corner)
+      if (surface.twin[corner] == kNone)
+        border.emplace_back(surface.vertex[backward ? next_corner(corner) : corner],
+                            surface.vertex[backward ? corner : next_corner(corner)]);
+  std::sort(border.begin(), border.end());
+  return border;
+}
+
 }  // namespace
+
+void match_diagonals(Workpiece& work) {
+  const Lists edges = edges_of(work), polygons = find_polygons(work, edges);
+  std::vector<uint8_t> crowded(work.triangle_count());
+  for (uint32_t i = 0; i < edges.size(); ++i)
+    for (const uint32_t corner : edges[i]) crowded[corner / 3] |= edges[i].size() > 2;
+  std::map<Border, uint32_t> known;
+  for (uint32_t i = 0; i < polygons.size(); ++i) {
+    const std::span<const uint32_t> own = polygons[i];
+    const Border backward = border_of(work, own, true);
+    if (own.size() < 2 || backward.size() != own.size() + 2) continue;
+    // A polygon alone with its reverse may be a thin solid, such as a tetrahedron.
+    if (std::none_of(own.begin(), own.end(), [&](uint32_t t) { return crowded[t]; })) continue;
+    const auto first = known.find(backward);
+    if (first == known.end()) {
+      known.emplace(border_of(work, own, false), i);
+      continue;
+    }
+    const std::span<const uint32_t> model = polygons[first->second];
+    std::map<uint32_t, uint32_t> sources;
+    for (const uint32_t t : own)
+      for (uint32_t corner = 3 * t; corner < 3 * t + 3; ++corner)
+        sources[work.vertex[corner]] = work.source_vertex[corner];
+    for (size_t k = 0; k < own.size(); ++k) {
+      const auto [a, b, c] = work.face(model[k]).vertices;
+      work.set(own[k],
+               {{a, c, b}, {sources[a], sources[c], sources[b]}, work.source_triangle[own[k]]});
+    }
+  }
+  link_edges(work);
+}
 
 Lists find_copies(const Surface& surface) {
   const auto sorted = [&](uint32_t t) {

@@ -37,6 +37,7 @@ class Repairer {
     const EdgeFaults faults = link_edges(work_);
     const Result<void> closed = check_closed(faults);
     if (strict && !closed) return closed.error();
+    if (faults.non_manifold.count > 0) match_diagonals(work_);
     if (!closed || has_flat_component() || (faults.non_manifold.count > 0 && has_copies()))
       close(thickness.value_or(0));
     if (work_.vertex.empty()) return Error{"the mesh has no area: its triangles are all lines"};

@@ -80,6 +80,24 @@ double Sight::room_behind(std::span<const uint32_t> triangles, double most) cons
   return rooms.empty() ? most : rooms[rooms.size() / 50];
 }
 
+std::vector<double> Sight::widths(std::span<const uint32_t> triangles, double most) const {
+  std::vector<double> widths(triangles.size(), most);
+  for (size_t i = 0; i < triangles.size(); ++i) {
+    const auto [a, b, c] = surface_.corners_of(triangles[i]);
+    const Vec3d start = (a + b + c) / 3, way = -normalized(surface_.area_vector(triangles[i]));
+    const Vec3d inverse{1 / way.x, 1 / way.y, 1 / way.z}, end = start + way * most;
+    const Extent span{min(start, end), max(start, end)};
+    tree_.any([&](const Extent& box) { return box.overlaps(span) && reaches(start, inverse, box); },
+              [&](uint32_t t) {
+                if (dot(normalized(surface_.area_vector(t)), way) > 0.5 &&
+                    std::binary_search(triangles.begin(), triangles.end(), t))
+                  widths[i] = std::min(widths[i], distance_to(t, start, way));
+                return false;
+              });
+  }
+  return widths;
+}
+
 Exposure Sight::exposure(std::span<const uint32_t> triangles) const {
   return sample(triangles, [](uint32_t) { return true; });
 }

@@ -24,6 +24,9 @@ class Sight {
   /// How far behind nearly all of the triangles there is no face that looks the other way, up to
   /// `most`; m.
   double room_behind(std::span<const uint32_t> triangles, double most) const;
+  /// For each triangle, which must be in ascending order, how far behind it another of them stands
+  /// opposite, up to `most`; m.
+  std::vector<double> widths(std::span<const uint32_t> triangles, double most) const;
 
  private:
   /// Calls visit(point, normal, random) at points spread by area.

@@ -98,12 +98,15 @@ class Sheet {
 }  // namespace
 
 void build_wall(Workpiece& work, std::span<const uint32_t> triangles, const Partition& fans,
-                double thickness) {
+                std::span<const double> thicknesses) {
   const Sheet sheet(work, triangles, fans);
-  const std::vector<Vec3d> offsets = sheet.offsets(thickness);
+  const std::vector<Vec3d> offsets = sheet.offsets(std::ranges::max(thicknesses));
+  std::vector<double> depths(offsets.size(), Extent::kFar);
+  for (uint32_t corner = 0; corner < 3 * triangles.size(); ++corner)
+    depths[sheet.vertex(corner)] = std::min(depths[sheet.vertex(corner)], thicknesses[corner / 3]);
   const auto first = uint32_t(work.positions.size());
   for (uint32_t v = 0; v < offsets.size(); ++v)
-    work.add_vertex(sheet.position(v) - offsets[v] * thickness);
+    work.add_vertex(sheet.position(v) - offsets[v] * depths[v]);
 
   for (uint32_t i = 0; i < triangles.size(); ++i) {
     const uint32_t t = triangles[i];
