@@ -170,9 +170,9 @@ TEST_CASE("the algorithm's version pins its results, whatever the compiler") {
     return hash_bytes(rows.data(), rows.size() * sizeof(rows[0]), seed);
   };
   INFO("If the change is meant, raise kAlgorithmVersion, so that users' caches do not hide it.");
-  CHECK(cutting::kAlgorithmVersion == 2);
+  CHECK(cutting::kAlgorithmVersion == 3);
   CHECK(hash(data.pieces, hash(data.bonds, hash(data.hull_points, hash_of(data.mesh, 0)))) ==
-        0x7a0355a3f27b0f6a);
+        0xf18fcfde9017b0cb);
 }
 
 TEST_CASE_METHOD(Fixture, "a damaged entry is recomputed and replaced") {

@@ -41,27 +41,34 @@ class Sheet {
     fans_ = group_by(own.size(), vertex_.size(), [&](uint32_t i) { return vertex_[i]; });
   }
 
+  uint32_t vertex_count() const { return fans_.size(); }
   /// At a corner of the sheet, which are numbered from 0.
   uint32_t vertex(uint32_t corner) const { return vertex_[corner]; }
   Vec3d position(uint32_t vertex) const { return surface_.position_at(corners_[fans_[vertex][0]]); }
 
   /// For each vertex, the way out of the wall, in thicknesses.
-  std::vector<Vec3d> offsets(double thickness) const {
+  std::vector<Vec3d> offsets(std::span<const double> depths) const {
     std::vector<Vec3d> mitres(fans_.size());
     for (uint32_t v = 0; v < mitres.size(); ++v) mitres[v] = mitre_at(v);
 
     // Detail finer than the wall is thick would tangle its back, so near vertices go one way.
-    std::vector<std::array<uint32_t, 2>> short_edges;
+    struct Link {
+      uint32_t a, b;
+      double rounds;  // As many as it takes to spread about as far as the wall is thick.
+    };
+    std::vector<Link> links;
     for (uint32_t corner = 0; corner < vertex_.size(); ++corner) {
       const uint32_t a = vertex_[corner], b = vertex_[next_corner(corner)];
-      if (length(position(a) - position(b)) < 2 * thickness) short_edges.push_back({a, b});
+      links.push_back(
+          {a, b, 4 * depths[a] * depths[b] / length_squared(position(a) - position(b))});
     }
     std::vector<Vec3d> offsets = mitres, sums;
-    for (int round = 0; round < kEveningRounds && !short_edges.empty(); ++round) {
+    for (int round = 1; round <= kEveningRounds && !links.empty(); ++round) {
+      std::erase_if(links, [&](const Link& link) { return link.rounds < round; });
       sums = offsets;
-      for (const auto [a, b] : short_edges) {
-        sums[a] += offsets[b];
-        sums[b] += offsets[a];
+      for (const Link& link : links) {
+        sums[link.a] += offsets[link.b];
+        sums[link.b] += offsets[link.a];
       }
       for (uint32_t v = 0; v < sums.size(); ++v)
         if (sums[v] != offsets[v] &&
@@ -100,10 +107,10 @@ class Sheet {
 void build_wall(Workpiece& work, std::span<const uint32_t> triangles, const Partition& fans,
                 std::span<const double> thicknesses) {
   const Sheet sheet(work, triangles, fans);
-  const std::vector<Vec3d> offsets = sheet.offsets(std::ranges::max(thicknesses));
-  std::vector<double> depths(offsets.size(), Extent::kFar);
+  std::vector<double> depths(sheet.vertex_count(), Extent::kFar);
   for (uint32_t corner = 0; corner < 3 * triangles.size(); ++corner)
     depths[sheet.vertex(corner)] = std::min(depths[sheet.vertex(corner)], thicknesses[corner / 3]);
+  const std::vector<Vec3d> offsets = sheet.offsets(depths);
   const auto first = uint32_t(work.positions.size());
   for (uint32_t v = 0; v < offsets.size(); ++v)
     work.add_vertex(sheet.position(v) - offsets[v] * depths[v]);
