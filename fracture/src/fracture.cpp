@@ -34,7 +34,6 @@ Result<void> validate(const FractureOptions& options) {
   if (const auto valid = validate_interior(options.interior); !valid) return valid.error();
   if (const auto valid = validate_roughness(options.roughness); !valid) return valid.error();
   if (const auto valid = validate_hull_options(options); !valid) return valid.error();
-  if (const auto valid = validate_hull_options(options); !valid) return valid.error();
   return validate_pattern(options);
 }
 

@@ -104,6 +104,22 @@ TEST_CASE("the gap decides what is bonded, and loose pieces give a warning") {
   check_error(fracture(mesh, {.pattern = Parts{-1.0f}}), "gap");
 }
 
+TEST_CASE("a two-sided solid is one piece") {
+  const Mesh cube = box({}, {1, 1, 1});
+  const Collection one = must(fracture(joined({cube, inside_out(cube)}, false), {.pattern = Parts{}}));
+  CHECK(one.pieces().size() == 1);
+  CHECK(one.volume() == Approx(1));
+}
+
+TEST_CASE("loose parts that were open surfaces are said to be so") {
+  const Mesh near{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, .triangles = {{0, 1, 2}}};
+  const Mesh far{.positions = {{0, 0, 1}, {1, 0, 1}, {0, 1, 1}}, .triangles = {{0, 1, 2}}};
+  FractureReport report;
+  must(fracture(joined({near, far}, true), {.pattern = Parts{}}, {.report = &report}));
+  REQUIRE(report.warnings.size() == 1);
+  CHECK(report.warnings[0].find("open surfaces and were given a thickness") != std::string::npos);
+}
+
 TEST_CASE("no bond reaches through a piece") {
   const Collection sandwich = assembled(joined(
       {box({-0.51f, 0, 0}, {1, 1, 1}), box({}, {0.02f, 1, 1}), box({0.51f, 0, 0}, {1, 1, 1})},

@@ -69,6 +69,14 @@ TEST_CASE("planes through one line make wedges that are bonded only side by side
   for (const Piece& piece : collection.pieces()) CHECK(piece.volume == Approx(1));
 }
 
+TEST_CASE("there is a warning if no plane cuts the mesh") {
+  const float height = GENERATE(0.0f, 5.0f);
+  FractureReport report;
+  must(fracture(box({}, {1, 1, 1}), {.pattern = Planes{{{{0, height, 0}, {0, 1, 0}}}}}, {.report = &report}));
+  REQUIRE(report.warnings.size() == (height > 0 ? 1U : 0U));
+  if (height > 0) CHECK(report.warnings[0].starts_with("no plane cuts the mesh"));
+}
+
 TEST_CASE("a plane that is none is refused") {
   check_error(fracture(torus(), {.pattern = Planes{}}), "at least one plane");
   check_error(fracture(torus(), {.pattern = Planes{{{{}, {1, 0, 0}}, {{}, {}}}}}), "plane 2 needs");

@@ -1,6 +1,7 @@
 #include <rubble/import.hpp>
 
 #include "bond_checks.hpp"
+#include "collection/examine.hpp"
 #include "support/mesh_index.hpp"
 
 namespace rubble::test {
@@ -106,6 +107,27 @@ TEST_CASE(
       sound_refracture(before, {chosen}, {.pieces = 60, .pattern = patterns::Impact{hit, 0.3f}});
   const auto is_near = [&](const Piece& piece) { return length(piece.center - hit) < 0.4f; };
   CHECK(std::ranges::count_if(struck.pieces(), is_near) > 20);
+}
+
+TEST_CASE("a blow breaks the chosen pieces near it, and spares those far away") {
+  const Collection before = must(fracture(box({}, {8, 1, 1}), {.pieces = 24}));
+  const Vec3 hit{-3.5f, 0, 0};
+  const Pattern pattern = GENERATE_COPY(Pattern{patterns::Impact{hit, 0.3f}}, Pattern{patterns::Impact{hit, 3.0f}},
+                                        Pattern{patterns::Impact{hit}}, Pattern{patterns::Radial{hit}});
+  const Collection after = sound_refracture(before, every(1, before), {.pieces = 6, .pattern = pattern});
+  const uint32_t near = nearest_piece(before, hit), far = nearest_piece(before, -hit);
+  CHECK(after.pieces()[near].volume < before.pieces()[near].volume);
+  CHECK(after.pieces()[far].volume == before.pieces()[far].volume);
+}
+
+TEST_CASE("fragments' hulls are few, and clear of their neighbours'") {
+  const Mesh mesh = GENERATE(box({}, {1, 1, 1}), torus());
+  const uint64_t seed = GENERATE(1, 2, 3);
+  const Collection before = must(fracture(mesh, {.pieces = 10, .seed = seed, .roughness = 0.8f}));
+  const Collection after = must(refracture(before, std::array{0U, 1U}, {.pieces = 6}));
+  CHECK(examine(after).overlap < 3e-4 * length(before.bounds().size()));
+  CHECK(examine(after).hull_volume == Approx(examine(before).hull_volume).epsilon(0.03));
+  CHECK(after.data().hulls.size() < 3 * before.data().hulls.size());
 }
 
 TEST_CASE("fragments inherit their extras") {

@@ -79,18 +79,25 @@ void add_first_few(std::vector<std::string> lines, const std::string& verb,
   if (lines.size() > listed) to.push_back(verb + " " + counted(lines.size() - listed, "more part"));
 }
 
-void warn_of_loose_pieces(const CollectionData& data, FractureReport& report) {
+/// `thickened` flags the pieces that were open surfaces.
+void warn_of_loose_pieces(const CollectionData& data, const std::vector<bool>& thickened, FractureReport& report) {
   std::vector<uint8_t> bonded(data.pieces.size());
   for (const Bond& bond : data.bonds) bonded[bond.pieces[0]] = bonded[bond.pieces[1]] = 1;
   const auto loose = size_t(std::count(bonded.begin(), bonded.end(), 0));
   if (loose == 0) return;
   const Piece& example = data.pieces[std::find(bonded.begin(), bonded.end(), 0) - bonded.begin()];
+  size_t sheets = 0;
+  for (size_t i = 0; i < bonded.size(); ++i) sheets += !bonded[i] && thickened[i];
+  const std::string cause =
+      sheets == 0 ? "a wider gap would reach further"
+                  : (sheets == loose ? "the" : std::to_string(sheets) + " of the") +
+                        std::string(" parts are open surfaces and were given a thickness; if they "
+                                    "close one solid together, cut it with another pattern");
   report.warnings.push_back(bonded.size() == 1
                                 ? "the mesh is all one part, so it makes one piece and cannot break"
                                 : "no bond holds " + std::to_string(loose) + " of the " +
                                       counted(bonded.size(), "piece") + ", such as that at " +
-                                      to_text(Vec3d(example.center)) +
-                                      ": a wider gap would reach further");
+                                      to_text(Vec3d(example.center)) + ": " + cause);
 }
 
 }  // namespace
@@ -122,12 +129,14 @@ Result<CollectionData> assemble(const Mesh& mesh, const patterns::Parts& pattern
   if (mesh.materials.empty())
     data.mesh.materials.push_back({.name = "surface", .base_color = {0.8f, 0.8f, 0.8f, 1}});
   std::vector<std::string> repairs, failures;
+  std::vector<bool> thickened;
   for (uint32_t i = 0; i < parts.size(); ++i) {
     if (!parts[i].piece) {
       failures.push_back("left out " + fault_of(i));
       continue;
     }
     append_piece(*parts[i].piece, 0, data);
+    thickened.push_back(parts[i].repairs.find("a thickness of") != std::string::npos);
     if (!parts[i].repairs.empty())
       repairs.push_back("in " + describe_part(mesh, triangles[i][0]) + ", " + parts[i].repairs);
     parts[i] = {};
@@ -139,7 +148,7 @@ Result<CollectionData> assemble(const Mesh& mesh, const patterns::Parts& pattern
 
   job.report("cut", 0);
   find_bonds(data, pattern.gap, job);
-  warn_of_loose_pieces(data, report);
+  warn_of_loose_pieces(data, thickened, report);
   job.report("cut", 1);
   report.cut_ms += watch.lap_ms();
   return data;

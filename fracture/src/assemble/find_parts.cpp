@@ -22,7 +22,16 @@ Lists triangles_by(const std::vector<uint32_t>& keys, size_t key_count) {
   return used;
 }
 
-/// For each component, the smallest solid around it if it is a cavity, else itself.
+/// Whether two components are one surface, seen from its two sides. Quads that are not flat may
+/// have been divided differently on each.
+bool are_two_sides(const Component& a, const Component& b) {
+  return a.volume * b.volume < 0 && a.extent.low == b.extent.low && a.extent.high == b.extent.high &&
+         std::abs(a.volume + b.volume) <= 0.02 * std::abs(a.volume) &&
+         std::abs(a.area - b.area) <= 0.02 * a.area;
+}
+
+/// For each component that faces inward, the smallest solid around it, or failing that the one
+/// whose back it is. For any other, itself.
 std::vector<uint32_t> hosts_of(const Surface& surface, const Components& components) {
   std::vector<Extent> extents;
   extents.reserve(components.all.size());
@@ -35,8 +44,12 @@ std::vector<uint32_t> hosts_of(const Surface& surface, const Components& compone
     const auto [p, q, r] = surface.corners_of(components.triangles[cavity][0]);
     const Vec3d probe = (p + q + r) / 3;
     double least = Extent::kFar;
-    tree.for_each_in({probe, probe}, [&](uint32_t host) {
+    tree.for_each_in(Extent{probe, probe}.grown(1e-9 * length(probe)), [&](uint32_t host) {
       const Component& other = components.all[host];
+      if (are_two_sides(own, other)) {
+        if (hosts[cavity] == cavity) hosts[cavity] = host;
+        return;
+      }
       if (other.volume <= -own.volume || other.volume >= least ||
           !other.extent.contains(own.extent.low) || !other.extent.contains(own.extent.high))
         return;

@@ -5,12 +5,14 @@
 #include "cut_pieces.hpp"
 #include "geometry.hpp"
 #include "repair/repair.hpp"
+#include "subdivide/confine.hpp"
 #include "subdivide/subdivide.hpp"
 
 namespace rubble::cutting {
 namespace {
 
 constexpr size_t kMostPieces = 500'000;
+constexpr double kHullSlack = 2e-5;  // Of the collection's diagonal.
 
 Error too_many_pieces() {
   return {"that would make more than " + std::to_string(kMostPieces) + " pieces"};
@@ -56,6 +58,32 @@ FractureOptions seen_from(Vec3 origin, FractureOptions options) {
   return options;
 }
 
+/// Whether a blow is too far from these bounds to break what is in them.
+bool is_out_of_reach(const Pattern& pattern, const Bounds& bounds) {
+  const auto beyond = [&](const std::optional<Vec3>& center, float reach) {
+    return center && length(*center - min(max(*center, bounds.low), bounds.high)) > reach;
+  };
+  const float diagonal = length(bounds.size());
+  if (const auto* impact = std::get_if<patterns::Impact>(&pattern))
+    return beyond(impact->center, impact->radius.value_or(diagonal));
+  const auto* radial = std::get_if<patterns::Radial>(&pattern);
+  return radial && beyond(radial->center, diagonal);
+}
+
+/// A radius that reaches a piece's bounds may still miss the piece, or be many times its size.
+/// The blow then falls on the nearest place in the bounds.
+Result<CollectionData> cut_piece(const Mesh& mesh, Stages stages, FractureOptions options,
+                                 const Job& job, FractureReport& report) {
+  const auto cut = [&](const Mesh& sound) { return stages(sound, options, job, report); };
+  Result<CollectionData> fragments = cut_or_repair(mesh, job, cut);
+  auto* impact = std::get_if<patterns::Impact>(&options.pattern);
+  if (fragments || !impact || !impact->radius) return fragments;
+  const Bounds bounds = bounds_of(mesh);
+  if (impact->center) impact->center = min(max(*impact->center, bounds.low), bounds.high);
+  impact->radius.reset();
+  return cut_or_repair(mesh, job, cut);
+}
+
 }  // namespace
 
 Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& mesh,
@@ -74,6 +102,7 @@ Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& me
   Result<CollectionData> data = cut_pieces(
       mesh, {.sites = {Vec3d(bounds.center())}, .interior = options.interior}, quiet, report);
   if (!data) return data;
+  const size_t uncut = data->pieces.size();
   Stopwatch watch;
   for (size_t i = 0; i < pattern.planes.size(); ++i) {
     job.report("cut", float(i) / float(pattern.planes.size()));
@@ -96,6 +125,9 @@ Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& me
     if (!halved) return Error{"plane " + std::to_string(i + 1) + ": " + halved.error().message};
     *data = std::move(halved->data);
   }
+  if (data->pieces.size() == uncut)
+    report.warnings.push_back("no plane cuts the mesh, which spans " + to_text(Vec3d(bounds.low)) +
+                              " to " + to_text(Vec3d(bounds.high)));
   job.report("cut", 1);
   report.cut_ms += watch.lap_ms();
   return data;
@@ -113,21 +145,34 @@ Result<CollectionData> cut_again(const Collection& collection, std::span<const u
                  counted(count, "piece") + ", numbered from 0"};
 
   Stopwatch watch;
-  std::atomic<size_t> made = 0;
+  std::atomic<size_t> made = 0, spared = 0;
   const float size = length(collection.bounds().size());
   const auto cutter = [&](const Mesh& mesh, uint32_t piece, const Job& on, FractureReport& notes) {
     FractureOptions own = seen_from(collection.pieces()[piece].center, options);
     own.seed = Random(options.seed).bits() + piece;  // Or equal bricks would crack alike.
-    own.hull_tolerance = std::min(1.0f, own.hull_tolerance * size / length(bounds_of(mesh).size()));
+    const Bounds bounds = bounds_of(mesh);
+    if (is_out_of_reach(own.pattern, bounds)) {
+      ++spared;
+      return Result<CollectionData>(CollectionData{});
+    }
+    // Bumps that the piece's hulls ignore, outward and inward, need no hulls in its fragments.
+    const Confines confines(collection.data(), piece);
+    const float stand_off = own.hull_tolerance * size + 2 * float(confines.excess_of(mesh.positions));
+    own.hull_tolerance = std::clamp(stand_off / length(bounds.size()), own.hull_tolerance, 1.0f);
     if (made > kMostPieces) return Result<CollectionData>(too_many_pieces());
-    Result<CollectionData> fragments =
-        cut_or_repair(mesh, on, [&](const Mesh& sound) { return stages(sound, own, on, notes); });
-    if (fragments) made += fragments->pieces.size();
+    Result<CollectionData> fragments = cut_piece(mesh, stages, own, on, notes);
+    if (!fragments) return fragments;
+    confines.trim(*fragments, kHullSlack * size, own.hull_vertices);
+    made += fragments->pieces.size();
     return fragments;
   };
   Result<Subdivided> cut = subdivide(collection.data(), ids, cutter, options.interior, job, report);
   if (made > kMostPieces) return too_many_pieces();
   if (!cut) return cut.error();
+  if (spared > 0)
+    report.warnings.push_back("left " + std::to_string(spared) + " of the " +
+                              counted(ids.size(), "chosen piece") +
+                              " whole, as too far from the pattern's center");
   if (cut->parents.size() > count)
     cut->data.piece_chunks.insert(cut->data.piece_chunks.begin(), std::move(cut->parents));
   report.cut_ms = watch.lap_ms();
