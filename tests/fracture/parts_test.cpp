@@ -106,7 +106,8 @@ TEST_CASE("the gap decides what is bonded, and loose pieces give a warning") {
 
 TEST_CASE("a two-sided solid is one piece") {
   const Mesh cube = box({}, {1, 1, 1});
-  const Collection one = must(fracture(joined({cube, inside_out(cube)}, false), {.pattern = Parts{}}));
+  const Collection one =
+      must(fracture(joined({cube, inside_out(cube)}, false), {.pattern = Parts{}}));
   CHECK(one.pieces().size() == 1);
   CHECK(one.volume() == Approx(1));
 }

@@ -72,7 +72,8 @@ TEST_CASE("planes through one line make wedges that are bonded only side by side
 TEST_CASE("there is a warning if no plane cuts the mesh") {
   const float height = GENERATE(0.0f, 5.0f);
   FractureReport report;
-  must(fracture(box({}, {1, 1, 1}), {.pattern = Planes{{{{0, height, 0}, {0, 1, 0}}}}}, {.report = &report}));
+  must(fracture(box({}, {1, 1, 1}), {.pattern = Planes{{{{0, height, 0}, {0, 1, 0}}}}},
+                {.report = &report}));
   REQUIRE(report.warnings.size() == (height > 0 ? 1U : 0U));
   if (height > 0) CHECK(report.warnings[0].starts_with("no plane cuts the mesh"));
 }

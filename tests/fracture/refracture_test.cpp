@@ -112,9 +112,11 @@ TEST_CASE(
 TEST_CASE("a blow breaks the chosen pieces near it, and spares those far away") {
   const Collection before = must(fracture(box({}, {8, 1, 1}), {.pieces = 24}));
   const Vec3 hit{-3.5f, 0, 0};
-  const Pattern pattern = GENERATE_COPY(Pattern{patterns::Impact{hit, 0.3f}}, Pattern{patterns::Impact{hit, 3.0f}},
-                                        Pattern{patterns::Impact{hit}}, Pattern{patterns::Radial{hit}});
-  const Collection after = sound_refracture(before, every(1, before), {.pieces = 6, .pattern = pattern});
+  const Pattern pattern =
+      GENERATE_COPY(Pattern{patterns::Impact{hit, 0.3f}}, Pattern{patterns::Impact{hit, 3.0f}},
+                    Pattern{patterns::Impact{hit}}, Pattern{patterns::Radial{hit}});
+  const Collection after =
+      sound_refracture(before, every(1, before), {.pieces = 6, .pattern = pattern});
   const uint32_t near = nearest_piece(before, hit), far = nearest_piece(before, -hit);
   CHECK(after.pieces()[near].volume < before.pieces()[near].volume);
   CHECK(after.pieces()[far].volume == before.pieces()[far].volume);

@@ -80,7 +80,8 @@ void add_first_few(std::vector<std::string> lines, const std::string& verb,
 }
 
 /// `thickened` flags the pieces that were open surfaces.
-void warn_of_loose_pieces(const CollectionData& data, const std::vector<bool>& thickened, FractureReport& report) {
+void warn_of_loose_pieces(const CollectionData& data, const std::vector<bool>& thickened,
+                          FractureReport& report) {
   std::vector<uint8_t> bonded(data.pieces.size());
   for (const Bond& bond : data.bonds) bonded[bond.pieces[0]] = bonded[bond.pieces[1]] = 1;
   const auto loose = size_t(std::count(bonded.begin(), bonded.end(), 0));
@@ -91,8 +92,9 @@ void warn_of_loose_pieces(const CollectionData& data, const std::vector<bool>& t
   const std::string cause =
       sheets == 0 ? "a wider gap would reach further"
                   : (sheets == loose ? "the" : std::to_string(sheets) + " of the") +
-                        std::string(" parts are open surfaces and were given a thickness; if they "
-                                    "close one solid together, cut it with another pattern");
+                        std::string(
+                            " parts are open surfaces and were given a thickness; if they "
+                            "close one solid together, cut it with another pattern");
   report.warnings.push_back(bonded.size() == 1
                                 ? "the mesh is all one part, so it makes one piece and cannot break"
                                 : "no bond holds " + std::to_string(loose) + " of the " +

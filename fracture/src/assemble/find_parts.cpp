@@ -25,7 +25,8 @@ Lists triangles_by(const std::vector<uint32_t>& keys, size_t key_count) {
 /// Whether two components are one surface, seen from its two sides. Quads that are not flat may
 /// have been divided differently on each.
 bool are_two_sides(const Component& a, const Component& b) {
-  return a.volume * b.volume < 0 && a.extent.low == b.extent.low && a.extent.high == b.extent.high &&
+  return a.volume * b.volume < 0 && a.extent.low == b.extent.low &&
+         a.extent.high == b.extent.high &&
          std::abs(a.volume + b.volume) <= 0.02 * std::abs(a.volume) &&
          std::abs(a.area - b.area) <= 0.02 * a.area;
 }

@@ -7,7 +7,6 @@ namespace rubble::cutting {
 namespace {
 
 constexpr uint32_t kNoLimit = 1024;  // Vertices.
-constexpr double kShaving = 0.02;    // Of the volume of a fragment's largest hull.
 
 double height_over(const Polyhedron::Face& face, Vec3d point) {
   return dot(Vec3d(face.normal), point) - face.offset;
@@ -18,6 +17,17 @@ double height_over(const Polyhedron& hull, Vec3d point) {
   for (const Polyhedron::Face& face : hull.faces)
     height = std::max(height, height_over(face, point));
   return height;
+}
+
+double excess_over(std::span<const Polyhedron> hulls, std::span<const Vec3> points) {
+  double excess = 0;
+  for (const Vec3 point : points) {
+    double least = Extent::kFar;
+    for (size_t i = 0; i < hulls.size() && least > excess; ++i)
+      least = std::min(least, height_over(hulls[i], Vec3d(point)));
+    excess = std::max(excess, least);
+  }
+  return excess;
 }
 
 /// What two hulls share. `origin` is the first one's, in the frame of the second.
@@ -56,18 +66,11 @@ Confines::Confines(const CollectionData& data, uint32_t piece) {
 }
 
 double Confines::excess_of(std::span<const Vec3> points) const {
-  if (hulls_.empty()) return 0;
-  double excess = 0;
-  for (const Vec3 point : points) {
-    double least = Extent::kFar;
-    for (size_t i = 0; i < hulls_.size() && least > excess; ++i)
-      least = std::min(least, height_over(hulls_[i], Vec3d(point)));
-    excess = std::max(excess, least);
-  }
-  return excess;
+  return hulls_.empty() ? 0 : excess_over(hulls_, points);
 }
 
-void Confines::trim(CollectionData& fragments, double slack, uint32_t max_vertices) const {
+void Confines::trim(CollectionData& fragments, double slack, double shaving,
+                    uint32_t max_vertices) const {
   const std::vector<Hull> old_hulls = std::exchange(fragments.hulls, {});
   const std::vector<Vec3> old_points = std::exchange(fragments.hull_points, {});
   const auto add = [&](std::span<const Vec3> points) {
@@ -76,20 +79,21 @@ void Confines::trim(CollectionData& fragments, double slack, uint32_t max_vertic
   };
   for (Piece& piece : fragments.pieces) {
     std::vector<Polyhedron> parts;
-    double most = 0;
     for (const Hull& hull : piece.hulls.of(old_hulls)) {
       const auto whole = convex_hull(hull.points.of(old_points), kNoLimit);
       for (const Polyhedron& room : hulls_) {
         auto part = shared_by(whole, Vec3d(piece.center), room, slack);
         if (part) part = convex_hull(part->vertices, max_vertices);
-        if (!part) continue;
-        most = std::max(most, mass_properties(*part).volume);
-        parts.push_back(*std::move(part));
+        if (part) parts.push_back(*std::move(part));
       }
     }
     const auto first = uint32_t(fragments.hulls.size());
-    for (const Polyhedron& part : parts)
-      if (mass_properties(part).volume >= kShaving * most) add(part.vertices);
+    std::ranges::stable_sort(parts, {},
+                             [](const Polyhedron& part) { return -mass_properties(part).volume; });
+    std::vector<Polyhedron> kept;
+    for (Polyhedron& part : parts)
+      if (excess_over(kept, part.vertices) > shaving) kept.push_back(std::move(part));
+    for (const Polyhedron& part : kept) add(part.vertices);
     if (fragments.hulls.size() == first)
       for (const Hull& hull : piece.hulls.of(old_hulls)) add(hull.points.of(old_points));
     piece.hulls = {first, uint32_t(fragments.hulls.size()) - first};

@@ -15,9 +15,9 @@ class Confines {
   /// About how far the furthest of some points is outside; m.
   double excess_of(std::span<const Vec3> points) const;
 
-  /// Trims each hull that is outside by more than `slack`, in metres. A fragment that would have no
-  /// hull left keeps those it has.
-  void trim(CollectionData& fragments, double slack, uint32_t max_vertices) const;
+  /// Trims each hull that is outside by more than `slack`, and drops those within `shaving` of
+  /// a larger one; both in metres. A fragment that would have no hull left keeps those it has.
+  void trim(CollectionData& fragments, double slack, double shaving, uint32_t max_vertices) const;
 
  private:
   std::vector<Polyhedron> hulls_;

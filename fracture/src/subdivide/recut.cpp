@@ -157,12 +157,14 @@ Result<CollectionData> cut_again(const Collection& collection, std::span<const u
     }
     // Bumps that the piece's hulls ignore, outward and inward, need no hulls in its fragments.
     const Confines confines(collection.data(), piece);
-    const float stand_off = own.hull_tolerance * size + 2 * float(confines.excess_of(mesh.positions));
+    const float stand_off =
+        own.hull_tolerance * size + 2 * float(confines.excess_of(mesh.positions));
     own.hull_tolerance = std::clamp(stand_off / length(bounds.size()), own.hull_tolerance, 1.0f);
     if (made > kMostPieces) return Result<CollectionData>(too_many_pieces());
     Result<CollectionData> fragments = cut_piece(mesh, stages, own, on, notes);
     if (!fragments) return fragments;
-    confines.trim(*fragments, kHullSlack * size, own.hull_vertices);
+    confines.trim(*fragments, kHullSlack * size, options.hull_tolerance * size / 4,
+                  own.hull_vertices);
     made += fragments->pieces.size();
     return fragments;
   };
