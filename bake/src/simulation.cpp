@@ -81,7 +81,7 @@ Result<void> Simulation::step() {
 void Simulation::follow_bodies() {
   std::map<BodyId, Transform> taken;
   for (const RemovalEvent& removal : world_.events().removals)
-    if (removal.body) taken[removal.body] = removal.transform;
+    if (removal.what.body) taken[removal.what.body] = removal.transform;
 
   for (Body& body : bodies_) {
     if (const auto last = taken.find(body.id); last != taken.end()) {

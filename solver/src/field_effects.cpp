@@ -200,7 +200,7 @@ void FieldEffects::kill_on_path(uint32_t body) {
 
 void FieldEffects::remove_ordinary(uint32_t body) {
   events_.removals.push_back(
-      {.body = ordinary_.id_of(body), .transform = dynamics_.bodies.frame(body)});
+      {.what = ordinary_.id_of(body), .transform = dynamics_.bodies.frame(body)});
   ordinary_.remove(body);
 }
 

@@ -16,7 +16,8 @@ Result<void> validate(const Material& material) {
         Rule{"tension", material.tension, 1, 1e15f, "1 to 1e15 Pa"},
         Rule{"shear", material.shear, 1, 1e15f, "1 to 1e15 Pa"},
         Rule{"compression", material.compression, 1, 1e15f, "1 to 1e15 Pa"},
-        Rule{"young_modulus", material.young_modulus, 1e3f, 1e15f, "1000 to 1e15 Pa"}})
+        Rule{"young_modulus", material.young_modulus, 1e3f, 1e15f, "1000 to 1e15 Pa"},
+        Rule{"rolling_resistance", material.rolling_resistance, 0, 10, "0 to 10"}})
     if (!(rule.value >= rule.least && rule.value <= rule.most))
       return Error{std::string("a material's ") + rule.name + " must be from " + rule.range};
   return {};

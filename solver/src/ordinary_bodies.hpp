@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "collision/model.hpp"
 #include "dynamics/dynamics.hpp"
 
 namespace rubble {
@@ -18,13 +19,13 @@ class OrdinaryBodies {
 
   BodyId id_of(uint32_t body) const { return {body, dynamics_.bodies.generation[body]}; }
   bool exists(BodyId id) const {
-    return id.index < geometries_.size() && geometries_[id.index] && id == id_of(id.index);
+    return id.index < models_.size() && models_[id.index] && id == id_of(id.index);
   }
   BodyState state(uint32_t body) const;
 
  private:
   dynamics::Dynamics& dynamics_;
-  std::vector<std::unique_ptr<collision::Geometry>> geometries_;  // For each body.
+  std::vector<std::shared_ptr<const collision::Model>> models_;  // For each body.
 };
 
 }  // namespace rubble

@@ -5,7 +5,7 @@
 // bits, kernels use no MulAdd and no approximations, and never add across lanes.
 #pragma once
 
-#include <rubble/world.hpp>
+#include <rubble/simd.hpp>
 
 // Leaves the portable target and those that Simd names.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX3_DL)

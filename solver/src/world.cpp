@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "field_effects.hpp"
 #include "impacts/impacts.hpp"
+#include "joints/joints.hpp"
 #include "ordinary_bodies.hpp"
 
 namespace rubble {
@@ -20,11 +21,9 @@ Result<void> validate_placement(const Options& options) {
   if (!in_range(options.velocity)) return Error{"the velocity must be finite and under 1e9"};
   if (!in_range(options.angular_velocity))
     return Error{"the angular velocity must be finite and under 1e9"};
+  for (const float rate : {options.damping.linear, options.damping.angular})
+    if (!(rate >= 0 && rate <= kLargest)) return Error{"damping must be from 0 to 1e9 a second"};
   return validate(options.material);
-}
-
-Error stale(const char* thing) {
-  return {std::string("no such ") + thing + ": the handle is stale or empty"};
 }
 
 template <class T>
@@ -47,6 +46,8 @@ struct World::State {
   dynamics::Dynamics dynamics;
   OrdinaryBodies ordinary{dynamics};
   clusters::Destructibles destructibles{dynamics, events};
+  Directory directory{dynamics, ordinary, destructibles};
+  joints::Joints joints{dynamics, directory, events};
   FieldEffects fields{dynamics, ordinary, destructibles, events};
   impacts::Impacts impacts{dynamics, destructibles};
 };
@@ -54,6 +55,9 @@ struct World::State {
 void World::State::step() {
   events.breaks.clear();
   events.removals.clear();
+  events.contacts.clear();
+  events.overlaps.clear();
+  events.joint_breaks.clear();
   stats.stages.clear();
   Stopwatch watch;
   const auto finished = [&](std::string_view stage) {
@@ -61,6 +65,7 @@ void World::State::step() {
   };
 
   fields.update(time);
+  joints.follow();
   finished("commands");
   dynamics.apply_gravity();
   fields.act(time);
@@ -72,6 +77,7 @@ void World::State::step() {
   dynamics.find_contacts();
   finished("narrow_phase");
   stats.waves = impacts.run();
+  joints.follow();
   finished("breaking");
   dynamics.color_contacts();
   finished("islands");
@@ -91,6 +97,7 @@ void World::State::publish() {
                });
   stats.pairs = uint32_t(dynamics.pairs.size());
   stats.contacts = uint32_t(dynamics.contacts.size());
+  joints.publish();
   dynamics.settle();
   fields.sweep(time);
   stats.awake_bodies = uint32_t(awake.size());
@@ -105,6 +112,8 @@ World::~World() = default;
 Result<BodyId> World::add_body(const BodyOptions& options) {
   if (auto valid = validate(options.shape); !valid) return valid.error();
   if (auto valid = validate_placement(options); !valid) return valid.error();
+  if (options.sensor && options.motion == Motion::Dynamic)
+    return Error{"a sensor cannot be dynamic"};
   return state_->ordinary.add(options);
 }
 
@@ -136,6 +145,15 @@ Result<void> World::remove(FieldId field) {
   state_->fields.remove(field);
   return {};
 }
+
+Result<JointId> World::add_joint(const JointOptions& options) {
+  return state_->joints.add(options);
+}
+Result<void> World::remove(JointId joint) { return state_->joints.remove(joint); }
+Result<void> World::set_motor(JointId joint, const Motor& motor) {
+  return state_->joints.set_motor(joint, motor);
+}
+Result<JointState> World::joint(JointId joint) const { return state_->joints.state(joint); }
 
 Result<void> World::step(float dt) {
   if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};

@@ -108,8 +108,8 @@ TEST_CASE("a kill field takes pieces out of a cluster, and what loses its anchor
   must(world.add_field({Kill{}, Region::sphere(0.1f)}));
   must(world.step(kFrame));
   REQUIRE(world.events().removals.size() == 1);
-  CHECK(world.events().removals[0].destructible == id);
-  CHECK(world.events().removals[0].piece == 2);
+  CHECK(world.events().removals[0].what.destructible == id);
+  CHECK(world.events().removals[0].what.piece == 2);
   CHECK(piece(world, id, 2).removed);
   CHECK(count_clusters(world, id) == 2);
   run(world, 1);
@@ -127,7 +127,7 @@ TEST_CASE("a cluster that falls into a kill field goes piece by piece") {
   for (int step = 0; step < 60; ++step) {
     must(world.step(kFrame));
     CHECK(world.events().removals.size() <= 1);
-    for (const RemovalEvent& event : world.events().removals) order.push_back(event.piece);
+    for (const RemovalEvent& event : world.events().removals) order.push_back(event.what.piece);
   }
   CHECK(order == std::vector<uint32_t>{0, 1, 2, 3});
   CHECK(count_clusters(world, id) == 0);

@@ -1,7 +1,7 @@
 // How far one surface strays from a solid.
 #pragma once
 
-#include "collection/compound.hpp"
+#include "collection/decomposition.hpp"
 #include "convex/bounds_tree.hpp"
 #include "convex/geometry.hpp"
 

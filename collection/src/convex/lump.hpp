@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collection/compound.hpp"
+#include "collection/decomposition.hpp"
 #include "convex/geometry.hpp"
 
 namespace rubble::convex {

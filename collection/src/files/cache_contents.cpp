@@ -115,7 +115,7 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
   for (BodyRow& row : rows.bodies) {
     auto shape = shape_of(row);
     if (!shape) return reader.invalid("body.shape", "names a shape that this version lacks");
-    contents.bodies.push_back({std::move(row.name), std::move(*shape)});
+    contents.bodies.push_back({std::move(row.name), *shape});
   }
   if (const auto valid = check_contents(contents); !valid)
     return reader.invalid(valid.error().message);

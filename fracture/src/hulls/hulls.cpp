@@ -1,7 +1,7 @@
 #include "hulls/hulls.hpp"
 
 #include "box_tree.hpp"
-#include "collection/compound.hpp"
+#include "collection/decomposition.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -11,7 +11,7 @@ constexpr uint32_t kMostVertices = 128;  // The solver keeps no more.
 constexpr double kOverlap = 1e-4;        // Of the diagonal.
 constexpr int kMostRounds = 16;
 
-using Compounds = std::vector<std::optional<Compound>>;
+using Decompositions = std::vector<std::optional<Decomposition>>;
 using Pair = std::array<uint32_t, 2>;
 
 /// A piece that is never drawn is known by its hulls alone.
@@ -31,12 +31,12 @@ double diagonal_of(const CollectionData& data) {
 }
 
 /// The pairs of pieces whose hulls overlap, and of which at least one has changed.
-std::vector<Pair> find_overlaps(const CollectionData& data, const Compounds& compounds,
+std::vector<Pair> find_overlaps(const CollectionData& data, const Decompositions& decompositions,
                                 const std::vector<bool>& changed, const Job& job) {
   std::vector<Extent> boxes;
-  boxes.reserve(compounds.size());
-  for (size_t piece = 0; piece < compounds.size(); ++piece) {
-    const Bounds bounds = compounds[piece]->bounds();
+  boxes.reserve(decompositions.size());
+  for (size_t piece = 0; piece < decompositions.size(); ++piece) {
+    const Bounds bounds = decompositions[piece]->bounds();
     const Vec3d center(data.pieces[piece].center);
     boxes.push_back({center + Vec3d(bounds.low), center + Vec3d(bounds.high)});
   }
@@ -44,10 +44,10 @@ std::vector<Pair> find_overlaps(const CollectionData& data, const Compounds& com
   struct Run {
     std::vector<Pair> pairs;
   };
-  const auto runs = job.collect<Run>(compounds.size(), 16, [&](uint32_t a, Run& run, int) {
+  const auto runs = job.collect<Run>(decompositions.size(), 16, [&](uint32_t a, Run& run, int) {
     if (!changed[a]) return;
     tree.for_each_in(tree.box(a), [&](uint32_t b) {
-      if ((a < b || !changed[b]) && compounds[a]->overlaps(*compounds[b]))
+      if ((a < b || !changed[b]) && decompositions[a]->overlaps(*decompositions[b]))
         run.pairs.push_back({a, b});
     });
   });
@@ -55,9 +55,9 @@ std::vector<Pair> find_overlaps(const CollectionData& data, const Compounds& com
 }
 
 /// Works in batches in which no piece comes twice, so threads cannot change the result.
-void separate(Compounds& compounds, std::vector<Pair> pairs, const Job& job) {
+void separate(Decompositions& decompositions, std::vector<Pair> pairs, const Job& job) {
   while (!pairs.empty()) {
-    std::vector<bool> busy(compounds.size());
+    std::vector<bool> busy(decompositions.size());
     std::vector<Pair> batch, later;
     for (const auto [a, b] : pairs) {
       const bool free = !busy[a] && !busy[b];
@@ -65,21 +65,21 @@ void separate(Compounds& compounds, std::vector<Pair> pairs, const Job& job) {
       if (free) busy[a] = busy[b] = true;
     }
     job.for_each(batch.size(), 1, [&](uint32_t i, int) {
-      compounds[batch[i][0]]->separate_from(*compounds[batch[i][1]]);
+      decompositions[batch[i][0]]->separate_from(*decompositions[batch[i][1]]);
     });
     job.report("hulls", 0.8f);
     pairs = std::move(later);
   }
 }
 
-void store(const Compounds& compounds, CollectionData& data) {
+void store(const Decompositions& decompositions, CollectionData& data) {
   data.hulls.clear();
   data.hull_points.clear();
-  for (size_t piece = 0; piece < compounds.size(); ++piece) {
-    const Compound& compound = *compounds[piece];
-    data.pieces[piece].hulls = {uint32_t(data.hulls.size()), uint32_t(compound.size())};
-    for (size_t i = 0; i < compound.size(); ++i) {
-      const std::vector<Vec3>& points = compound.hull(i).vertices;
+  for (size_t piece = 0; piece < decompositions.size(); ++piece) {
+    const Decomposition& decomposition = *decompositions[piece];
+    data.pieces[piece].hulls = {uint32_t(data.hulls.size()), uint32_t(decomposition.size())};
+    for (size_t i = 0; i < decomposition.size(); ++i) {
+      const std::vector<Vec3>& points = decomposition.hull(i).vertices;
       data.hulls.push_back({{uint32_t(data.hull_points.size()), uint32_t(points.size())}});
       data.hull_points.insert(data.hull_points.end(), points.begin(), points.end());
     }
@@ -103,21 +103,21 @@ Result<void> add_hulls(CollectionData& data, const FractureOptions& options, con
   const double diagonal = diagonal_of(data);
   const HullLimits limits{options.hull_tolerance * diagonal, kOverlap * diagonal,
                           options.hull_vertices};
-  Compounds compounds(data.pieces.size());
-  job.for_each(compounds.size(), 1, [&](uint32_t id, int) {
-    compounds[id].emplace(solid_of(data, data.pieces[id]), data.pieces[id].center, limits);
+  Decompositions decompositions(data.pieces.size());
+  job.for_each(decompositions.size(), 1, [&](uint32_t id, int) {
+    decompositions[id].emplace(solid_of(data, data.pieces[id]), data.pieces[id].center, limits);
   });
   job.report("hulls", 0.6f);
 
-  std::vector<bool> changed(compounds.size(), true);
+  std::vector<bool> changed(decompositions.size(), true);
   for (int round = 0; round < kMostRounds; ++round) {
-    std::vector<Pair> pairs = find_overlaps(data, compounds, changed, job);
+    std::vector<Pair> pairs = find_overlaps(data, decompositions, changed, job);
     if (pairs.empty()) break;
     changed.assign(changed.size(), false);
     for (const auto [a, b] : pairs) changed[a] = changed[b] = true;
-    separate(compounds, std::move(pairs), job);
+    separate(decompositions, std::move(pairs), job);
   }
-  store(compounds, data);
+  store(decompositions, data);
   job.report("hulls", 1);
   return {};
 }

@@ -16,6 +16,9 @@ struct Material {
   float compression = 30e6f;
   float young_modulus = 30e9f;  ///< Pa
 
+  /// The torque against rolling, over the load times the radius: about 0.01 for a tyre on a road.
+  float rolling_resistance = 0;
+
   friend bool operator==(const Material&, const Material&) = default;
 };
 

@@ -1,110 +1,37 @@
-// The simulation: rigid bodies, destructibles and fields.
+// The simulation: rigid bodies, destructibles, joints and fields.
 #pragma once
 
 #include <cstdint>
 #include <memory>
+#include <rubble/body.hpp>
 #include <rubble/collection.hpp>
+#include <rubble/events.hpp>
 #include <rubble/executor.hpp>
 #include <rubble/field.hpp>
-#include <rubble/id.hpp>
-#include <rubble/material.hpp>
-#include <rubble/math.hpp>
+#include <rubble/handles.hpp>
+#include <rubble/joint.hpp>
+#include <rubble/query.hpp>
 #include <rubble/result.hpp>
-#include <rubble/shape.hpp>
+#include <rubble/simd.hpp>
 #include <span>
 #include <string_view>
 #include <vector>
 
 namespace rubble {
 
-using BodyId = Id<struct BodyTag>;
-using DestructibleId = Id<struct DestructibleTag>;
-using FieldId = Id<struct FieldTag>;
-
-/// Instruction sets. All give the same bits.
-enum class Simd : uint8_t { Best, Portable, Sse4, Avx2, Avx512 };
-
-/// Whether this build, on this processor, can use `simd`.
-bool is_supported(Simd simd);
-/// "best", "portable", "sse4", "avx2" or "avx512".
-std::string_view name_of(Simd simd);
+/// How the broad phase finds what is near what. All give the same bits, at different speeds.
+enum class SpatialIndex : uint8_t {
+  Tree,
+  Grid,
+  Hybrid,  ///< A tree with grids for leaves.
+};
 
 struct WorldOptions {
   Vec3 gravity{0, -9.81f, 0};
   bool sleep = true;                     ///< Whether bodies at rest stop costing time.
   std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
   Simd simd = Simd::Best;                ///< One that is not supported counts as Best.
-};
-
-enum class Motion : uint8_t {
-  Dynamic,
-  Static,
-  Kinematic,  ///< Keeps its velocity, whatever it meets.
-};
-
-/// Positions and velocities are those of the body's own frame.
-struct BodyOptions {
-  Shape shape{};
-  Motion motion = Motion::Dynamic;
-  Material material{};
-  Vec3 position{};
-  Quat rotation{};
-  Vec3 velocity{};
-  Vec3 angular_velocity{};  ///< rad/s
-};
-
-/// Positions and velocities are those of the collection's frame.
-struct DestructibleOptions {
-  Material material{};
-  Vec3 position{};
-  Quat rotation{};
-  Vec3 velocity{};
-  Vec3 angular_velocity{};  ///< rad/s
-};
-
-struct BodyState {
-  Vec3 position;
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;
-  float mass = 0;  ///< kg; zero unless the body is dynamic.
-  bool sleeping = false;
-};
-
-/// A removed piece keeps the pose that it last had.
-struct PieceState {
-  Vec3 center;  ///< Of mass, in the world.
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;
-  float mass = 0;        ///< kg
-  uint32_t cluster = 0;  ///< Equal for pieces of one destructible that move as one.
-  bool fixed = false;    ///< Its cluster is anchored.
-  bool sleeping = false;
-  bool removed = false;
-};
-
-/// A bond that broke.
-struct BreakEvent {
-  DestructibleId destructible;
-  uint32_t bond = 0;
-  Vec3 position;   ///< Of the bond's centre, in the world.
-  Vec3 normal;     ///< Of the crack, in the world.
-  float area = 0;  ///< m²
-};
-
-/// A body or a piece that a kill field took.
-struct RemovalEvent {
-  BodyId body;                  ///< Set for an ordinary body, and stale from now on.
-  DestructibleId destructible;  ///< Set for a piece.
-  uint32_t piece = 0;
-  Transform transform;  ///< Where it last was.
-};
-
-/// What happened in the last step, in a fixed order.
-struct Events {
-  std::vector<BreakEvent> breaks;
-  std::vector<RemovalEvent> removals;
+  SpatialIndex broad_phase = SpatialIndex::Tree;
 };
 
 /// What the last step cost.
@@ -132,10 +59,27 @@ class World {
   Result<DestructibleId> add_destructible(const Collection& collection,
                                           const DestructibleOptions& options = {});
   Result<FieldId> add_field(const Field& field);
+  Result<JointId> add_joint(const JointOptions& options);
 
   Result<void> remove(BodyId body);
   Result<void> remove(DestructibleId destructible);
   Result<void> remove(FieldId field);
+  Result<void> remove(JointId joint);
+
+  /// Has a kinematic body travel to `target` during the next step, and then stop. On the way it
+  /// pushes, carries and breaks what it meets.
+  Result<void> set_target(BodyId body, const Transform& target);
+  /// Puts a body somewhere at once, meeting nothing on the way.
+  Result<void> set_pose(BodyId body, const Transform& pose);
+  /// Of the own frame of a body that is not static.
+  Result<void> set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity = {});
+  /// N·s, at a point in the world. It moves a piece's whole cluster, and breaks nothing.
+  Result<void> apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point);
+  Result<void> set_filter(BodyId body, const Filter& filter);
+  Result<void> set_filter(DestructibleId destructible, const Filter& filter);
+  Result<void> set_motor(JointId joint, const Motor& motor);
+  /// Makes this point the origin, by subtracting it from every position. Nothing wakes.
+  Result<void> shift_origin(Vec3 origin);
 
   /// Advances by `dt` seconds, from a microsecond to 10 s.
   Result<void> step(float dt);
@@ -150,6 +94,18 @@ class World {
 
   Result<BodyState> body(BodyId body) const;
   Result<PieceState> piece(DestructibleId destructible, uint32_t piece) const;
+  Result<JointState> joint(JointId joint) const;
+
+  // Queries see the world as it is now, and never change how it goes on. Their shapes are convex,
+  // or compounds.
+  /// Nearest first.
+  Result<std::vector<Hit>> cast_ray(const Ray& ray, const QueryFilter& filter = {}) const;
+  /// Moves a shape's frame along the ray, without turning it. Nearest first.
+  Result<std::vector<Hit>> sweep(const Shape& shape, Quat rotation, const Ray& ray,
+                                 const QueryFilter& filter = {}) const;
+  /// In ascending order.
+  Result<std::vector<BodyOrPiece>> overlap(const Shape& shape, const Transform& pose,
+                                           const QueryFilter& filter = {}) const;
 
   // Both are empty for a stale handle, and valid until the world next changes.
   /// For each piece, from its own frame to the world.

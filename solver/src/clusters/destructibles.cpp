@@ -58,6 +58,7 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
       all_.add({.asset = *asset,
                 .network = network_for(collection, options.material),
                 .material = options.material,
+                .traits = {options.filter, options.damping, options.contact_events, false, true},
                 .colliders = dynamics_.colliders.allocate(uint32_t((*asset)->hulls.size())),
                 .serial = ++last_serial_,
                 .pieces = std::vector<Destructible::Member>(pieces.size()),
@@ -67,14 +68,11 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
   Destructible& added = all_[id.index];
   for (uint32_t piece = 0; piece < pieces.size(); ++piece) {
     for (uint32_t hull = pieces[piece].hulls.first; hull < pieces[piece].hulls.end(); ++hull) {
-      const collision::Geometry& geometry = added.asset->hulls[hull];
-      dynamics_.colliders.info[added.colliders.first + hull] = {
-          &geometry,
-          pieces[piece].center + geometry.center,
-          options.material.friction,
-          options.material.restitution,
-          id.index,
-          piece};
+      dynamics::Collider& collider = dynamics_.colliders.info[added.colliders.first + hull];
+      collider =
+          dynamics::Collider::of(added.asset->hulls[hull], pieces[piece].center, options.material);
+      collider.destructible = id.index;
+      collider.piece = piece;
     }
   }
 
@@ -114,6 +112,7 @@ uint32_t Destructibles::add_cluster(uint32_t destructible) {
   const uint32_t body = dynamics_.bodies.add();
   clusters_.resize(dynamics_.bodies.slot_count());
   clusters_[body].destructible = destructible;
+  dynamics_.bodies.traits[body] = all_[destructible].traits;
   dynamics_.bodies.compound[body].hierarchy = &all_[destructible].asset->hierarchy;
   dynamics_.bodies.compound[body].first_collider = all_[destructible].colliders.first;
   return body;
@@ -235,9 +234,7 @@ void Destructibles::remove_pieces(uint32_t body, std::span<const uint32_t> piece
   dynamics_.wake(body);
   for (const uint32_t piece : pieces) {
     leave(owner, piece);
-    events_.removals.push_back({.destructible = all_.id_at(destructible),
-                                .piece = piece,
-                                .transform = owner.transforms[piece]});
+    events_.removals.push_back({{all_.id_at(destructible), piece}, owner.transforms[piece]});
   }
   if (clusters_[body].pieces.empty()) return remove_cluster(body);
 

@@ -25,6 +25,7 @@ struct Destructible {
   std::shared_ptr<const Asset> asset;
   std::shared_ptr<const breaking::Network> network;
   Material material;
+  dynamics::Traits traits;
   Range colliders;      ///< One for each of the collection's hulls.
   uint64_t serial = 0;  ///< Higher for those added later.
   std::vector<Member> pieces;

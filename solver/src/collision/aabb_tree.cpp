@@ -77,6 +77,17 @@ void AabbTree::remove(uint32_t id) {
   ++edits_;
 }
 
+void AabbTree::query(uint32_t node, const SweptBox& box, std::vector<uint32_t>& found) const {
+  for (uint32_t i = 0; i < kWidth; ++i) {
+    const uint32_t child = nodes_[node].children[i];
+    if (child == kUnused || !box.entry(box_in(node * kWidth + i))) continue;
+    if (child & kItem)
+      found.push_back(child ^ kItem);
+    else
+      query(child, box, found);
+  }
+}
+
 void AabbTree::tidy() {
   if (edits_ > count_ / 4 || added_area_ > kLooseness * built_area_) return rebuild();
   while (!waiting_.empty() && insert(waiting_.back())) waiting_.pop_back();

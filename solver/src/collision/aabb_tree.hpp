@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <rubble/math.hpp>
-#include <rubble/world.hpp>
+#include <rubble/simd.hpp>
 #include <span>
 #include <vector>
+
+#include "collision/swept_box.hpp"
 
 namespace rubble::collision {
 
@@ -37,6 +39,7 @@ class AabbTree {
   void query(const Bounds& box, std::vector<uint32_t>& found) const {
     query_(nodes_.data(), box, found);
   }
+  void query(const SweptBox& box, std::vector<uint32_t>& found) const { query(0, box, found); }
 
  private:
   static constexpr uint32_t kNowhere = ~0u;
@@ -48,6 +51,7 @@ class AabbTree {
     float key = 0;  // What it is being sorted by.
   };
 
+  void query(uint32_t node, const SweptBox& box, std::vector<uint32_t>& found) const;
   // A slot is a node's index times kWidth, plus a place in it.
   Bounds box_in(uint32_t slot) const;
   void put_box(uint32_t slot, const Bounds& box);

@@ -25,12 +25,14 @@ Polyhedron box_polyhedron(Vec3 size) {
 
 Solid solid_of(const Polyhedron& polyhedron) {
   const MassProperties mass = mass_properties(polyhedron);
-  const Vec3 center(mass.center);
-  return {{.kind = Geometry::Kind::Hull, .center = center, .hull = Hull(polyhedron, center)}, mass};
+  return {Geometry::of(polyhedron, Vec3(mass.center)), mass};
 }
 
 struct SolidOf {
-  Solid operator()(const Plane&) const { return {Geometry::plane(), {}}; }
+  template <class Other>
+  Solid operator()(const Other&) const {
+    return {Geometry::plane(), {}};
+  }
   Solid operator()(const Sphere& sphere) const {
     const double r = sphere.radius;
     return {Geometry::sphere(sphere.radius),
@@ -38,7 +40,7 @@ struct SolidOf {
   }
   Solid operator()(const Box& box) const {
     const Vec3d size(box.size), square = multiply(size, size) / 12;
-    return {{.kind = Geometry::Kind::Hull, .hull = Hull(box_polyhedron(box.size), {})},
+    return {Geometry::of(box_polyhedron(box.size), {}),
             {size.x * size.y * size.z,
              {},
              Mat3d::diagonal({square.y + square.z, square.z + square.x, square.x + square.y})}};
@@ -50,6 +52,28 @@ struct SolidOf {
 
 }  // namespace
 
+Geometry Geometry::of(const Polyhedron& polyhedron, Vec3 center) {
+  Hull hull(polyhedron, center);
+  const float radius = hull.outer_radius();
+  return {.kind = Kind::Hull, .radius = radius, .center = center, .hull = std::move(hull)};
+}
+
+Geometry Geometry::of(std::shared_ptr<const Surface> surface) {
+  const Bounds bounds = surface->bounds();
+  return {.kind = Kind::Surface,
+          .radius = length(max(abs(bounds.low), abs(bounds.high))),
+          .surface = std::move(surface)};
+}
+
+float Geometry::inner_radius() const {
+  switch (kind) {
+    case Kind::Surface: return 0;
+    case Kind::Hull: return hull.inner_radius();
+    case Kind::Rod: return std::min(rod.radii[0], rod.radii[1]);
+    default: return radius;
+  }
+}
+
 std::optional<Geometry> Geometry::around(std::span<const Vec3> points) {
   const std::optional<Polyhedron> polyhedron = convex_hull(points, kMaxHullVertices);
   if (!polyhedron) return std::nullopt;
@@ -60,6 +84,8 @@ Solid solid_of(const Shape& shape) { return std::visit(SolidOf{}, shape); }
 
 Bounds bounds_of(const Geometry& geometry, const Mat3& rotation, const HullKernels& kernels) {
   if (geometry.kind == Geometry::Kind::Hull) return kernels.bounds(geometry.hull, rotation);
+  if (geometry.kind == Geometry::Kind::Surface)
+    return rotated(geometry.surface->bounds(), rotation);
   return Bounds{{}, {}}.grown(geometry.radius);
 }
 

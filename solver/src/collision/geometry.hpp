@@ -1,4 +1,4 @@
-// The convex shapes that collide.
+// The shapes that collide.
 #pragma once
 
 #include <optional>
@@ -8,30 +8,39 @@
 #include "collection/mass.hpp"
 #include "collision/hull.hpp"
 #include "collision/hull_kernels.hpp"
+#include "collision/surface.hpp"
 
 namespace rubble::collision {
 
+/// The convex hull of two balls, neither of which is inside the other: a capsule of either kind.
+struct Rod {
+  std::array<Vec3, 2> ends;
+  std::array<float, 2> radii;
+};
+
 /// A shape about its own centre.
 struct Geometry {
-  enum class Kind : uint8_t { Plane, Hull, Sphere };
+  enum class Kind : uint8_t { Plane, Surface, Hull, Rod, Sphere };
 
   Kind kind = Kind::Plane;
-  float radius = 0;  ///< Of a sphere.
+  float radius = 0;  ///< Of the smallest sphere around it, about its origin.
   Vec3 center;       ///< Where the geometry's origin is in the frame that it was described in.
   Hull hull;
+  Rod rod;
+  std::shared_ptr<const Surface> surface;  ///< Its `center` is zero.
 
-  static Geometry plane() { return {}; }
+  static Geometry plane() { return {.radius = Bounds::kFar}; }
   static Geometry sphere(float radius) { return {.kind = Kind::Sphere, .radius = radius}; }
+  static Geometry of(const Polyhedron& polyhedron, Vec3 center);
+  static Geometry of(std::shared_ptr<const Surface> surface);
   /// The hull of some points; none if they are flat.
   static std::optional<Geometry> around(std::span<const Vec3> points);
 
-  /// Of the largest sphere inside and the smallest outside.
-  float inner_radius() const { return kind == Kind::Hull ? hull.inner_radius() : outer_radius(); }
-  float outer_radius() const {
-    return kind == Kind::Hull ? hull.outer_radius() : kind == Kind::Sphere ? radius : Bounds::kFar;
-  }
+  /// Of a sphere inside it and the smallest outside, both about its origin.
+  float inner_radius() const;
+  float outer_radius() const { return radius; }
   /// How far a turn of one radian can move its surface.
-  float turning_radius() const { return kind == Kind::Sphere ? 0 : outer_radius(); }
+  float turning_radius() const { return kind == Kind::Sphere ? 0 : radius; }
 };
 
 struct Solid {
@@ -39,10 +48,10 @@ struct Solid {
   MassProperties mass;
 };
 
-/// For a valid shape.
+/// For a valid shape that is convex.
 Solid solid_of(const Shape& shape);
 
-/// Of a sphere or hull turned about its centre.
+/// Of anything but a plane, turned about its origin.
 Bounds bounds_of(const Geometry& geometry, const Mat3& rotation, const HullKernels& kernels);
 
 /// Of a box turned about the origin.

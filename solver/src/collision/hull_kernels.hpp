@@ -1,7 +1,7 @@
 // The loops over a hull's vertices, faces and edges, in SIMD. Ties go to the lowest index.
 #pragma once
 
-#include <rubble/world.hpp>
+#include <rubble/simd.hpp>
 
 #include "collision/hull.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <rubble/world.hpp>
+#include <rubble/body.hpp>
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
@@ -13,12 +13,26 @@ namespace rubble::dynamics {
 inline constexpr uint32_t kNone = ~0u;
 
 /// The colliders of one body.
-struct Compound {
+struct ColliderSet {
   std::vector<uint32_t> colliders;
-  /// For a cluster: its collection's tree, in which id `i` is collider `first_collider + i`.
+  /// Of all that it could have, in its frame: id `i` is collider `first_collider + i`. It may be
+  /// null if there is only one.
   const collision::AabbTree* hierarchy = nullptr;
   uint32_t first_collider = 0;
 };
+
+/// What a body was asked to be. A cluster's parts inherit it.
+struct Traits {
+  Filter filter{};
+  Damping damping{};
+  bool contact_events = false;
+  bool sensor = false;
+  bool breakable = false;  ///< It is a cluster.
+};
+
+inline bool admit_each_other(const Filter& a, const Filter& b) {
+  return (a.layers & b.collides_with) && (b.layers & a.collides_with);
+}
 
 /// A structure of arrays, indexed by slots that stay put for as long as a body lives.
 struct Bodies {
@@ -32,7 +46,8 @@ struct Bodies {
   std::vector<Vec3> local_center;     ///< The centre of mass, in the body's frame.
   std::vector<float> turning_radius;  ///< How far a turn of one radian can move its surface.
   std::vector<float> grain;  ///< The radius of its typical collider, which scales tolerances.
-  std::vector<Compound> compound;
+  std::vector<ColliderSet> compound;
+  std::vector<Traits> traits;
   std::vector<uint32_t> awake_slot;  ///< Its place in `awake`, or kNone.
   std::vector<uint32_t> generation;  ///< Odd while the slot is in use.
 
@@ -83,9 +98,15 @@ struct alignas(64) ColliderState {
 struct Collider {
   const collision::Geometry* geometry = nullptr;
   Vec3 offset;  ///< Of the geometry's origin, in the body's frame.
-  float friction = 0, restitution = 0;
+  float friction = 0, restitution = 0, rolling_resistance = 0;
   uint32_t destructible = kNone, piece = 0;  ///< If it is part of one.
-  uint32_t slot = 0;                         ///< Its place in its body's Compound.
+  uint32_t slot = 0;                         ///< Its place in its body's ColliderSet.
+
+  /// For a geometry described in a frame whose origin is at `origin` in the body's.
+  static Collider of(const collision::Geometry& geometry, Vec3 origin, const Material& material) {
+    return {&geometry, origin + geometry.center, material.friction, material.restitution,
+            material.rolling_resistance};
+  }
 };
 
 struct Colliders {

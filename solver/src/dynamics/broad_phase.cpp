@@ -150,9 +150,23 @@ void BroadPhase::query(const Bounds& box, std::vector<uint32_t>& found) const {
   std::sort(found.begin() + first, found.end());
 }
 
+void BroadPhase::query(const collision::SweptBox& box, std::vector<uint32_t>& found) const {
+  const size_t first = found.size();
+  tree_.query(box, found);
+  found.insert(found.end(), planes_.begin(), planes_.end());
+  std::sort(found.begin() + first, found.end());
+}
+
+void BroadPhase::find_unindexed(const Bodies& bodies, std::vector<uint32_t>& found) const {
+  for (const uint32_t body : invalid_)
+    if (bodies.exists(body)) found.push_back(body);
+  for (const uint32_t body : bodies.awake)
+    if (!stale_[body] && !holds(body, bodies, 0)) found.push_back(body);
+}
+
 void BroadPhase::colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies,
                                 const Colliders& colliders, std::vector<uint32_t>& found) const {
-  const Compound& compound = bodies.compound[body];
+  const ColliderSet& compound = bodies.compound[body];
   const Leash& leash = leashes_[body];
   if (compound.colliders.size() <= kFewColliders || box.contains(leash.bounds)) {
     for (const uint32_t collider : compound.colliders)

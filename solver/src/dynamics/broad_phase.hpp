@@ -1,6 +1,8 @@
 // Finds the pairs of colliders that are near each other.
 #pragma once
 
+#include <rubble/world.hpp>
+#include <span>
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
@@ -14,9 +16,11 @@ namespace rubble::dynamics {
 inline bool can_collide(uint32_t a, uint32_t b, const Bodies& bodies) {
   // A fixed cluster cannot be moved, but it can be broken.
   const auto yields = [&](uint32_t body) {
-    return bodies.is_dynamic(body) || bodies.compound[body].hierarchy;
+    return bodies.is_dynamic(body) || bodies.traits[body].breakable;
   };
-  return a != b && (bodies.is_awake(a) || bodies.is_awake(b)) && (yields(a) || yields(b));
+  const Traits &first = bodies.traits[a], &second = bodies.traits[b];
+  return a != b && (bodies.is_awake(a) || bodies.is_awake(b)) && (yields(a) || yields(b)) &&
+         !first.sensor && !second.sensor && admit_each_other(first.filter, second.filter);
 }
 
 /// Whether two colliders could touch before the broad phase next looks at either.
@@ -26,7 +30,7 @@ bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders);
 /// it costs nothing here. A cluster is one entry in the tree, over its collection's own hierarchy.
 class BroadPhase {
  public:
-  explicit BroadPhase(Simd simd) : tree_(simd) {}
+  BroadPhase(SpatialIndex, Simd simd) : tree_(simd) {}
 
   /// Has the next update look at the body, whether or not it has moved.
   void invalidate(uint32_t body);
@@ -40,6 +44,11 @@ class BroadPhase {
 
   /// Appends the bodies whose bounds overlapped `box` at the last update, and all planes, in order.
   void query(const Bounds& box, std::vector<uint32_t>& found) const;
+  /// Likewise for a box on the move.
+  void query(const collision::SweptBox& box, std::vector<uint32_t>& found) const;
+  /// Appends the bodies that have been added or changed since the last update, or have left their
+  /// leash: those that a query may wrongly miss.
+  void find_unindexed(const Bodies& bodies, std::vector<uint32_t>& found) const;
   /// Appends those of a body's colliders that may reach into `box`.
   void colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies,
                       const Colliders& colliders, std::vector<uint32_t>& found) const;

@@ -21,7 +21,7 @@ float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies,
   broad_phase.query(swept, near_bodies_);
   // Not clusters: what passes through those is for breaking to decide.
   for (const uint32_t body : near_bodies_)
-    if (bodies.motion[body] == Motion::Static && !bodies.compound[body].hierarchy)
+    if (bodies.motion[body] == Motion::Static && !bodies.traits[body].breakable)
       broad_phase.colliders_near(body, swept, bodies, colliders, near_colliders_);
 
   float first = 1;
@@ -35,7 +35,8 @@ float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies,
   return first;
 }
 
-void Ccd::run(Bodies& bodies, const Colliders& colliders, const BroadPhase& broad_phase) {
+void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs&,
+              const BroadPhase& broad_phase, const StepContext&) {
   for (const uint32_t body : bodies.awake) {
     if (!broad_phase.has_strayed(body, bodies.position[body]) || !bodies.is_dynamic(body)) continue;
     // A cluster is too heavy to be flung, and turns about a point that may be outside it.

@@ -11,7 +11,8 @@ namespace rubble::dynamics {
 /// whatever is static.
 class Ccd {
  public:
-  void run(Bodies& bodies, const Colliders& colliders, const BroadPhase& broad_phase);
+  void run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
+           const BroadPhase& broad_phase, const StepContext& context);
 
  private:
   /// The fraction of its travel at which the core of a body's collider first meets something

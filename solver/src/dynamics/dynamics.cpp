@@ -16,7 +16,7 @@ Dynamics::Dynamics(const WorldOptions& options)
               &collision::hull_kernels(resolve(options.simd))},
       gravity_(options.gravity),
       sleep_(options.sleep),
-      broad_phase_(context.simd) {}
+      broad_phase_(options.broad_phase, context.simd) {}
 
 void Dynamics::attach(uint32_t collider, uint32_t body) {
   std::vector<uint32_t>& list = bodies.compound[body].colliders;
@@ -83,6 +83,27 @@ void Dynamics::remove(uint32_t body) {
   }
   broad_phase_.remove(body);
   bodies.remove(body);
+}
+
+void Dynamics::uproot(uint32_t body) {
+  wake(body);
+  detached_.resize(colliders.state.size());
+  for (const uint32_t collider : bodies.compound[body].colliders) {
+    if (!bodies.traits[body].sensor) wake_around(collider);
+    detached_[collider] = true;
+  }
+  pairs_need_pruning_ = true;
+}
+
+void Dynamics::shift_origin(Vec3 origin) {
+  for (uint32_t body = 0; body < bodies.slot_count(); ++body) {
+    if (!bodies.exists(body)) continue;
+    bodies.position[body] -= origin;
+    broad_phase_.invalidate(body);
+  }
+  islands_.shift_origin(origin);
+  update_bounds();
+  find_pairs();
 }
 
 void Dynamics::wake(uint32_t body) {

@@ -35,6 +35,12 @@ class Dynamics {
   /// Wakes what was resting on it.
   void remove(uint32_t body);
 
+  /// Call before changing a body's pose or filter, which spoils what is known of its pairs; then
+  /// commit() it. Wakes it and what rests on it.
+  void uproot(uint32_t body);
+  /// Subtracts `origin` from every position.
+  void shift_origin(Vec3 origin);
+
   /// Does nothing unless the body is asleep.
   void wake(uint32_t body);
   /// Wakes whatever is near the collider, as it must before the collider stops supporting it.
@@ -51,7 +57,7 @@ class Dynamics {
   void find_contacts();
   void color_contacts() { graph_.build(bodies, contacts); }
   void solve() { solver_.solve(graph_, contacts, colliders, pairs, bodies, context); }
-  void stop_strays() { ccd_.run(bodies, colliders, broad_phase_); }
+  void stop_strays() { ccd_.run(bodies, colliders, pairs, broad_phase_, context); }
   void settle();
 
   /// The bodies that moved in the last step and then fell asleep.

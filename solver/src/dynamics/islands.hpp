@@ -31,6 +31,10 @@ class Islands {
   /// Whether an awake body is kinematic, or in touch with one through other awake bodies.
   bool is_driven(uint32_t body, const Bodies& bodies) const { return drive_of(body, bodies) > 0; }
 
+  void shift_origin(Vec3 origin) {
+    for (Rest& rest : rests_) rest.pose.position -= origin;
+  }
+
   bool any_asleep() const { return islands_.size() > free_.size(); }
   Island& of(uint32_t sleeping_body) { return islands_[rests_[sleeping_body].island]; }
   /// Gives up the island of a sleeping body. What it returns is valid until the next settle().

@@ -73,6 +73,9 @@ void inherit_impulses(const Pair& old_pair, const Patch& old, Vec3 shift, Vec3 n
   patch.impulse_u = dot(friction, new_u);
   patch.impulse_v = dot(friction, new_v);
   patch.twist = old.twist;
+  const Vec3 roll = old_u * old.roll_u + old_v * old.roll_v;
+  patch.roll_u = dot(roll, new_u);
+  patch.roll_v = dot(roll, new_v);
 }
 
 void rebuild_patch(const Manifold& manifold, const Frame& b, const Pair& pair, Patch& patch) {
@@ -85,7 +88,8 @@ void rebuild_patch(const Manifold& manifold, const Frame& b, const Pair& pair, P
            .friction = old.friction,
            .tangent = across(manifold.normal),
            .restitution = old.restitution,
-           .allowance = std::clamp(-manifold.gap, 0.0f, old.allowance)};
+           .allowance = std::clamp(-manifold.gap, 0.0f, old.allowance),
+           .rolling_arm = old.rolling_arm};
   patch.separation.fill(Patch::kAbsent);
   const Vec3 v_direction = cross(manifold.normal, patch.tangent);
   for (uint32_t i = 0; i < manifold.count; ++i) {

@@ -3,6 +3,17 @@
 #include <utility>
 
 namespace rubble::dynamics {
+namespace {
+
+/// Of whichever would roll on the other.
+float rolling_radius(const collision::Geometry& a, const collision::Geometry& b) {
+  const auto radius = [](const collision::Geometry& geometry) {
+    return geometry.surface ? Bounds::kFar : geometry.inner_radius();
+  };
+  return std::min(radius(a), radius(b));
+}
+
+}  // namespace
 
 bool PairKeys::insert(uint32_t a, uint32_t b) {
   if (3 * count_ >= keys_.size()) {
@@ -43,7 +54,9 @@ void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
   const bool round = second.geometry->kind == collision::Geometry::Kind::Sphere;
   pairs.push_back({.a = a, .b = b, .margin = margin, .reuse_distance = round ? 0 : margin});
   patches.push_back({.friction = std::sqrt(first.friction * second.friction),
-                     .restitution = std::max(first.restitution, second.restitution)});
+                     .restitution = std::max(first.restitution, second.restitution),
+                     .rolling_arm = std::max(first.rolling_resistance, second.rolling_resistance) *
+                                    rolling_radius(*first.geometry, *second.geometry)});
   any_bouncy_ |= patches.back().restitution > 0;
 }
 

@@ -40,6 +40,8 @@ struct alignas(64) Patch {
   float step_impulse = 0;                         ///< Along the normal, over the whole last step.
   /// Overlap that is not pushed out, because the two were born with it. It only shrinks.
   float allowance = 0;
+  float rolling_arm = 0;         ///< m; times the load, the most torque against rolling.
+  float roll_u = 0, roll_v = 0;  ///< The angular impulses against rolling.
 
   static constexpr float kAbsent = 1e9f;
 };

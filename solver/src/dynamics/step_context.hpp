@@ -1,7 +1,7 @@
 #pragma once
 
 #include <rubble/executor.hpp>
-#include <rubble/world.hpp>
+#include <rubble/simd.hpp>
 
 #include "collision/hull_kernels.hpp"
 

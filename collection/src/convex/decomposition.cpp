@@ -1,4 +1,4 @@
-#include "collection/compound.hpp"
+#include "collection/decomposition.hpp"
 
 #include "convex/carve.hpp"
 #include "convex/split.hpp"
@@ -45,7 +45,7 @@ double volume_of(std::span<const Chunk> chunks) {
 
 using convex::Chunk;
 
-struct Compound::State {
+struct Decomposition::State {
   SolidView solid;
   Vec3d origin;
   HullLimits limits;
@@ -109,7 +109,7 @@ struct Compound::State {
   }
 };
 
-Compound::Compound(SolidView solid, Vec3 origin, const HullLimits& limits)
+Decomposition::Decomposition(SolidView solid, Vec3 origin, const HullLimits& limits)
     : state_(new State{solid, Vec3d(origin), limits}) {
   state_->chunks.emplace_back(convex::Lump(),
                               convex::hull_around(solid.positions, limits.vertices));
@@ -119,28 +119,28 @@ Compound::Compound(SolidView solid, Vec3 origin, const HullLimits& limits)
   if (size() == 1) state_->chunks[0].lump = {};
 }
 
-Compound::Compound(Compound&&) noexcept = default;
-Compound& Compound::operator=(Compound&&) noexcept = default;
-Compound::~Compound() = default;
+Decomposition::Decomposition(Decomposition&&) noexcept = default;
+Decomposition& Decomposition::operator=(Decomposition&&) noexcept = default;
+Decomposition::~Decomposition() = default;
 
-size_t Compound::size() const { return state_->chunks.size(); }
+size_t Decomposition::size() const { return state_->chunks.size(); }
 
-const Polyhedron& Compound::hull(size_t index) const { return state_->chunks[index].hull; }
+const Polyhedron& Decomposition::hull(size_t index) const { return state_->chunks[index].hull; }
 
-Bounds Compound::bounds() const {
+Bounds Decomposition::bounds() const {
   Bounds bounds;
   for (const Chunk& chunk : state_->chunks) bounds.add(chunk.bounds);
   return bounds;
 }
 
-bool Compound::overlaps(const Compound& other) const {
+bool Decomposition::overlaps(const Decomposition& other) const {
   for (const Chunk& mine : state_->chunks)
     for (const Chunk& theirs : other.state_->chunks)
       if (overlap(mine, theirs, other.state_->origin - state_->origin, state_->limits)) return true;
   return false;
 }
 
-void Compound::separate_from(Compound& other) {
+void Decomposition::separate_from(Decomposition& other) {
   State &a = *state_, &b = *other.state_;
   size_t tries_left = 64 * (size() + other.size());
   for (size_t i = 0, j = 0; i < size() && tries_left > 0;) {

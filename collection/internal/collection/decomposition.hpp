@@ -32,24 +32,24 @@ struct HullLimits {
 };
 
 /// At least one hull, none of them flat, and no two overlapping. A convex solid has exactly one.
-class Compound {
+class Decomposition {
  public:
   /// `solid` needs a vertex, and its arrays must outlive this. Its frame is at `origin`.
-  Compound(SolidView solid, Vec3 origin, const HullLimits& limits);
-  Compound(Compound&&) noexcept;
-  Compound& operator=(Compound&&) noexcept;
-  ~Compound();
+  Decomposition(SolidView solid, Vec3 origin, const HullLimits& limits);
+  Decomposition(Decomposition&&) noexcept;
+  Decomposition& operator=(Decomposition&&) noexcept;
+  ~Decomposition();
 
   size_t size() const;
   /// In the solid's frame, as are the bounds.
   const Polyhedron& hull(size_t index) const;
   Bounds bounds() const;
 
-  bool overlaps(const Compound& other) const;
+  bool overlaps(const Decomposition& other) const;
 
   /// Cuts the hulls of both where they overlap. A hull that is cut takes up vertices that the
   /// limit had dropped, and so may need separating again, from this or any other neighbour.
-  void separate_from(Compound& other);
+  void separate_from(Decomposition& other);
 
  private:
   struct State;
