@@ -1,127 +1,110 @@
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <rubble/shape.hpp>
 
 #include "checker.hpp"
 #include "collection/polyhedron.hpp"
+#include "core/limits.hpp"
 
 namespace rubble {
 namespace {
 
-constexpr int kSphereCells = 12;  // Along each edge of the cube that is rounded into a sphere.
+using checks::Checker;
 
-bool is_positive(float value) { return std::isfinite(value) && value > 0; }
+constexpr std::string_view kOutOfRange = "is not finite, or is beyond 1e9 m";
 
-struct CubeSide {
-  Vec3 normal, right, up;
-};
-
-constexpr CubeSide kCubeSides[] = {
-    {{1, 0, 0}, {0, 0, -1}, {0, 1, 0}}, {{-1, 0, 0}, {0, 0, 1}, {0, 1, 0}},
-    {{0, 1, 0}, {1, 0, 0}, {0, 0, -1}}, {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}},
-    {{0, 0, 1}, {1, 0, 0}, {0, 1, 0}},  {{0, 0, -1}, {-1, 0, 0}, {0, 1, 0}}};
-
-/// The cube from -1 to 1, with a grid of cells and the whole image on each side.
-Mesh cube_mesh(int cells) {
-  Mesh mesh;
-  mesh.uv_sets.resize(1);
-  const auto across = [&](int step) { return float(2 * step - cells) / float(cells); };
-  for (const CubeSide& side : kCubeSides) {
-    for (int row = 0; row <= cells; ++row) {
-      for (int column = 0; column <= cells; ++column) {
-        const auto here = uint32_t(mesh.positions.size());
-        // Adding zero turns -0 into 0, so that the sides' shared vertices have the same bits.
-        mesh.positions.push_back(side.normal + side.right * across(column) + side.up * across(row) +
-                                 Vec3{});
-        mesh.normals.push_back(side.normal);
-        mesh.uv_sets[0].push_back({float(column) / float(cells), 1 - float(row) / float(cells)});
-        if (row == cells || column == cells) continue;
-        const uint32_t above = here + cells + 1;
-        mesh.triangles.push_back({here, here + 1, above + 1});
-        mesh.triangles.push_back({here, above + 1, above});
-      }
-    }
-  }
-  return mesh;
+void require_size(Checker& check, float size, const char* what) {
+  if (!(size > 0 && size <= kLargest))
+    check.fail(std::string(what) + " must be finite and positive, and at most 1e9 m");
 }
 
-Mesh box_mesh(const Box& box) {
-  Mesh mesh = cube_mesh(1);
-  for (Vec3& position : mesh.positions) position = multiply(position, box.size * 0.5f);
-  return mesh;
+void require_length(Checker& check, float length) {
+  if (!(length >= 0 && length <= kLargest))
+    check.fail("a capsule's length must be finite, and from 0 to 1e9 m");
 }
 
-Mesh sphere_mesh(const Sphere& sphere) {
-  Mesh mesh = cube_mesh(kSphereCells);
-  for (size_t i = 0; i < mesh.positions.size(); ++i) {
-    mesh.normals[i] = normalized(mesh.positions[i]);
-    mesh.positions[i] = mesh.normals[i] * sphere.radius;
-  }
-  return mesh;
+void examine(const Plane&, Checker&) {}
+
+void examine(const Sphere& sphere, Checker& check) {
+  require_size(check, sphere.radius, "a sphere's radius");
 }
 
-/// Flat faces, with UVs of one scale: the image is as wide as the hull's diagonal.
-Mesh polyhedron_mesh(const Polyhedron& hull) {
-  Bounds bounds;
-  for (const Vec3 vertex : hull.vertices) bounds.add(vertex);
-  const double diagonal = length(Vec3d(bounds.high) - Vec3d(bounds.low));
-  Mesh mesh;
-  mesh.uv_sets.resize(1);
-  for (const Polyhedron::Face& face : hull.faces) {
-    const auto corners = face.corners.of(hull.corners);
-    const Vec3d origin(hull.vertices[corners[0]]);
-    const Vec3d right = normalized(Vec3d(hull.vertices[corners[1]]) - origin);
-    const Vec3d down = cross(right, Vec3d(face.normal));
-    const auto first = uint32_t(mesh.positions.size());
-    for (uint32_t i = 0; i < corners.size(); ++i) {
-      const Vec3d offset = (Vec3d(hull.vertices[corners[i]]) - origin) / diagonal;
-      mesh.positions.push_back(hull.vertices[corners[i]]);
-      mesh.normals.push_back(face.normal);
-      mesh.uv_sets[0].push_back({float(dot(offset, right)), float(1 + dot(offset, down))});
-      if (i >= 2) mesh.triangles.push_back({first, first + i - 1, first + i});
-    }
-  }
-  return mesh;
+void examine(const Box& box, Checker& check) {
+  for (int axis = 0; axis < 3; ++axis) require_size(check, box.size[axis], "a box's size");
 }
 
-Result<Polyhedron> hull_of(const Convex& convex, uint32_t max_vertices) {
+void examine(const Convex& convex, Checker& check) {
   if (convex.points.size() < 4)
-    return Error{"a convex shape needs at least 4 points, not " +
-                 std::to_string(convex.points.size())};
-  checks::Checker check;
-  check.require_each(convex.points, "point", "of a convex shape is not finite",
-                     [](Vec3 point) { return is_finite(point); });
-  if (!check.ok()) return check.result().error();
-  auto hull = convex_hull(convex.points, max_vertices);
-  if (!hull) return Error{"a convex shape is flat: its points lie in one plane"};
-  return std::move(*hull);
+    check.fail("a convex shape needs at least 4 points, not " +
+               std::to_string(convex.points.size()));
+  check.require_each(convex.points, "a convex shape's point", kOutOfRange, in_range);
+  if (check.ok() && !convex_hull(convex.points, 4))
+    check.fail("a convex shape is flat: its points lie in one plane");
+}
+
+void examine(const Capsule& capsule, Checker& check) {
+  require_size(check, capsule.radius, "a capsule's radius");
+  require_length(check, capsule.length);
+}
+
+void examine(const TaperedCapsule& capsule, Checker& check) {
+  require_size(check, capsule.bottom_radius, "a tapered capsule's bottom radius");
+  require_size(check, capsule.top_radius, "a tapered capsule's top radius");
+  require_length(check, capsule.length);
+}
+
+void examine(const TriangleMesh& shape, Checker& check) {
+  const Mesh& mesh = shape.mesh();
+  if (const auto valid = validate(mesh); !valid)
+    return check.fail("a triangle mesh is not valid: " + valid.error().message);
+  check.require_each(mesh.positions, "a triangle mesh's vertex", kOutOfRange, in_range);
+  const auto has_area = [&](const Triangle& t) {
+    const Vec3d a(mesh.positions[t[0]]), b(mesh.positions[t[1]]), c(mesh.positions[t[2]]);
+    return cross(b - a, c - a) != Vec3d{};
+  };
+  if (std::none_of(mesh.triangles.begin(), mesh.triangles.end(), has_area))
+    check.fail("a triangle mesh needs at least one triangle that has area");
+}
+
+void examine(const HeightField& field, Checker& check) {
+  const size_t count = field.heights.size();
+  if (field.columns >= 2 && count % field.columns != 0)
+    check.fail("a height field's " + std::to_string(count) + " heights do not fill rows of " +
+               std::to_string(field.columns));
+  if (field.columns < 2 || count / field.columns < 2)
+    check.fail("a height field needs at least 2 rows and 2 columns");
+  require_size(check, field.size.x, "a height field's size");
+  require_size(check, field.size.y, "a height field's size");
+  check.require_each(field.heights, "a height field's height", kOutOfRange,
+                     [](float height) { return std::abs(height) <= kLargest; });
+}
+
+template <class... Kinds>
+bool is_one_of(const Shape& shape) {
+  return (std::holds_alternative<Kinds>(shape) || ...);
+}
+
+Result<void> validate_part(const CompoundPart& part) {
+  if (!is_one_of<Sphere, Box, Convex, Capsule, TaperedCapsule>(part.shape))
+    return Error{"it must be a sphere, a box, a convex shape or a capsule"};
+  if (!in_range(part.position)) return Error{"its position " + std::string(kOutOfRange)};
+  if (!is_rotation(part.rotation)) return Error{"its rotation must be finite and not zero"};
+  return validate(part.shape);
+}
+
+void examine(const Compound& compound, Checker& check) {
+  if (compound.parts.empty()) check.fail("a compound needs at least one part");
+  for (size_t i = 0; i < compound.parts.size(); ++i)
+    if (const auto valid = validate_part(compound.parts[i]); !valid)
+      return check.fail("part " + std::to_string(i) + " of a compound: " + valid.error().message);
 }
 
 }  // namespace
 
 Result<void> validate(const Shape& shape) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    if (!is_positive(sphere->radius)) return Error{"a sphere's radius must be finite and positive"};
-  } else if (const auto* box = std::get_if<Box>(&shape)) {
-    if (!is_positive(box->size.x) || !is_positive(box->size.y) || !is_positive(box->size.z))
-      return Error{"a box's size must be finite and positive"};
-  } else if (const auto* convex = std::get_if<Convex>(&shape)) {
-    if (const auto hull = hull_of(*convex, 4); !hull) return hull.error();
-  }
-  return {};
-}
-
-Result<Mesh> to_mesh(const Shape& shape) {
-  if (const auto* convex = std::get_if<Convex>(&shape)) {
-    const auto hull = hull_of(*convex, std::numeric_limits<uint32_t>::max());
-    if (!hull) return hull.error();
-    return polyhedron_mesh(*hull);
-  }
-  if (const auto valid = validate(shape); !valid) return valid.error();
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) return sphere_mesh(*sphere);
-  if (const auto* box = std::get_if<Box>(&shape)) return box_mesh(*box);
-  return Error{"a plane has no mesh: it is endless"};
+  Checker check;
+  std::visit([&](const auto& kind) { examine(kind, check); }, shape);
+  return check.result();
 }
 
 }  // namespace rubble

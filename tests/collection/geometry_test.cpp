@@ -205,6 +205,13 @@ TEST_CASE("a shape's mesh is closed, and has its volume, outward normals and unm
   const std::tuple<Shape, double, double> shapes[] = {
       {Box{{1, 2, 3}}, 6, 1e-6},
       {Sphere{2}, 32 * std::numbers::pi / 3, 0.01},
+      {Capsule{1, 3}, (4.0 / 3 + 3) * std::numbers::pi, 0.005},
+      {Capsule{2, 0}, 32 * std::numbers::pi / 3, 0.005},
+      {Capsule{2, 1e-12f}, 32 * std::numbers::pi / 3, 0.005},
+      // Two caps and the frustum between them.
+      {TaperedCapsule{2, 1, 2}, (9 + 0.625 / 3 + 2.625) * std::numbers::pi, 0.005},
+      {TaperedCapsule{0.5f, 2, 1}, 32 * std::numbers::pi / 3, 0.005},
+      {Compound{{{Box{{1, 2, 3}}, {5, 0, 0}, {1, 2, 3, 4}}, {Box{}}}}, 7, 1e-6},
       {Convex{placed(cylinder(6, 3))}, 3 * std::sqrt(3) / 8, 1e-6}};
   for (const auto& [shape, volume, error] : shapes) {
     const Mesh mesh = must(to_mesh(shape));
@@ -222,12 +229,39 @@ TEST_CASE("a shape's mesh is closed, and has its volume, outward normals and unm
   CHECK(bounds_of(Mesh{}).empty());
 }
 
+TEST_CASE("a height field's mesh is centred, faces up, and is cut along the rising diagonal") {
+  const Mesh mesh = must(to_mesh(HeightField{3, {0, 1, 2, 3, 4, 5}, {4, 6}}));
+  CHECK(mesh.positions ==
+        std::vector<Vec3>{{-2, 0, -3}, {0, 1, -3}, {2, 2, -3}, {-2, 3, 3}, {0, 4, 3}, {2, 5, 3}});
+  CHECK(mesh.triangles == std::vector<Triangle>{{0, 4, 1}, {0, 3, 4}, {1, 5, 2}, {1, 4, 5}});
+  for (const Vec3 normal : mesh.normals) CHECK(length(normal - normalized(Vec3{-1, 2, -1})) < 1e-6);
+}
+
 TEST_CASE("a bad shape is refused with its cause") {
   const std::pair<Shape, const char*> shapes[] = {
       {Sphere{0}, "radius"},
       {Sphere{kNan}, "radius"},
       {Box{{1, -1, 1}}, "size"},
       {Box{{1, 1, HUGE_VALF}}, "size"},
+      {Sphere{2e9f}, "at most 1e9"},
+      {Capsule{0, 1}, "radius"},
+      {Capsule{1, -1}, "length"},
+      {TaperedCapsule{1, kNan, 1}, "top radius"},
+      {TaperedCapsule{1, 1, kNan}, "length"},
+      {TriangleMesh({}), "has area"},
+      {TriangleMesh({{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, {{0, 1, 2}}}), "has area"},
+      {TriangleMesh({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 3}}}), "triangle 0"},
+      {TriangleMesh({{{0, 0, 0}, {1e10f, 0, 0}, {0, 1, 0}}, {{0, 1, 2}}}), "vertex 1"},
+      {HeightField{}, "at least 2 rows"},
+      {HeightField{2, {0, 0}}, "at least 2 rows"},
+      {HeightField{2, {0, 0, 0, 0, 0}}, "do not fill rows of 2"},
+      {HeightField{2, {0, 0, kNan, 0}}, "height 2"},
+      {HeightField{2, {0, 0, 0, 0}, {1, 0}}, "size"},
+      {Compound{}, "at least one part"},
+      {Compound{{{Box{}}, {Plane{}}}}, "part 1 of a compound: it must be"},
+      {Compound{{{Sphere{-1}}}}, "part 0 of a compound: a sphere's radius"},
+      {Compound{{{Box{}, {kNan, 0, 0}}}}, "position"},
+      {Compound{{{Box{}, {}, {0, 0, 0, 0}}}}, "rotation"},
       {Convex{}, "at least 4 points"},
       {Convex{{{0, 0, 0}, {1, 0, 0}, {0, kNan, 0}, {0, 0, 1}}}, "point 2"},
       {Convex{placed(lattice(2), {1, 0, 1})}, "flat"}};
