@@ -1,8 +1,5 @@
-// Contacts and the tree, against brute force.
-#include <map>
-
+// Contacts, against brute force.
 #include "brute_force.hpp"
-#include "collision/aabb_tree.hpp"
 #include "collision/collide.hpp"
 #include "stage.hpp"
 
@@ -115,40 +112,6 @@ TEST_CASE("a sphere or a plane meets a hull at their true distance, either way r
     CHECK(placed.height_of(Vec3d(one.points[0].position)) == Approx(0).margin(1e-3));
   }
   CHECK(touching > 100);
-}
-
-TEST_CASE("a changing tree finds the boxes that a search of all of them does") {
-  for (const Simd simd : every_simd()) {
-    Random random(3);
-    const auto random_box = [&] {
-      const Vec3 center = random.in_cube() * 10;
-      return Bounds{center, center}.grown(random.below(50) == 0 ? 5 : float(random.unit()));
-    };
-    AabbTree tree(simd);
-    std::map<uint32_t, Bounds> boxes;
-    size_t total = 0;
-    for (int round = 0; round < 200; ++round) {
-      for (uint32_t edits = random.below(60); edits > 0; --edits) {
-        const uint32_t id = random.below(2000);
-        if (random.below(4) > 0) {
-          tree.set(id, boxes[id] = random_box());
-        } else {
-          tree.remove(id);
-          boxes.erase(id);
-        }
-      }
-      tree.tidy();
-      const Bounds query = random_box().grown(1);
-      std::vector<uint32_t> found, expected;
-      tree.query(query, found);
-      std::ranges::sort(found);
-      for (const auto& [id, box] : boxes)
-        if (box.overlaps(query)) expected.push_back(id);
-      REQUIRE(found == expected);
-      total += found.size();
-    }
-    CHECK(total > 1000);
-  }
 }
 
 }  // namespace

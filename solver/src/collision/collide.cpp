@@ -1,6 +1,7 @@
 #include "collision/collide.hpp"
 
 #include "collision/hull_contact.hpp"
+#include "collision/rod_contact.hpp"
 
 namespace rubble::collision {
 namespace {
@@ -20,6 +21,11 @@ Manifold collide_spheres(float radius_a, Vec3 center, float radius, const Reach&
   const float distance = length(center);
   return sphere_contact(center, radius, distance > 0 ? center / distance : kUp, distance - radius_a,
                         reach);
+}
+
+Manifold collide_rod_sphere(const Rod& rod, Vec3 center, float radius, const Reach& reach) {
+  const NearestBall ball = nearest_ball(rod, center);
+  return sphere_contact(center, radius, ball.normal, ball.distance, reach);
 }
 
 bool is_over_face(const Hull& hull, uint32_t face, Vec3 point) {
@@ -56,11 +62,13 @@ Manifold collide_hull_sphere(const Hull& hull, Vec3 center, float radius, const 
   const Extreme face = kernels.highest_face(hull, center);
   const Manifold on_face =
       sphere_contact(center, radius, hull.normals()[face.index], face.value, reach);
-  if (on_face.count == 0 || face.value <= 1e-3f * radius || is_over_face(hull, face.index, center))
+  if (on_face.count == 0 || face.value <= 0 || is_over_face(hull, face.index, center))
     return on_face;
   const Vec3 offset = offset_from_edges(hull, center);
-  const float distance = length(offset);
-  return sphere_contact(center, radius, offset / distance, distance, reach);
+  const Vec3 normal = normalized(offset);
+  // Very near an edge, rounding decides the offset's direction, so measure along it.
+  const float distance = dot(normal, center) - kernels.support(hull, normal).value;
+  return distance > face.value ? sphere_contact(center, radius, normal, distance, reach) : on_face;
 }
 
 Manifold collide_plane_hull(const Hull& hull, const Frame& frame, const Reach& reach,
@@ -107,12 +115,18 @@ Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, cons
   switch (a.kind) {
     case Kind::Plane:
       if (b.kind == Kind::Hull) return collide_plane_hull(b.hull, b_in_a, reach, kernels);
+      if (b.kind == Kind::Rod) return collide_plane_rod(b.rod.placed(b_in_a), reach);
       if (b.kind == Kind::Sphere) return sphere_contact(center, b.radius, kUp, center.y, reach);
       return Manifold::apart(kUp, Bounds::kFar);
     case Kind::Hull:
       if (b.kind == Kind::Hull)
         return collide_hulls(a.hull, b.hull, b_in_a, reach, last_normal, kernels);
+      if (b.kind == Kind::Rod)
+        return collide_hull_rod(a.hull, b.rod.placed(b_in_a), reach, last_normal, kernels);
       return collide_hull_sphere(a.hull, center, b.radius, reach, kernels);
+    case Kind::Rod:
+      if (b.kind == Kind::Rod) return collide_rods(a.rod, b.rod.placed(b_in_a), reach);
+      return collide_rod_sphere(a.rod, center, b.radius, reach);
     default: return collide_spheres(a.radius, center, b.radius, reach);
   }
 }

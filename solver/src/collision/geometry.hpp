@@ -8,15 +8,10 @@
 #include "collection/mass.hpp"
 #include "collision/hull.hpp"
 #include "collision/hull_kernels.hpp"
+#include "collision/rod.hpp"
 #include "collision/surface.hpp"
 
 namespace rubble::collision {
-
-/// The convex hull of two balls, neither of which is inside the other: a capsule of either kind.
-struct Rod {
-  std::array<Vec3, 2> ends;
-  std::array<float, 2> radii;
-};
 
 /// A shape about its own centre.
 struct Geometry {
@@ -32,6 +27,7 @@ struct Geometry {
   static Geometry plane() { return {.radius = Bounds::kFar}; }
   static Geometry sphere(float radius) { return {.kind = Kind::Sphere, .radius = radius}; }
   static Geometry of(const Polyhedron& polyhedron, Vec3 center);
+  static Geometry of(const Rod& rod, Vec3 center);  ///< `center` is on its axis.
   static Geometry of(std::shared_ptr<const Surface> surface);
   /// The hull of some points; none if they are flat.
   static std::optional<Geometry> around(std::span<const Vec3> points);
@@ -48,8 +44,10 @@ struct Solid {
   MassProperties mass;
 };
 
-/// For a valid shape that is convex.
-Solid solid_of(const Shape& shape);
+/// For a valid shape that is convex: a sphere, a box, a plane, a convex shape or a capsule of
+/// either kind. `rotation`, about the shape's origin, is built into the geometry; a plane takes
+/// none.
+Solid solid_of(const Shape& shape, Quat rotation = {});
 
 /// Of anything but a plane, turned about its origin.
 Bounds bounds_of(const Geometry& geometry, const Mat3& rotation, const HullKernels& kernels);
