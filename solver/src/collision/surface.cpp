@@ -17,7 +17,10 @@ std::vector<Bounds> boxes_of(const Mesh& mesh) {
 class MeshSurface final : public Surface {
  public:
   MeshSurface(const TriangleMesh& shape, Simd simd)
-      : shape_(shape), bounds_(bounds_of(shape.mesh())), tree_(simd, boxes_of(shape.mesh())) {}
+      : shape_(shape), bounds_(bounds_of(shape.mesh())), tree_(simd, boxes_of(shape.mesh())) {
+    for (uint32_t triangle = 0; triangle < shape.mesh().triangles.size(); ++triangle)
+      degenerate_.push_back(Facet::of(corners(triangle)).is_degenerate());
+  }
 
   Bounds bounds() const override { return bounds_; }
   void query(const Bounds& box, std::vector<uint32_t>& found) const override { find(box, found); }
@@ -33,22 +36,22 @@ class MeshSurface final : public Surface {
   void find(const Box& box, std::vector<uint32_t>& found) const {
     const size_t first = found.size();
     tree_.query(box, found);
+    found.erase(std::remove_if(found.begin() + first, found.end(),
+                               [&](uint32_t triangle) { return degenerate_[triangle]; }),
+                found.end());
     std::sort(found.begin() + first, found.end());
   }
 
   TriangleMesh shape_;
   Bounds bounds_;
   AabbTree tree_;
+  std::vector<bool> degenerate_;
 };
 
 }  // namespace
 
 std::shared_ptr<const Surface> Surface::of(const TriangleMesh& mesh, Simd simd) {
   return std::make_shared<MeshSurface>(mesh, simd);
-}
-
-std::shared_ptr<const Surface> Surface::of(const HeightField& field, Simd simd) {
-  return of(TriangleMesh(*to_mesh(field)), simd);
 }
 
 }  // namespace rubble::collision
