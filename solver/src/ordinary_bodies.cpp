@@ -3,14 +3,16 @@
 namespace rubble {
 
 Result<BodyId> OrdinaryBodies::add(const BodyOptions& options) {
-  auto made = collision::Model::of(options.shape, options.motion == Motion::Dynamic,
-                                   dynamics_.context.simd);
+  const bool dynamic = options.motion == Motion::Dynamic;
+  if (dynamic && std::holds_alternative<HeightField>(options.shape))
+    return Error{"a height field cannot be dynamic"};
+  if (dynamic && std::holds_alternative<Plane>(options.shape))
+    return Error{"a plane cannot be dynamic"};
+  const bool solid =
+      (dynamic || options.sensor) && std::holds_alternative<TriangleMesh>(options.shape);
+  const auto made = cache_.get(options.shape, solid);
   if (!made) return made.error();
-  const auto model = std::make_shared<const collision::Model>(*std::move(made));
-  const bool plane = std::holds_alternative<Plane>(options.shape);
-  const float radius = model->parts[0].outer_radius();
-  if (!plane && (radius < 1e-5f || radius > 1e6f))
-    return Error{"a body must be from 0.02 mm to 2,000 km across"};
+  const std::shared_ptr<const collision::Model>& model = *made;
 
   dynamics::Bodies& bodies = dynamics_.bodies;
   const uint32_t body = bodies.add();

@@ -4,14 +4,15 @@
 #include <memory>
 #include <vector>
 
-#include "collision/model.hpp"
+#include "collision/model_cache.hpp"
 #include "dynamics/dynamics.hpp"
 
 namespace rubble {
 
 class OrdinaryBodies {
  public:
-  explicit OrdinaryBodies(dynamics::Dynamics& dynamics) : dynamics_(dynamics) {}
+  explicit OrdinaryBodies(dynamics::Dynamics& dynamics)
+      : dynamics_(dynamics), cache_(dynamics.context.simd) {}
 
   /// The shape, material and motion must be valid.
   Result<BodyId> add(const BodyOptions& options);
@@ -25,6 +26,7 @@ class OrdinaryBodies {
 
  private:
   dynamics::Dynamics& dynamics_;
+  collision::ModelCache cache_;
   std::vector<std::shared_ptr<const collision::Model>> models_;  // For each body.
 };
 

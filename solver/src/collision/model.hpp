@@ -14,8 +14,9 @@ struct Model {
   MassProperties mass;
   std::optional<AabbTree> hierarchy;  ///< Of the parts, if there are several.
 
-  /// For a valid shape. Fails if it is `dynamic` and cannot be.
-  static Result<Model> of(const Shape& shape, bool dynamic, Simd simd);
+  /// For a valid shape. A triangle mesh becomes hulls if it is to be `solid`, and else a surface.
+  /// Fails if it cannot be solid, or if the shape is too small or too large.
+  static Result<Model> of(const Shape& shape, bool solid, Simd simd);
 };
 
 }  // namespace rubble::collision

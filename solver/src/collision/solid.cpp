@@ -107,7 +107,11 @@ struct SolidOf {
   Solid operator()(const Convex& convex) const {
     const Polyhedron hull = convex_hull(convex.points, kMaxHullVertices).value();
     const MassProperties mass = mass_properties(hull);
-    return {turned(hull, Vec3(mass.center)), turned(mass)};
+    Solid solid{turned(hull, Vec3(mass.center)), turned(mass)};
+    // Corners that are dropped for speed still weigh.
+    if (convex.points.size() > kMaxHullVertices)
+      solid.mass = turned(mass_properties(convex_hull(convex.points, ~0u).value_or(hull)));
+    return solid;
   }
 
   Solid operator()(const Capsule& capsule) const {
