@@ -67,7 +67,7 @@ void BroadPhase::invalidate(uint32_t body) {
 }
 
 void BroadPhase::remove(uint32_t body) {
-  tree_.remove(body);
+  index_.remove(body);
   std::erase(planes_, body);
 }
 
@@ -136,23 +136,23 @@ void BroadPhase::update(const Bodies& bodies, Colliders& colliders, const StepCo
 
   for (const uint32_t body : refitted_) {
     if (!is_plane(body, bodies))
-      tree_.set(body, leashes_[body].bounds);
+      index_.set(body, leashes_[body].bounds);
     else if (std::find(planes_.begin(), planes_.end(), body) == planes_.end())
       planes_.push_back(body);
   }
-  tree_.tidy();
+  index_.tidy();
 }
 
 void BroadPhase::query(const Bounds& box, std::vector<uint32_t>& found) const {
   const size_t first = found.size();
-  tree_.query(box, found);
+  index_.query(box, found);
   found.insert(found.end(), planes_.begin(), planes_.end());
   std::sort(found.begin() + first, found.end());
 }
 
 void BroadPhase::query(const collision::SweptBox& box, std::vector<uint32_t>& found) const {
   const size_t first = found.size();
-  tree_.query(box, found);
+  index_.query(box, found);
   found.insert(found.end(), planes_.begin(), planes_.end());
   std::sort(found.begin() + first, found.end());
 }
@@ -189,33 +189,49 @@ void BroadPhase::colliders_near(uint32_t body, const Bounds& box, const Bodies& 
   found.resize(kept);
 }
 
+template <class Consider>
+void BroadPhase::match_colliders(uint32_t few, uint32_t many, const Bodies& bodies,
+                                 const Colliders& colliders, Scratch& scratch,
+                                 const Consider& consider) const {
+  scratch.few.clear();
+  colliders_near(few, leashes_[many].bounds, bodies, colliders, scratch.few);
+  // A long list is searched for each collider, and a short one once for them all.
+  const size_t group =
+      bodies.compound[many].colliders.size() > kFewColliders ? 1 : scratch.few.size();
+  for (size_t first = 0; first < scratch.few.size(); first += group) {
+    const auto some = std::span(scratch.few).subspan(first, group);
+    Bounds reach;
+    for (const uint32_t a : some) reach.add(colliders.bounds[a]);
+    scratch.many.clear();
+    colliders_near(many, reach, bodies, colliders, scratch.many);
+    for (const uint32_t a : some)
+      for (const uint32_t b : scratch.many)
+        if (colliders.bounds[a].overlaps(colliders.bounds[b])) consider(a, b);
+  }
+}
+
 void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
                                  const Pairs& pairs, Scratch& scratch,
                                  std::vector<Candidate>& found) const {
+  if (bodies.traits[body].sensor) return;
   const auto consider = [&](uint32_t a, uint32_t b) {
     if (!pairs.contains(a, b) && may_meet(a, b, colliders)) found.push_back({a, b});
   };
   const size_t first = found.size();
   scratch.bodies.assign(planes_.begin(), planes_.end());
-  tree_.query(leashes_[body].bounds, scratch.bodies);
+  index_.query(leashes_[body].bounds, scratch.bodies);
   for (const uint32_t other : scratch.bodies) {
     if (stale_[other] && other <= body) continue;  // It has had its own turn.
     if (!can_collide(body, other, bodies)) continue;
     const auto &mine = bodies.compound[body].colliders, &theirs = bodies.compound[other].colliders;
-    if (mine.size() == 1 && theirs.size() == 1) {
+    if (mine.size() == 1 && theirs.size() == 1)
       consider(mine[0], theirs[0]);
-      continue;
-    }
-    const bool mine_are_fewer = mine.size() < theirs.size();
-    const uint32_t large = mine_are_fewer ? other : body;
-    for (const uint32_t a : mine_are_fewer ? mine : theirs) {
-      if (!colliders.bounds[a].overlaps(leashes_[large].bounds)) continue;
-      scratch.colliders.clear();
-      colliders_near(large, colliders.bounds[a], bodies, colliders, scratch.colliders);
-      for (const uint32_t b : scratch.colliders) consider(a, b);
-    }
+    else if (mine.size() < theirs.size())
+      match_colliders(body, other, bodies, colliders, scratch, consider);
+    else
+      match_colliders(other, body, bodies, colliders, scratch, consider);
   }
-  // The order of pairs affects results, so it must not depend on the tree.
+  // The order of pairs affects results, so it must not depend on the index.
   std::sort(found.begin() + first, found.end());
 }
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "collision/aabb_tree.hpp"
+#include "collision/spatial/box_index.hpp"
 #include "dynamics/bodies.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/step_context.hpp"
@@ -27,10 +27,10 @@ inline bool can_collide(uint32_t a, uint32_t b, const Bodies& bodies) {
 bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders);
 
 /// Each body is on a leash: while it keeps within it, its colliders keep within their bounds and
-/// it costs nothing here. A cluster is one entry in the tree, over its collection's own hierarchy.
+/// it costs nothing here. A cluster or a compound is one entry in the index, over its hierarchy.
 class BroadPhase {
  public:
-  BroadPhase(SpatialIndex, Simd simd) : tree_(simd) {}
+  BroadPhase(SpatialIndex kind, Simd simd) : index_(kind, simd) {}
 
   /// Has the next update look at the body, whether or not it has moved.
   void invalidate(uint32_t body);
@@ -47,7 +47,8 @@ class BroadPhase {
   /// Likewise for a box on the move.
   void query(const collision::SweptBox& box, std::vector<uint32_t>& found) const;
   /// Appends the bodies that have been added or changed since the last update, or have left their
-  /// leash: those that a query may wrongly miss.
+  /// leash: those that query() may wrongly miss, or whose colliders colliders_near() may. Some may
+  /// be among query()'s too.
   void find_unindexed(const Bodies& bodies, std::vector<uint32_t>& found) const;
   /// Appends those of a body's colliders that may reach into `box`.
   void colliders_near(uint32_t body, const Bounds& box, const Bodies& bodies,
@@ -69,16 +70,21 @@ class BroadPhase {
     friend auto operator<=>(const Candidate&, const Candidate&) = default;
   };
   struct alignas(64) Scratch {
-    std::vector<uint32_t> bodies, colliders;
+    std::vector<uint32_t> bodies, few, many;
   };
 
   bool holds(uint32_t body, const Bodies& bodies, float dt) const;
   void refit(uint32_t body, const Bodies& bodies, Colliders& colliders, const StepContext& context);
+  /// Calls `consider` for the colliders of two bodies that are near each other.
+  template <class Consider>
+  void match_colliders(uint32_t few, uint32_t many, const Bodies& bodies,
+                       const Colliders& colliders, Scratch& scratch,
+                       const Consider& consider) const;
   void find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
                        const Pairs& pairs, Scratch& scratch, std::vector<Candidate>& found) const;
 
-  collision::AabbTree tree_;
-  std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the tree.
+  collision::spatial::BoxIndex index_;
+  std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the index.
   std::vector<Leash> leashes_;
   std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
   std::vector<uint32_t> invalid_, refitted_;
