@@ -21,7 +21,18 @@ uint32_t node_of(uint32_t body, const Bodies& bodies) { return bodies.awake_slot
 
 }  // namespace
 
-void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> contacts) {
+Range ContactGraph::slots_of(uint32_t body, const Bodies& bodies) const {
+  const Node& node = nodes_[node_of(body, bodies)];
+  return {node.first_slot, node.shares};
+}
+
+bool ContactGraph::has_contacts(uint32_t body, const Bodies& bodies) const {
+  const Node& node = nodes_[node_of(body, bodies)];
+  return node.contacts > 0 || node.shares > 1;
+}
+
+void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> contacts,
+                                const Ties& ties) {
   nodes_.assign(bodies.awake.size() + 1, {});
   for (const Contact& contact : contacts) {
     for (const uint32_t body : {contact.body_a, contact.body_b}) {
@@ -30,6 +41,9 @@ void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> c
       if (contact.landing && !contact.ghost && bodies.is_dynamic(body)) node.landing = true;
     }
   }
+  for (const Ties::Tie& tie : ties.all)
+    for (const uint32_t body : {tie.a, tie.b})
+      if (body != kNone && bodies.is_dynamic(body)) nodes_[node_of(body, bodies)].jointed = true;
 
   slots.assign(1, {kNone, 1});
   shared.clear();
@@ -39,7 +53,7 @@ void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> c
     for (const uint32_t body : bodies.awake) {
       if (bodies.is_dynamic(body) != dynamic) continue;
       Node& node = nodes_[node_of(body, bodies)];
-      if (node.contacts == 0) {
+      if (node.contacts == 0 && !node.jointed) {
         flying.push_back(body);
         continue;
       }
@@ -48,13 +62,15 @@ void ContactGraph::assign_slots(const Bodies& bodies, std::span<const Contact> c
         node.shares = (node.contacts + kMaxContactsPerSlot - 1) / kMaxContactsPerSlot;
         shared.push_back({node.first_slot, node.shares});
       }
-      for (uint32_t share = 0; share < node.shares; ++share) slots.push_back({body, node.shares});
+      for (uint32_t share = 0; share < node.shares; ++share)
+        slots.push_back({body, node.shares, node.jointed});
     }
   }
 }
 
-void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts) {
-  assign_slots(bodies, contacts);
+void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts,
+                         const Ties& ties) {
+  assign_slots(bodies, contacts, ties);
   const auto next_slot = [&](uint32_t body) {
     Node& node = nodes_[node_of(body, bodies)];
     return node.shares == 1 ? node.first_slot : node.first_slot + --node.contacts % node.shares;

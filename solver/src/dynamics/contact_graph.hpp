@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dynamics/pairs.hpp"
+#include "dynamics/ties.hpp"
 #include "simd.hpp"
 
 namespace rubble::dynamics {
@@ -23,16 +24,21 @@ struct Batch {
 /// (mass splitting: Tonge, Benevolenski and Voroshilov, 2012). So nothing is solved serially.
 class ContactGraph {
  public:
-  void build(const Bodies& bodies, std::span<const Contact> contacts);
+  void build(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties);
+
+  /// For a body that is awake and not flying.
+  Range slots_of(uint32_t body, const Bodies& bodies) const;
+  bool has_contacts(uint32_t body, const Bodies& bodies) const;
 
   struct SolverSlot {
     uint32_t body;    ///< kNone in slot 0, which stands for everything that does not move.
     uint32_t shares;  ///< How many consecutive slots the body has.
+    bool jointed = false;
   };
   std::vector<SolverSlot> slots;
   uint32_t first_dynamic = 0;    ///< Slots before it are never written.
   std::vector<Range> shared;     ///< The slots of each body that has several.
-  std::vector<uint32_t> flying;  ///< Awake bodies with no contacts, which need no slot.
+  std::vector<uint32_t> flying;  ///< Awake bodies with no contacts or joints, which need no slot.
 
   std::vector<Batch> batches;
   std::vector<Range> colors;    ///< Of batches, in the order in which to solve them.
@@ -42,13 +48,13 @@ class ContactGraph {
   struct Node {
     uint32_t first_slot = 0, shares = 1;
     uint32_t contacts = 0;
-    bool landing = false;
+    bool landing = false, jointed = false;
   };
   struct Edge {
     uint32_t pair, a, b;
     uint16_t bucket, point_count;
   };
-  void assign_slots(const Bodies& bodies, std::span<const Contact> contacts);
+  void assign_slots(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties);
 
   std::vector<Node> nodes_;     // For each awake body, after one for all the others.
   std::vector<uint64_t> used_;  // For each slot, a bit for each of its colours.

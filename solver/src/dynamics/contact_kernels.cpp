@@ -151,6 +151,14 @@ HWY_INLINE Symmetric compliance_of(const Constraints& c, int lane) {
   return {load_vectors(c.compliance, lane), load_vectors(c.compliance + 3, lane)};
 }
 
+/// Scales (u, v) down to a length of at most `most`.
+HWY_INLINE void shorten(Floats& u, Floats& v, Floats most) {
+  const Floats size = hn::Sqrt(u * u + v * v);
+  const Floats scale = hn::IfThenElse(size > most, most / greatest(size, splat(1e-30f)), splat(1));
+  u = u * scale;
+  v = v * scale;
+}
+
 /// `leverage` is the sum of each point's normal impulse times its distance from the centre.
 HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Floats leverage,
                                Constraints& c, int lane) {
@@ -167,10 +175,7 @@ HWY_INLINE void solve_friction(ContactLanes& contact, Floats normal_impulse, Flo
   const Floats old_u = load(c.impulse_u + lane), old_v = load(c.impulse_v + lane);
   Floats u = old_u - (mass.x * slip_u + mass.y * slip_v),
          v = old_v - (mass.y * slip_u + mass.z * slip_v);
-  const Floats size = hn::Sqrt(u * u + v * v), most = friction * normal_impulse;
-  const Floats scale = hn::IfThenElse(size > most, most / greatest(size, splat(1e-30f)), splat(1));
-  u = u * scale;
-  v = v * scale;
+  shorten(u, v, friction * normal_impulse);
 
   store(u, c.impulse_u + lane);
   store(v, c.impulse_v + lane);
@@ -267,6 +272,41 @@ HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constrai
   store_contacts(contact, data, batch, lane);
 }
 
+template <bool kWarmStart>
+HWY_INLINE void roll_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
+  constexpr int kQuad = offsetof(Patch, allowance) / (4 * sizeof(float));
+  static_assert(offsetof(Patch, roll_v) == (4 * kQuad + 3) * sizeof(float));
+  Patch nowhere;
+  Patch* patch[kLanes];
+  for (int i = 0; i < kLanes; ++i)
+    patch[i] = uint32_t(lane + i) < batch.size ? data.patches + batch.pairs[lane + i] : &nowhere;
+  const Quads old = load_quads(patch, kQuad);
+  const Floats arm = old.v.y;
+  ContactLanes contact = load_contacts(data, batch, c, lane);
+  Floats u = old.v.z, v = old.w;
+  if (kWarmStart) {
+    const Floats warm = splat(data.warm_scale) * least(contact.a.warmth, contact.b.warmth);
+    u = u * warm;
+    v = v * warm;
+    contact.apply(splat(Vec3{}), contact.u * u + contact.v * v);
+  } else {
+    // One mass for both directions, so that at its limit the torque is straight against the roll.
+    const Symmetric compliance = compliance_of(c, lane);
+    const Floats mass = inverse_or_zero(greatest(compliance.diagonal.y, compliance.diagonal.z) +
+                                        hn::Abs(compliance.off.z));
+    const Vectors roll = contact.b.angular_velocity - contact.a.angular_velocity;
+    u = u - mass * dot(roll, contact.u);
+    v = v - mass * dot(roll, contact.v);
+    Floats most = splat(0);
+    for (const Constraints::Point& point : std::span(c.points, batch.point_count))
+      most = most + arm * load(point.impulse + lane);
+    shorten(u, v, most);
+    contact.apply(splat(Vec3{}), contact.u * (u - old.v.z) + contact.v * (v - old.w));
+  }
+  store_quads({{old.v.x, arm, u}, v}, patch, kQuad);
+  store_contacts(contact, data, batch, lane);
+}
+
 HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constraints& c, int lane) {
   constexpr int kSweeps = 4;  // So that a flat landing leaves without spin.
   ContactLanes contact = load_contacts(data, batch, c, lane);
@@ -336,6 +376,8 @@ const ContactKernels& kernels() {
                                        for_batches<solve_lanes<false, false>>,
                                        for_batches<solve_lanes<true, true>>,
                                        for_batches<solve_lanes<false, true>>,
+                                       for_batches<roll_lanes<true>>,
+                                       for_batches<roll_lanes<false>>,
                                        for_batches<bounce_lanes>,
                                        for_batches<store_lanes>};
   return kAll;

@@ -71,6 +71,7 @@ struct ContactKernels {
   Kernel relax;       ///< Solves without, to take back the speed that pushing added.
   // The same along the normal only, with a patch's points solved together.
   Kernel push_evenly, relax_evenly;
+  Kernel warm_start_rolling, resist_rolling;  ///< These keep their impulses in the patches.
   Kernel bounce;
   Kernel store;  ///< Keeps the impulses for the next step.
 };

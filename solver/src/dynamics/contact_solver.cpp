@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "dynamics/free_motion.hpp"
 #include "rotation.hpp"
 
 namespace rubble::dynamics {
@@ -15,7 +16,9 @@ constexpr float kMovingStiffness = 0.1875f, kFixedStiffness = 0.25f;
 constexpr float kDampingRatio = 10;
 /// One pass leaves a sudden load lopsided, and friction would turn that into a kick sideways.
 constexpr int kLandingPasses = 6;
-constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4;
+constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4, kLinkagesPerShare = 2;
+/// Among contacts, a slower spin has no gyroscopic torque to speak of; rad/s.
+constexpr float kLeastTumble = 0.9f;
 
 Softness softness(float stiffness, float substep) {
   const float phase = kTurn * stiffness;  // Radians in a substep.
@@ -23,33 +26,17 @@ Softness softness(float stiffness, float substep) {
   return {phase / (damping * substep), phase * damping / (1 + phase * damping)};
 }
 
-void advance(uint32_t body, Vec3 shift, Vec3 turn, Bodies& bodies) {
-  bodies.position[body] += shift;
-  bodies.rotation[body] = normalized(rotation_by(turn) * bodies.rotation[body]);
-}
-
-/// Exact for a steady acceleration.
-void fly(std::span<const uint32_t> flying, float dt, Bodies& bodies) {
-  for (const uint32_t body : flying) {
-    const Vec3 kick = bodies.acceleration[body] * dt,
-               angular_kick = bodies.angular_acceleration[body] * dt;
-    advance(body, (bodies.velocity[body] + kick * 0.5f) * dt,
-            (bodies.angular_velocity[body] + angular_kick * 0.5f) * dt, bodies);
-    bodies.velocity[body] += kick;
-    bodies.angular_velocity[body] += angular_kick;
-  }
-}
-
 }  // namespace
 
 void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> contacts,
-                          const Colliders& colliders, Pairs& pairs, Bodies& bodies,
+                          const Colliders& colliders, Pairs& pairs, Ties& ties, Bodies& bodies,
                           StepContext& context) {
   const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f),
                                              kFewestSubsteps, kMostSubsteps));
   const float substep = context.dt / float(substeps);
   solver_bodies_.resize(graph.slots.size());
   drives_.resize(graph.slots.size());
+  tumbles_.resize(graph.slots.size());
   centers_.resize(graph.slots.size() + 1);
   if (constraints_.size() < graph.batches.size()) constraints_.resize(graph.batches.size());
 
@@ -71,11 +58,12 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
   bracing_.update(bodies, contacts, kTurn * kMovingStiffness / substep);
 
   const ContactKernels& kernels = contact_kernels(context.simd);
+  list_linkages(graph, ties, bodies);
   plan(graph, substeps, data.bouncy);
   phases_.run(context.executor, [&](Job job, Range items) {
     switch (job) {
-      case Job::Fly: return fly(items.of(graph.flying), context.dt, bodies);
-      case Job::Load: return load(graph, bodies, substep, items);
+      case Job::Fly: return fly(graph, bodies, context.dt, items);
+      case Job::Load: return load(graph, bodies, context.dt, substeps, items);
       case Job::Prepare: return kernels.prepare(data, items);
       case Job::Accelerate: return accelerate(items);
       case Job::WarmStart: return kernels.warm_start(data, items);
@@ -88,6 +76,15 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
       case Job::Bounce: return kernels.bounce(data, items);
       case Job::Store: return kernels.store(data, items);
       case Job::Unload: return unload(graph, bodies, items);
+      case Job::Damp: return damp(graph, bodies, substep, items);
+      case Job::WarmStartRolling: return kernels.warm_start_rolling(data, items);
+      case Job::ResistRolling: return kernels.resist_rolling(data, items);
+      case Job::LoadJoints:
+      case Job::BeginJoints:
+      case Job::PushJoints:
+      case Job::MoveJoints:
+      case Job::RelaxJoints:
+      case Job::UnloadJoints: return run_joints(job, graph, bodies, data, items);
     }
   });
 }
@@ -107,26 +104,49 @@ void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
   const auto each_landing = [&](Job job) {
     for (int i = 0; i < kLandingPasses && !graph.landings.empty(); ++i) pass(job, graph.landings);
   };
+  const auto each_linkage = [&](Job job) {
+    phases_.add(job, {0, uint32_t(linkages_.size())}, kLinkagesPerShare);
+  };
   phases_.clear();
+  each_linkage(Job::LoadJoints);  // Before kinematic bodies fly.
   phases_.add(Job::Fly, {0, uint32_t(graph.flying.size())}, kBodiesPerShare);
   each_body(Job::Load);
   each_batch(Job::Prepare);
   for (int substep = 0; substep < substeps; ++substep) {
+    if (damping_) each_body(Job::Damp);
     each_body(Job::Accelerate);
     if (substep == 0) each_color(Job::WarmStart);
+    if (substep == 0 && rolling_) each_color(Job::WarmStartRolling);
+    each_linkage(Job::BeginJoints);
     each_landing(Job::PushEvenly);
     each_color(Job::Push);
+    each_linkage(Job::PushJoints);
     each_body(Job::Move);
+    each_linkage(Job::MoveJoints);
     each_landing(Job::RelaxEvenly);
+    if (rolling_) each_color(Job::ResistRolling);
     each_color(Job::Relax);
+    each_linkage(Job::RelaxJoints);
   }
-  if (bouncy) each_color(Job::Bounce);
+  if (bouncy) {
+    each_color(Job::Bounce);
+    each_linkage(Job::RelaxJoints);
+  }
   each_batch(Job::Store);
   each_body(Job::Unload);
+  each_linkage(Job::UnloadJoints);
 }
 
-void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep,
+void ContactSolver::fly(const ContactGraph& graph, Bodies& bodies, float dt, Range flying) const {
+  for (const uint32_t body : flying.of(graph.flying))
+    dynamics::fly(body,
+                  damping_ && bodies.is_dynamic(body) ? bodies.traits[body].damping : Damping{}, dt,
+                  bodies);
+}
+
+void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float dt, int substeps,
                          Range slots) {
+  const float substep = dt / float(substeps);
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
     const auto [mobility, warmth] = bracing_.of(body);
@@ -142,7 +162,37 @@ void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float 
     drives_[slot] = {bodies.acceleration[body] * (substep * mobility),
                      bodies.angular_acceleration[body] * (substep * mobility), velocity, spin};
     centers_[slot] = bodies.position[body];
+
+    // The gyroscopic torque is the steady one that would give the spin of a free tumble.
+    Tumble& free = tumbles_[slot];
+    free.applies = length_squared(spin) > kLeastTumble * kLeastTumble &&
+                   slot >= graph.first_dynamic && !graph.slots[slot].jointed;
+    if (!free.applies) continue;
+    const Spinning end = tumble({bodies.rotation[body], spin}, bodies.inverse_inertia[body], dt);
+    const Vec3 change = end.spin - spin;
+    drives_[slot].angular_kick += change * (substep / dt);
+    free.rotation = end.rotation;
+    free.turn = spin * dt + change * ((dt + substep) / 2);
   }
+}
+
+void ContactSolver::damp(const ContactGraph& graph, const Bodies& bodies, float substep,
+                         Range slots) {
+  for (uint32_t slot = std::max(slots.first, graph.first_dynamic); slot < slots.end(); ++slot) {
+    const Damping damping = bodies.traits[graph.slots[slot].body].damping;
+    if (damping == Damping{}) continue;
+    const SolverBody& body = solver_bodies_[slot];
+    set_velocities(slot, body.velocity * decay(damping.linear * substep),
+                   body.angular_velocity * decay(damping.angular * substep));
+  }
+}
+
+void ContactSolver::set_velocities(uint32_t slot, Vec3 velocity, Vec3 spin) {
+  SolverBody& body = solver_bodies_[slot];
+  drives_[slot].free += velocity - body.velocity;
+  drives_[slot].angular_free += spin - body.angular_velocity;
+  body.velocity = velocity;
+  body.angular_velocity = spin;
 }
 
 void ContactSolver::accelerate(Range slots) {
@@ -189,7 +239,11 @@ void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slot
     const SolverBody& solved = solver_bodies_[slot];
     bodies.velocity[body] = solved.velocity;
     bodies.angular_velocity[body] = solved.angular_velocity;
-    advance(body, solved.shift, solved.turn, bodies);
+    bodies.position[body] += solved.shift;
+    const Tumble& free = tumbles_[slot];
+    bodies.rotation[body] =
+        normalized(free.applies ? rotation_by(solved.turn - free.turn) * free.rotation
+                                : rotation_by(solved.turn) * bodies.rotation[body]);
   }
 }
 

@@ -1,4 +1,4 @@
-// Moves the awake bodies through one step, in substeps, under their contacts.
+// Moves the awake bodies through one step, in substeps, under their contacts and joints.
 #pragma once
 
 #include <vector>
@@ -13,7 +13,12 @@ namespace rubble::dynamics {
 class ContactSolver {
  public:
   void solve(const ContactGraph& graph, std::span<const Contact> contacts,
-             const Colliders& colliders, Pairs& pairs, Bodies& bodies, StepContext& context);
+             const Colliders& colliders, Pairs& pairs, Ties& ties, Bodies& bodies,
+             StepContext& context);
+
+  // Until these are called, no time is spent on either.
+  void expect_damping() { damping_ = true; }
+  void expect_rolling() { rolling_ = true; }
 
  private:
   enum class Job : uint8_t {
@@ -30,17 +35,45 @@ class ContactSolver {
     Average,
     Bounce,
     Store,
-    Unload
+    Unload,
+    Damp,
+    WarmStartRolling,
+    ResistRolling,
+    LoadJoints,
+    BeginJoints,
+    PushJoints,
+    MoveJoints,
+    RelaxJoints,
+    UnloadJoints
   };
 
-  /// What acts on a solver body besides contacts.
+  /// What acts on a solver body besides contacts. Joints and damping act on `free` too.
   struct Drive {
     Vec3 kick, angular_kick;  // From gravity and fields, in each substep.
     Vec3 free, angular_free;  // Its velocities in this substep, had there been no contacts.
   };
 
+  /// Where a fast-turning body would end the step if left alone, and the turn that the substeps
+  /// would then add up.
+  struct Tumble {
+    Quat rotation;
+    Vec3 turn;
+    bool applies = false;
+  };
+  struct AwakeLinkage {
+    joints::Linkage* linkage;
+    bool touched;  // It has contacts.
+  };
+
+  void list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies);
+  void run_joints(Job job, const ContactGraph& graph, Bodies& bodies, const SolverData& data,
+                  Range linkages);
+  void fly(const ContactGraph& graph, Bodies& bodies, float dt, Range flying) const;
+  void damp(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
   void plan(const ContactGraph& graph, int substeps, bool bouncy);
-  void load(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
+  void load(const ContactGraph& graph, const Bodies& bodies, float dt, int substeps, Range slots);
+  /// For changes that are not the contacts', and so are no part of their warm start.
+  void set_velocities(uint32_t slot, Vec3 velocity, Vec3 spin);
   void accelerate(Range slots);
   void move(float substep, Range slots);
   void average(const ContactGraph& graph, Range shared);
@@ -48,10 +81,13 @@ class ContactSolver {
 
   std::vector<SolverBody> solver_bodies_;
   std::vector<Drive> drives_;
+  std::vector<Tumble> tumbles_;
+  std::vector<AwakeLinkage> linkages_;
   std::vector<Vec3> centers_;
   std::vector<Constraints> constraints_;
   Phases<Job> phases_;
   Bracing bracing_;
+  bool damping_ = false, rolling_ = false;
 };
 
 }  // namespace rubble::dynamics

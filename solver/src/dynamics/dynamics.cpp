@@ -9,6 +9,12 @@ namespace {
 /// Pairs that have drifted apart cost little, so they are looked for only this often.
 constexpr uint32_t kSearchesPerPrune = 4;
 
+void forget_impulses(Patch& patch) {
+  patch.impulse = {};
+  patch.impulse_u = patch.impulse_v = patch.twist = patch.roll_u = patch.roll_v = 0;
+  patch.step_impulse = 0;
+}
+
 }  // namespace
 
 Dynamics::Dynamics(const WorldOptions& options)
@@ -24,6 +30,7 @@ void Dynamics::attach(uint32_t collider, uint32_t body) {
   list.push_back(collider);
   colliders.state[collider].body = body;
   colliders.state[collider].turning_radius = colliders.info[collider].geometry->turning_radius();
+  if (colliders.info[collider].rolling_resistance > 0) solver_.expect_rolling();
 }
 
 void Dynamics::detach(uint32_t collider) {
@@ -70,6 +77,7 @@ void Dynamics::commit(uint32_t body) {
   bodies.set_awake(body, bodies.is_dynamic(body) || moves);
   bodies.acceleration[body] = bodies.is_dynamic(body) ? gravity_ : Vec3{};
   bodies.angular_acceleration[body] = {};
+  if (bodies.traits[body].damping != Damping{}) solver_.expect_damping();
   broad_phase_.invalidate(body);
   islands_.disturb(body, bodies);
 }
@@ -87,6 +95,8 @@ void Dynamics::remove(uint32_t body) {
 
 void Dynamics::uproot(uint32_t body) {
   wake(body);
+  for (const Ties::Tie& tie : ties.all)
+    if (tie.a == body || tie.b == body) rouse(tie.a == body ? tie.b : tie.a);
   detached_.resize(colliders.state.size());
   for (const uint32_t collider : bodies.compound[body].colliders) {
     if (!bodies.traits[body].sensor) wake_around(collider);
@@ -117,6 +127,24 @@ void Dynamics::wake(uint32_t body) {
   for (const ParkedPair& parked : island.pairs) pairs.unpark(parked);
 }
 
+void Dynamics::rouse(uint32_t body) {
+  if (body == kNone || !bodies.exists(body) || !bodies.is_dynamic(body)) return;
+  roused_ |= bodies.is_asleep(body);
+  wake(body);
+  islands_.disturb(body, bodies);
+}
+
+void Dynamics::wake_tied() {
+  for (size_t awake = 0; awake != bodies.awake.size() && islands_.any_asleep();) {
+    awake = bodies.awake.size();
+    for (const Ties::Tie& tie : ties.all) {
+      if (tie.a == kNone || tie.b == kNone) continue;
+      if (bodies.is_awake(tie.a) && bodies.is_asleep(tie.b)) rouse(tie.b);
+      if (bodies.is_awake(tie.b) && bodies.is_asleep(tie.a)) rouse(tie.a);
+    }
+  }
+}
+
 void Dynamics::wake_around(uint32_t collider) {
   if (!islands_.any_asleep() || colliders.bounds[collider].empty()) return;
   nearby_.clear();
@@ -131,8 +159,7 @@ void Dynamics::set_ghost(Contact& contact, bool ghost) {
     const float more = std::max(-pair.gap - patch.allowance, 0.0f);
     patch.allowance += more;
     for (float& separation : patch.separation) separation += more;
-    patch.impulse = {};
-    patch.impulse_u = patch.impulse_v = patch.twist = 0;
+    forget_impulses(patch);
   }
   pair.ghost = contact.ghost = ghost;
 }
@@ -193,12 +220,29 @@ bool Dynamics::wake_touched() {
   return bodies.awake.size() > awake;
 }
 
-void Dynamics::find_contacts() {
+void Dynamics::run_narrow_phase() {
   narrow_phase_.run(colliders, pairs, context, contacts);
+  if (ties.excuses.empty()) return;
+  std::erase_if(contacts, [&](const Contact& contact) {
+    const Pair& pair = pairs.pairs[contact.pair];
+    if (!ties.excuse(pair.a, pair.b, colliders)) return false;
+    forget_impulses(pairs.patches[contact.pair]);
+    return true;
+  });
+}
+
+void Dynamics::find_contacts() {
+  roused_ = false;
+  run_narrow_phase();
   if (!wake_touched()) return;
   update_bounds();
   find_pairs();
-  narrow_phase_.run(colliders, pairs, context, contacts);
+  run_narrow_phase();
+}
+
+void Dynamics::color_contacts() {
+  if (roused_) refresh_contacts();
+  graph_.build(bodies, contacts, ties);
 }
 
 void Dynamics::refresh_contacts() {
@@ -209,7 +253,7 @@ void Dynamics::refresh_contacts() {
 
 void Dynamics::settle() {
   slept_.clear();
-  islands_.settle(bodies, contacts, sleep_, context.dt, slept_);
+  islands_.settle(bodies, contacts, ties, sleep_, context.dt, slept_);
   for (const uint32_t body : slept_) broad_phase_.invalidate(body);
   pairs_need_pruning_ |= !slept_.empty();
 }

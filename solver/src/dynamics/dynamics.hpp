@@ -20,6 +20,7 @@ class Dynamics {
   Bodies bodies;
   Colliders colliders;
   Pairs pairs;
+  Ties ties;
   /// From find_contacts() until settle(). Changing a body spoils them: see refresh_contacts().
   std::vector<Contact> contacts;
   StepContext context;
@@ -43,6 +44,10 @@ class Dynamics {
 
   /// Does nothing unless the body is asleep.
   void wake(uint32_t body);
+  /// Wakes it, or starts its wait for sleep again. It may be kNone, and it may be mid-step.
+  void rouse(uint32_t body);
+  /// Wakes what is joined to something that moves.
+  void wake_tied();
   /// Wakes whatever is near the collider, as it must before the collider stops supporting it.
   void wake_around(uint32_t collider);
   void lull(uint32_t body, float speed) { islands_.lull(body, speed); }
@@ -55,8 +60,8 @@ class Dynamics {
   void update_bounds() { broad_phase_.update(bodies, colliders, context); }
   void find_pairs();
   void find_contacts();
-  void color_contacts() { graph_.build(bodies, contacts); }
-  void solve() { solver_.solve(graph_, contacts, colliders, pairs, bodies, context); }
+  void color_contacts();
+  void solve() { solver_.solve(graph_, contacts, colliders, pairs, ties, bodies, context); }
   void stop_strays() { ccd_.run(bodies, colliders, pairs, broad_phase_, context); }
   void settle();
 
@@ -68,6 +73,7 @@ class Dynamics {
 
  private:
   void prune_pairs();
+  void run_narrow_phase();
   /// Wakes the islands that awake bodies touch; true if there were any.
   bool wake_touched();
 
@@ -80,6 +86,7 @@ class Dynamics {
   Ccd ccd_;
   Islands islands_;
   bool pairs_need_pruning_ = false;  // Some may name colliders that are gone, or are all asleep.
+  bool roused_ = false;              // Since contacts were last found.
   uint32_t searches_ = 0;
   std::vector<uint8_t> unwanted_;  // For each pair.
   std::vector<uint8_t> detached_;  // For each collider, since the last pruning; may be shorter.

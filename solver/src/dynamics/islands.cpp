@@ -16,6 +16,9 @@ constexpr int kLongestDrive = 32;
 constexpr float kSearchInterval = 0.1f;
 /// With nothing to rest on, a body keeps its momentum unless it has next to none; m/s.
 constexpr float kMotionless = 1e-5f;
+/// A pendulum lingers at the top of its swing, so a joined body must also be this slow; m/s. One
+/// that hangs more than about a twentieth of a degree out of true never is, for long enough.
+constexpr float kJoinedStillSpeed = 2e-3f;
 
 }  // namespace
 
@@ -47,6 +50,16 @@ void Islands::spread_drive(const Bodies& bodies, std::span<const Contact> contac
   }
 }
 
+void Islands::watch_ties(const Bodies& bodies, const Ties& ties) {
+  for (const Ties::Tie& tie : ties.all) {
+    for (const uint32_t body : {tie.a, tie.b}) {
+      if (body == kNone || !bodies.is_awake(body)) continue;
+      if (tie.running || bodies.top_speed(body) > kJoinedStillSpeed) rests_[body].still_time = 0;
+      if (tie.running) rests_[body].lull_speed = 0;
+    }
+  }
+}
+
 void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
   Rest& rest = rests_[body];
   const Transform pose{bodies.position[body], bodies.rotation[body]};
@@ -71,7 +84,17 @@ uint32_t Islands::root_of(uint32_t slot) {
   return slot;
 }
 
-void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, bool natural) {
+void Islands::unite(uint32_t a, uint32_t b) {
+  a = root_of(a);
+  b = root_of(b);
+  Group &kept = groups_[std::min(a, b)], &joined = groups_[std::max(a, b)];
+  joined.parent = kept.parent;
+  kept.restless |= joined.restless;
+  kept.supported |= joined.supported;
+}
+
+void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+                    bool natural) {
   const auto is_weightless = [&](uint32_t body) { return bodies.acceleration[body] == Vec3{}; };
   groups_.clear();
   for (const uint32_t body : bodies.awake) {
@@ -80,20 +103,24 @@ void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, boo
     groups_.push_back({uint32_t(groups_.size()), restless, false, kNone});
   }
   for (const Contact& contact : contacts) {
-    uint32_t a = bodies.awake_slot[contact.body_a], b = bodies.awake_slot[contact.body_b];
+    const uint32_t a = bodies.awake_slot[contact.body_a], b = bodies.awake_slot[contact.body_b];
     if (a == kNone || b == kNone) {
       if (a != b && !contact.ghost &&
           (contact.load > 0 || is_weightless(bodies.awake[std::min(a, b)])))
         groups_[root_of(std::min(a, b))].supported = true;
       continue;
     }
-    if (is_lulled(contact.body_a) != is_lulled(contact.body_b)) continue;
-    a = root_of(a);
-    b = root_of(b);
-    Group &kept = groups_[std::min(a, b)], &joined = groups_[std::max(a, b)];
-    joined.parent = kept.parent;
-    kept.restless |= joined.restless;
-    kept.supported |= joined.supported;
+    if (is_lulled(contact.body_a) == is_lulled(contact.body_b)) unite(a, b);
+  }
+  const auto slot_of = [&](uint32_t body) {
+    return body == kNone ? kNone : bodies.awake_slot[body];
+  };
+  for (const Ties::Tie& tie : ties.all) {
+    const uint32_t a = slot_of(tie.a), b = slot_of(tie.b);
+    if (a != kNone && b != kNone)
+      unite(a, b);
+    else if (a != b)
+      groups_[root_of(std::min(a, b))].supported = true;
   }
   for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
     Group& root = groups_[root_of(slot)];
@@ -104,9 +131,10 @@ void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, boo
   }
 }
 
-void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
-                     std::vector<uint32_t>& slept) {
+void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+                     bool natural, float dt, std::vector<uint32_t>& slept) {
   spread_drive(bodies, contacts);
+  watch_ties(bodies, ties);
   bool any_still = false, any_lulled = false;
   for (const uint32_t body : bodies.awake) {
     if (!bodies.is_dynamic(body) ||
@@ -121,7 +149,7 @@ void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, bool nat
   if (!any_lulled && !(any_still && wait_ == 0)) return;
   wait_ = kSearchInterval;
 
-  group(bodies, contacts, natural);
+  group(bodies, contacts, ties, natural);
   const size_t first = slept.size();
   for (uint32_t slot = 0; slot < groups_.size(); ++slot) {
     Group& root = groups_[root_of(slot)];

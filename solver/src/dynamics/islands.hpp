@@ -1,10 +1,11 @@
-// Sleep. Bodies that touch sleep and wake together, as an island.
+// Sleep. Bodies that touch or are joined sleep and wake together, as an island.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "dynamics/pairs.hpp"
+#include "dynamics/ties.hpp"
 
 namespace rubble::dynamics {
 
@@ -25,8 +26,8 @@ class Islands {
 
   /// Notes which bodies are at rest, and puts to sleep the islands that are wholly so. Appends
   /// their bodies to `slept`. Without `natural`, only lulled bodies sleep.
-  void settle(Bodies& bodies, std::span<const Contact> contacts, bool natural, float dt,
-              std::vector<uint32_t>& slept);
+  void settle(Bodies& bodies, std::span<const Contact> contacts, const Ties& ties, bool natural,
+              float dt, std::vector<uint32_t>& slept);
 
   /// Whether an awake body is kinematic, or in touch with one through other awake bodies.
   bool is_driven(uint32_t body, const Bodies& bodies) const { return drive_of(body, bodies) > 0; }
@@ -59,11 +60,14 @@ class Islands {
 
   int drive_of(uint32_t body, const Bodies& bodies) const;
   void spread_drive(const Bodies& bodies, std::span<const Contact> contacts);
+  void watch_ties(const Bodies& bodies, const Ties& ties);
   void observe(uint32_t body, const Bodies& bodies, float dt);
   bool is_still(uint32_t body) const;
   bool is_lulled(uint32_t body) const;
   uint32_t root_of(uint32_t slot);
-  void group(const Bodies& bodies, std::span<const Contact> contacts, bool natural);
+  void group(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+             bool natural);
+  void unite(uint32_t a, uint32_t b);
   uint32_t new_island();
   void merge(uint32_t a, uint32_t b);
 

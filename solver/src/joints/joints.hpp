@@ -5,25 +5,42 @@
 #include <rubble/joint.hpp>
 
 #include "directory.hpp"
+#include "joints/joint.hpp"
+#include "slots.hpp"
 
 namespace rubble::joints {
 
 class Joints {
  public:
-  Joints(dynamics::Dynamics&, const Directory&, Events&) {}
+  Joints(dynamics::Dynamics& dynamics, const Directory& directory, Events& events)
+      : dynamics_(dynamics), directory_(directory), events_(events) {}
 
   // Each checks what it is given.
-  Result<JointId> add(const JointOptions&) { return Error{"there are no joints"}; }
-  Result<void> remove(JointId) { return stale("joint"); }
-  Result<void> set_motor(JointId, const Motor&) { return stale("joint"); }
-  Result<JointState> state(JointId) const { return stale("joint"); }
+  Result<JointId> add(const JointOptions& options);
+  Result<void> remove(JointId id);
+  Result<void> set_motor(JointId id, const Motor& motor);
+  Result<JointState> state(JointId id) const;
 
   /// After bodies were removed or clusters split: finds each joint's bodies again, and drops those
   /// that have lost one.
-  void follow() {}
+  void follow();
   /// After the solve: breaks the joints that bore too much.
-  void publish() {}
-  void shift_origin(Vec3) {}
+  void publish();
+  void shift_origin(Vec3 origin);
+
+ private:
+  /// False if it has lost one.
+  bool find_bodies(Joint& joint) const;
+  End end_of(const Joint& joint, int side) const;
+  void wake(const Joint& joint);
+  void drop(JointId id);
+  void tie();
+
+  dynamics::Dynamics& dynamics_;
+  const Directory& directory_;
+  Events& events_;
+  Slots<JointId, Joint> all_;
+  bool changed_ = false;  // The solver's linkages are out of date.
 };
 
 }  // namespace rubble::joints
