@@ -70,6 +70,10 @@ void FieldEffects::remove(FieldId id) {
   fields_.remove(id);
 }
 
+void FieldEffects::shift_origin(Vec3 origin) {
+  fields_.for_each([&](FieldId, Entry& entry) { entry.field.region.pose.position -= origin; });
+}
+
 void FieldEffects::update(double time) {
   // Anchors take hold before others let go, so that one can take over from another.
   fields_.for_each([&](FieldId, Entry& entry) {

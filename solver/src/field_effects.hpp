@@ -18,6 +18,7 @@ class FieldEffects {
   FieldId add(Field field);
   bool exists(FieldId id) const { return fields_.find(id); }
   void remove(FieldId id);
+  void shift_origin(Vec3 origin);
 
   /// Starts and stops fields for the step that begins at `time`, and applies those that change what
   /// bodies there are: anchors and kills.

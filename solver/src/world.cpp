@@ -1,6 +1,8 @@
 #include <rubble/world.hpp>
 
 #include "clusters/destructibles.hpp"
+#include "contact_events.hpp"
+#include "controls.hpp"
 #include "core/hash.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
@@ -9,6 +11,9 @@
 #include "impacts/impacts.hpp"
 #include "joints/joints.hpp"
 #include "ordinary_bodies.hpp"
+#include "placement.hpp"
+#include "queries/queries.hpp"
+#include "queries/sensors.hpp"
 
 namespace rubble {
 namespace {
@@ -16,11 +21,9 @@ namespace {
 /// For BodyOptions or DestructibleOptions.
 template <class Options>
 Result<void> validate_placement(const Options& options) {
-  if (!in_range(options.position)) return Error{"the position must be finite and under 1e9"};
-  if (!is_rotation(options.rotation)) return Error{"the rotation must be finite and not zero"};
-  if (!in_range(options.velocity)) return Error{"the velocity must be finite and under 1e9"};
-  if (!in_range(options.angular_velocity))
-    return Error{"the angular velocity must be finite and under 1e9"};
+  if (auto valid = validate_pose({options.position, options.rotation}); !valid) return valid;
+  if (auto valid = validate_velocities(options.velocity, options.angular_velocity); !valid)
+    return valid;
   for (const float rate : {options.damping.linear, options.damping.angular})
     if (!(rate >= 0 && rate <= kLargest)) return Error{"damping must be from 0 to 1e9 a second"};
   return validate(options.material);
@@ -49,7 +52,12 @@ struct World::State {
   Directory directory{dynamics, ordinary, destructibles};
   joints::Joints joints{dynamics, directory, events};
   FieldEffects fields{dynamics, ordinary, destructibles, events};
-  impacts::Impacts impacts{dynamics, destructibles};
+  Controls controls{dynamics, destructibles, directory};
+  ContactEvents contact_events{dynamics, directory, events};
+  impacts::Impacts impacts{dynamics, destructibles, contact_events};
+  queries::Nearby nearby{dynamics, destructibles};
+  queries::Queries queries{dynamics, directory, nearby};
+  queries::Sensors sensors{dynamics, directory, nearby, events};
 };
 
 void World::State::step() {
@@ -67,6 +75,7 @@ void World::State::step() {
   fields.update(time);
   joints.follow();
   finished("commands");
+  controls.depart();
   dynamics.apply_gravity();
   fields.act(time);
   finished("integrate");
@@ -82,6 +91,7 @@ void World::State::step() {
   dynamics.color_contacts();
   finished("islands");
   dynamics.solve();
+  controls.arrive();
   finished("solve");
   dynamics.stop_strays();
   finished("ccd");
@@ -97,9 +107,14 @@ void World::State::publish() {
                });
   stats.pairs = uint32_t(dynamics.pairs.size());
   stats.contacts = uint32_t(dynamics.contacts.size());
+  contact_events.publish();
   joints.publish();
+  nearby.forget();
+  sensors.publish();
   dynamics.settle();
   fields.sweep(time);
+  if (!events.removals.empty()) joints.follow();
+  nearby.forget();
   stats.awake_bodies = uint32_t(awake.size());
   time += dynamics.context.dt;
 }
@@ -114,12 +129,19 @@ Result<BodyId> World::add_body(const BodyOptions& options) {
   if (auto valid = validate_placement(options); !valid) return valid.error();
   if (options.sensor && options.motion == Motion::Dynamic)
     return Error{"a sensor cannot be dynamic"};
-  return state_->ordinary.add(options);
+  const Result<BodyId> body = state_->ordinary.add(options);
+  if (!body) return body;
+  if (options.sensor) state_->sensors.add(*body);
+  if (options.contact_events) state_->contact_events.enable();
+  state_->nearby.forget();
+  return body;
 }
 
 Result<DestructibleId> World::add_destructible(const Collection& collection,
                                                const DestructibleOptions& options) {
   if (auto valid = validate_placement(options); !valid) return valid.error();
+  if (options.contact_events) state_->contact_events.enable();
+  state_->nearby.forget();
   return state_->destructibles.add(collection, options);
 }
 
@@ -131,12 +153,14 @@ Result<FieldId> World::add_field(const Field& field) {
 Result<void> World::remove(BodyId body) {
   if (!state_->ordinary.exists(body)) return stale("body");
   state_->ordinary.remove(body.index);
+  state_->joints.follow();
   return {};
 }
 
 Result<void> World::remove(DestructibleId destructible) {
   if (!state_->destructibles.all().find(destructible)) return stale("destructible");
   state_->destructibles.remove(destructible);
+  state_->joints.follow();
   return {};
 }
 
@@ -154,6 +178,58 @@ Result<void> World::set_motor(JointId joint, const Motor& motor) {
   return state_->joints.set_motor(joint, motor);
 }
 Result<JointState> World::joint(JointId joint) const { return state_->joints.state(joint); }
+
+Result<void> World::set_target(BodyId body, const Transform& target) {
+  return state_->controls.set_target(body, target);
+}
+
+Result<void> World::set_pose(BodyId body, const Transform& pose) {
+  if (auto set = state_->controls.set_pose(body, pose); !set) return set;
+  state_->joints.follow();
+  state_->nearby.forget();
+  return {};
+}
+
+Result<void> World::set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity) {
+  return state_->controls.set_velocity(body, velocity, angular_velocity);
+}
+
+Result<void> World::apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point) {
+  return state_->controls.apply_impulse(what, impulse, point);
+}
+
+Result<void> World::set_filter(BodyId body, const Filter& filter) {
+  return state_->controls.set_filter(body, filter);
+}
+
+Result<void> World::set_filter(DestructibleId destructible, const Filter& filter) {
+  return state_->controls.set_filter(destructible, filter);
+}
+
+Result<void> World::shift_origin(Vec3 origin) {
+  if (!in_range(origin)) return Error{"the origin must be finite and under 1e9"};
+  state_->dynamics.shift_origin(origin);
+  state_->destructibles.shift_origin(origin);
+  state_->fields.shift_origin(origin);
+  state_->joints.shift_origin(origin);
+  state_->controls.shift_origin(origin);
+  state_->nearby.forget();
+  return {};
+}
+
+Result<std::vector<Hit>> World::cast_ray(const Ray& ray, const QueryFilter& filter) const {
+  return state_->queries.cast_ray(ray, filter);
+}
+
+Result<std::vector<Hit>> World::sweep(const Shape& shape, Quat rotation, const Ray& ray,
+                                      const QueryFilter& filter) const {
+  return state_->queries.sweep(shape, rotation, ray, filter);
+}
+
+Result<std::vector<BodyOrPiece>> World::overlap(const Shape& shape, const Transform& pose,
+                                                const QueryFilter& filter) const {
+  return state_->queries.overlap(shape, pose, filter);
+}
 
 Result<void> World::step(float dt) {
   if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};

@@ -52,6 +52,9 @@ inline Quat about(Vec3 axis, float angle) {
   return {v.x, v.y, v.z, std::cos(angle / 2)};
 }
 
+/// From 0 to 1.
+inline float share(Random& random) { return float(random.unit()); }
+
 /// Points on an ellipsoid of at most this radius.
 inline Convex random_rock(Random& random, float radius) {
   const Vec3 radii = Vec3{0.7f, 0.7f, 0.7f} + random.in_cube() * 0.3f;

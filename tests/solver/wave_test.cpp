@@ -54,7 +54,7 @@ struct Ball {
     body.mass = float(solid.mass.volume) * 7800;
     body.inertia = Mat3(solid.mass.gyration) * body.mass;
     body.bounds = Bounds{{}, {}}.grown(radius);
-    body.shape = &solid.geometry;
+    body.hulls = {&solid.geometry, 1};
   }
   Ball(const Ball&) = delete;
 
@@ -66,7 +66,7 @@ struct Ground {
   explicit Ground(float height) {
     body.pose.position.y = height;
     body.bounds = {Vec3{-1, -1, -1} * Bounds::kFar, Vec3{1, 0, 1} * Bounds::kFar};
-    body.shape = &plane;
+    body.hulls = {&plane, 1};
   }
   Ground(const Ground&) = delete;
 
@@ -98,7 +98,7 @@ Totals after(std::span<const Body> bodies, Wave& wave) {
   Totals totals;
   for (size_t i = 0; i < bodies.size(); ++i) {
     const Body& body = bodies[i];
-    if (body.shape)
+    if (!body.is_cluster())
       totals.add(body.mass, body.pose * body.center, body.inertia, body.pose.rotation,
                  wave.velocities(i)[0]);
     for (size_t row = 0; row < body.cluster.pieces.size(); ++row) {

@@ -9,7 +9,7 @@
 
 namespace rubble::breaking {
 
-/// An ordinary body, which has a `shape`, or a cluster, which has pieces and `hulls`.
+/// An ordinary body, or a cluster, which has pieces.
 struct Body {
   Transform pose;  ///< From its own frame, which for a cluster is the collection's, to the world.
   Twist velocity;  ///< Of its centre of mass, in the world.
@@ -20,13 +20,16 @@ struct Body {
   Mat3 inertia;
   Bounds bounds;
 
-  const collision::Geometry* shape = nullptr;
   Cluster cluster;
-  std::span<const collision::Geometry>
-      hulls;  ///< All of the collection's, each in its piece's frame.
+  /// All of a collection's, each in its piece's frame, or the parts of an ordinary body's shape.
+  std::span<const collision::Geometry> hulls;
 
   bool is_cluster() const { return cluster.network != nullptr; }
   bool can_break() const { return cluster.pieces.size() > 1; }
+  /// Whether it is an ordinary body, and just one geometry of this kind.
+  bool is(collision::Geometry::Kind kind) const {
+    return !is_cluster() && hulls.size() == 1 && hulls[0].kind == kind;
+  }
   /// Of its centre of mass, after coasting for `time`.
   Vec3 center_at(float time) const { return pose * center + velocity.linear * time; }
   Transform pose_at(float time) const;

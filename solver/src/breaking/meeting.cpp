@@ -17,10 +17,11 @@ void Meeting::start(Parties parties, Load load) {
   stiffness_ =
       contact_stiffness(parties[0]->body, parties[1]->body) * (load == Load::Press ? kFirm : 1);
   contacts_.clear();
+  pushes_.clear();
 }
 
 Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
-  Contact contact{.hulls = touch.hulls};
+  Contact contact{.touch = touch};
   contact.stiffness =
       touch.area * face_stiffness(parties_[0]->body, parties_[1]->body, touch.normal);
   for (int i = 0; i < 2; ++i) {
@@ -49,18 +50,19 @@ void Meeting::refresh(std::span<const Touch> touches, float time) {
   for (const Touch& touch : touches) {
     Contact contact = make_contact(touch, time);
     if (!(contact.inverse_mass > 0)) continue;
-    const auto old = std::partition_point(old_contacts_.begin(), old_contacts_.end(),
-                                          [&](const Contact& c) { return c.hulls < touch.hulls; });
+    const auto old =
+        std::partition_point(old_contacts_.begin(), old_contacts_.end(),
+                             [&](const Contact& c) { return c.touch.hulls < touch.hulls; });
     contact.excused = std::max(touch.depth, 0.0f);
-    if (old != old_contacts_.end() && old->hulls == touch.hulls) {
+    if (old != old_contacts_.end() && old->touch.hulls == touch.hulls) {
       contact.excused = std::min(contact.excused, old->excused);
-      contact.pushed = old->pushed;
+      contact.push = old->push;
     }
     contact.depth = touch.depth - contact.excused;
     contacts_.push_back(contact);
   }
   std::sort(contacts_.begin(), contacts_.end(),
-            [](const Contact& a, const Contact& b) { return a.hulls < b.hulls; });
+            [](const Contact& a, const Contact& b) { return a.touch.hulls < b.touch.hulls; });
 }
 
 float Meeting::closing_speed(const Contact& contact) const {
@@ -78,9 +80,13 @@ void Meeting::apply(Contact& contact, float impulse) {
     const Side& side = contact.sides[i];
     parties_[i]->lattice.add_velocity(
         side.node, {side.response.linear * impulse, side.response.angular * impulse});
-    if (!contact.pushed) parties_[i]->struck.push_back(side.piece);
+    if (!contact.push) parties_[i]->struck.push_back(side.piece);
   }
-  contact.pushed = true;
+  if (!contact.push) {
+    contact.push = uint32_t(pushes_.size());
+    pushes_.push_back({contact.touch, std::max(contact.coasting, 0.0f)});
+  }
+  pushes_[*contact.push].impulse += impulse;
 }
 
 float Meeting::push(float dt) {

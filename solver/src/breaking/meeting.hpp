@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,6 +25,13 @@ struct Party {
   std::vector<uint32_t> struck;  ///< Pieces that another body pushed on, with repeats.
 };
 
+/// All that one contact passed on during a wave.
+struct Push {
+  Touch touch;        ///< As it was when it began to push.
+  float speed = 0;    ///< Of approach, before the wave.
+  float impulse = 0;  ///< N·s
+};
+
 /// The contact is a spring that the touching pieces share by their depth, and that only ever stops
 /// an approach: it gives no energy back. Index 0 is the target and 1 the striker.
 class Meeting {
@@ -38,6 +46,7 @@ class Meeting {
   float push(float dt);
 
   size_t contact_count() const { return contacts_.size(); }
+  std::span<const Push> pushes() const { return pushes_; }
 
  private:
   struct Side {
@@ -47,15 +56,15 @@ class Meeting {
   };
 
   struct Contact {
-    std::array<uint32_t, 2> hulls{};
+    Touch touch;
     std::array<Side, 2> sides;
     float inverse_mass = 0;
-    float stiffness = 0;  ///< Its own, from its flat area; N/m.
-    float coasting = 0;   ///< The speed of approach from the bodies' rigid motion.
-    float depth = 0;      ///< Beyond `excused`.
-    float excused = 0;    ///< Overlap that was there before the wave, and does not push.
-    float share = 0;      ///< The depth that it would reach in this step.
-    bool pushed = false;
+    float stiffness = 0;           ///< Its own, from its flat area; N/m.
+    float coasting = 0;            ///< The speed of approach from the bodies' rigid motion.
+    float depth = 0;               ///< Beyond `excused`.
+    float excused = 0;             ///< Overlap that was there before the wave, and does not push.
+    float share = 0;               ///< The depth that it would reach in this step.
+    std::optional<uint32_t> push;  ///< In `pushes_`, once it has pushed.
   };
 
   Contact make_contact(const Touch& touch, float time);
@@ -65,6 +74,7 @@ class Meeting {
   Parties parties_{};
   float stiffness_ = 0;
   std::vector<Contact> contacts_, old_contacts_;  ///< In the order of their hulls.
+  std::vector<Push> pushes_;
 };
 
 }  // namespace rubble::breaking

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "collision/collide.hpp"
-
 namespace rubble::breaking {
 namespace {
 
@@ -17,7 +15,7 @@ constexpr float kFlat = 0.1f;
 constexpr uint64_t kPieceWork = 2, kCollideWork = 200;
 
 float radius_of(const Body& body) {
-  if (body.shape && body.shape->kind == Geometry::Kind::Plane) return Bounds::kFar;
+  if (body.is(Geometry::Kind::Plane)) return Bounds::kFar;
   return length(max(body.bounds.high - body.center, body.center - body.bounds.low));
 }
 
@@ -31,11 +29,8 @@ Twist displacement_of(const Posed& posed, uint32_t piece) {
 }
 
 Range hulls_of(const Body& body, uint32_t piece) {
-  return body.is_cluster() ? body.cluster.network->nodes[piece].hulls : Range{0, 1};
-}
-
-const Geometry& geometry_of(const Body& body, uint32_t hull) {
-  return body.is_cluster() ? body.hulls[hull] : *body.shape;
+  return body.is_cluster() ? body.cluster.network->nodes[piece].hulls
+                           : Range{0, uint32_t(body.hulls.size())};
 }
 
 /// One point to stand for a manifold: the mean of those within `band` of the deepest, by depth.
@@ -71,9 +66,7 @@ float passing_speed(const Body& a, const Body& b) {
   const bool a_is_smaller = radius_of(a) < radius_of(b);
   const Body &small = a_is_smaller ? a : b, &big = a_is_smaller ? b : a;
   // A sphere's spin moves no surface.
-  const auto is_sphere = [](const Body& body) {
-    return body.shape && body.shape->kind == Geometry::Kind::Sphere;
-  };
+  const auto is_sphere = [](const Body& body) { return body.is(Geometry::Kind::Sphere); };
   const Twist frame{big.velocity.linear, is_sphere(big) ? Vec3{} : big.velocity.angular};
   const float spin = is_sphere(small) ? 0 : length(small.velocity.angular - frame.angular);
   return length(small.velocity.linear - frame.at(small.center_at(0) - big.center_at(0))) +
@@ -112,20 +105,25 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
   const float tolerance = 1e-3f * std::min(a.radius, b.radius);
   for (uint32_t hull_a = hulls_a.first; hull_a < hulls_a.end(); ++hull_a)
     for (uint32_t hull_b = hulls_b.first; hull_b < hulls_b.end(); ++hull_b) {
-      const Geometry &first = geometry_of(target, hull_a), &second = geometry_of(striker, hull_b);
+      const Geometry &first = target.hulls[hull_a], &second = striker.hulls[hull_b];
       const Transform pose_a{a.pose * first.center, a.pose.rotation};
       const Transform pose_b{b.pose * second.center, b.pose.rotation};
-      const collision::Manifold manifold =
-          collide(first, second, Frame::of(inverse(pose_a) * pose_b),
-                  {.margin = margin, .tolerance = tolerance}, {}, *kernels_);
+      if (length(pose_b.position - pose_a.position) - first.radius - margin > second.radius)
+        continue;
+      // A surface must come first, and only the striker can be one.
+      const bool swapped = second.surface != nullptr;
+      const Transform &near = swapped ? pose_b : pose_a, &far = swapped ? pose_a : pose_b;
+      const collision::Manifold manifold = prober_.nearest(
+          swapped ? second : first, swapped ? first : second, Frame::of(inverse(near) * far),
+          {.margin = margin, .tolerance = tolerance});
       work_ += kCollideWork;
       if (manifold.count == 0) continue;
-      const Vec3 point = pose_a * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
+      const Vec3 point = near * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
       touches_.push_back({.pieces = {a.piece, b.piece},
                           .hulls = {hull_a, hull_b},
                           .arms = {point - a.center, point - b.center},
                           .point = point,
-                          .normal = pose_a.rotation * manifold.normal,
+                          .normal = near.rotation * (swapped ? -manifold.normal : manifold.normal),
                           .depth = -manifold.gap,
                           .area = flat_area(manifold, kFlat * std::min(a.radius, b.radius))});
     }

@@ -6,14 +6,15 @@
 #include <vector>
 
 #include "breaking/body.hpp"
+#include "collision/prober.hpp"
 
 namespace rubble::breaking {
 
 /// Where two convex parts overlap or nearly do. Index 0 is the target and 1 the striker.
 struct Touch {
   std::array<uint32_t, 2> pieces{};  ///< Zero for an ordinary body.
-  std::array<uint32_t, 2> hulls{};   ///< Zero for an ordinary body.
-  std::array<Vec3, 2> arms;          ///< From each piece's centre of mass to the point.
+  std::array<uint32_t, 2> hulls{};
+  std::array<Vec3, 2> arms;  ///< From each piece's centre of mass to the point.
   Vec3 point;
   Vec3 normal;      ///< From the target into the striker.
   float depth = 0;  ///< Negative across a gap.
@@ -32,7 +33,7 @@ float passing_speed(const Body& a, const Body& b);
 
 class TouchFinder {
  public:
-  explicit TouchFinder(Simd simd) : kernels_(&collision::hull_kernels(simd)) {}
+  explicit TouchFinder(Simd simd) : prober_(collision::hull_kernels(simd)) {}
 
   /// The touches whose gap is under `margin`, in the world, valid until the next call. The target
   /// must be a cluster.
@@ -57,7 +58,7 @@ class TouchFinder {
   void meet(const Body& target, const Placed& a, const Body& striker, const Placed& b,
             float margin);
 
-  const collision::HullKernels* kernels_;
+  collision::Prober prober_;
   std::vector<Placed> targets_, strikers_;
   std::vector<Touch> touches_;
   float clearance_ = 0;

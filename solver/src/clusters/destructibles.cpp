@@ -4,15 +4,9 @@
 #include <numeric>
 #include <utility>
 
+#include "sorted.hpp"
+
 namespace rubble::clusters {
-namespace {
-
-void sort_and_unique(std::vector<uint32_t>& values) {
-  std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-}
-
-}  // namespace
 
 MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces) {
   MassProperties whole;
@@ -263,6 +257,12 @@ void Destructibles::anchor(DestructibleId id, std::span<const uint32_t> pieces, 
     dynamics_.wake(body);
     rebuild(body);
   }
+}
+
+void Destructibles::shift_origin(Vec3 origin) {
+  all_.for_each([&](DestructibleId, Destructible& owner) {
+    for (Transform& transform : owner.transforms) transform.position -= origin;
+  });
 }
 
 PieceState Destructibles::state_of(const Destructible& owner, uint32_t piece) const {

@@ -70,6 +70,7 @@ class Destructibles {
   void remove_pieces(uint32_t body, std::span<const uint32_t> pieces);
   /// Adds one hold to each of the pieces, or takes one away.
   void anchor(DestructibleId id, std::span<const uint32_t> pieces, bool hold);
+  void shift_origin(Vec3 origin);
 
   PieceState state_of(const Destructible& owner, uint32_t piece) const;
   /// Brings the transforms of a body's pieces up to date, if it is a cluster.

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
-#include "collision/geometry.hpp"
+#include "collision/prober.hpp"
+#include "core/limits.hpp"
 
 namespace rubble::dynamics {
 
@@ -63,6 +64,17 @@ struct Bodies {
   Transform frame(uint32_t body) const {
     return {position[body] - rotation[body] * local_center[body], rotation[body]};
   }
+  /// Of the point at `offset` in the body's frame.
+  Transform pose_of(uint32_t body, Vec3 offset) const {
+    return {position[body] + rotation[body] * (offset - local_center[body]), rotation[body]};
+  }
+  /// Around the body however it is turned, and quick to find.
+  Bounds rough_bounds(uint32_t body) const {
+    // The turning radius leaves out spheres; none is larger than all the colliders' radii together.
+    const float radius =
+        turning_radius[body] + float(compound[body].colliders.size()) * grain[body];
+    return Bounds{position[body], position[body]}.grown(std::min(radius, 4 * kLargest));
+  }
   Vec3 velocity_at(uint32_t body, Vec3 point) const {
     return velocity[body] + cross(angular_velocity[body], point - position[body]);
   }
@@ -113,6 +125,11 @@ struct Colliders {
   std::vector<Collider> info;
   std::vector<ColliderState> state;
   std::vector<Bounds> bounds;  ///< Where it stays until the broad phase next looks at its body.
+
+  /// Where it was at the broad phase's last update: in a step, where that began.
+  collision::Placed placed(uint32_t collider) const {
+    return {*info[collider].geometry, {state[collider].position, state[collider].rotation}};
+  }
 
   /// Consecutive slots.
   Range allocate(uint32_t count);

@@ -1,52 +1,152 @@
 #include "dynamics/ccd.hpp"
 
-#include "collision/collide.hpp"
+#include <utility>
+
+#include "sorted.hpp"
 
 namespace rubble::dynamics {
 namespace {
 
+using collision::Geometry;
+using collision::Placed;
+
 /// The core that is swept, as a share of the inner radius: small enough not to catch on the ground
 /// that the body slides over.
 constexpr float kCore = 0.5f;
+/// To get through something that moves, a collider must travel this many inner radii past it.
+constexpr float kPassage = 3;
+constexpr int kMostTries = 3;
+
+/// How far a collider went in this step.
+Vec3 travel_of(uint32_t collider, const Bodies& bodies, const Colliders& colliders) {
+  const ColliderState& start = colliders.state[collider];
+  if (!bodies.is_awake(start.body)) return {};
+  return bodies.pose_of(start.body, colliders.info[collider].offset).position - start.position;
+}
+
+/// The share of `travel` at which a collider's core first meets the obstacle.
+std::optional<float> cast_core(const Placed& collider, Vec3 travel, const Placed& obstacle,
+                               collision::Prober& prober) {
+  const float distance = length(travel);
+  // A core that has sunk in already leaves just its centre to keep out.
+  for (const float radius : {kCore * collider.geometry.inner_radius(), 0.0f}) {
+    const Geometry core = Geometry::sphere(radius);
+    const auto hit = prober.cast({core, collider.pose}, travel / distance, distance, obstacle);
+    if (!hit) break;
+    if (!hit->inside) return radius > 0 ? hit->distance / distance : 0;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
-float Ccd::first_hit(uint32_t collider, Vec3 travel, const Bodies& bodies,
-                     const Colliders& colliders, const BroadPhase& broad_phase) {
-  const Vec3 start = colliders.state[collider].position;
-  const float radius = kCore * colliders.info[collider].geometry->inner_radius();
-  const Bounds swept = Bounds{min(start, start + travel), max(start, start + travel)}.grown(radius);
-  near_bodies_.clear();
-  near_colliders_.clear();
-  broad_phase.query(swept, near_bodies_);
-  // Not clusters: what passes through those is for breaking to decide.
-  for (const uint32_t body : near_bodies_)
-    if (bodies.motion[body] == Motion::Static && !bodies.traits[body].breakable)
-      broad_phase.colliders_near(body, swept, bodies, colliders, near_colliders_);
+bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  if (!bodies.is_dynamic(body)) return false;
+  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
+  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  return std::ranges::any_of(list, [&](uint32_t collider) {
+    const Vec3 travel = travel_of(collider, bodies, scene.colliders);
+    const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
+    const float inner = scene.colliders.info[collider].geometry->inner_radius();
+    const float skin = (1 - kCore) * inner;
+    return length_squared(travel) > skin * skin &&
+           (strayed || length_squared(surprise) > skin * skin);
+  });
+}
 
-  float first = 1;
-  for (const uint32_t other : near_colliders_) {
-    const ColliderState& obstacle = colliders.state[other];
-    const Quat into = inverse(obstacle.rotation);
-    const auto hit = cast_point(*colliders.info[other].geometry, into * (start - obstacle.position),
-                                into * travel, radius);
-    first = std::min(first, hit.value_or(1));
+bool Ccd::is_passing(uint32_t body, const Scene& scene) {
+  if (!std::exchange(ghosts_known_, true)) {
+    ghosts_.clear();
+    for (const Pair& pair : scene.pairs.pairs)
+      if (pair.ghost)
+        ghosts_.insert(ghosts_.end(),
+                       {scene.colliders.state[pair.a].body, scene.colliders.state[pair.b].body});
+    sort_and_unique(ghosts_);
+  }
+  return std::ranges::binary_search(ghosts_, body);
+}
+
+bool Ccd::can_stop(uint32_t body, uint32_t other, const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  if (!can_collide(body, other, bodies)) return false;
+  // A grain of sand must not hold up a boulder. It is for the lighter one to keep out of the way.
+  const bool mutual = bodies.is_dynamic(other) && bodies.is_awake(other);
+  if (mutual && bodies.inverse_mass[other] > 100 * bodies.inverse_mass[body]) return false;
+  if (!bodies.traits[other].breakable) return true;
+  // What goes through a destructible that it has broken, or out of one, is for breaking to decide.
+  const auto owner = [&](uint32_t of) {
+    return scene.colliders.info[bodies.compound[of].colliders[0]].destructible;
+  };
+  return owner(body) != owner(other) && !is_passing(body, scene);
+}
+
+std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  const Colliders& colliders = scene.colliders;
+  std::optional<Obstacle> first;
+  for (const uint32_t collider : bodies.compound[body].colliders) {
+    const Placed start = colliders.placed(collider);
+    const Vec3 own_travel = travel_of(collider, bodies, colliders), from = start.pose.position;
+    const float inner = start.geometry.inner_radius();
+    const float least = moving ? kPassage * inner : (1 - kCore) * inner;
+    if (length(own_travel) <= least) continue;
+    const Bounds swept = collision::SweptBox{Bounds{from, from}.grown(inner), own_travel}.bounds();
+    near_bodies_.clear();
+    near_colliders_.clear();
+    scene.broad_phase.query(swept, near_bodies_);
+    for (const uint32_t other : near_bodies_)
+      if (bodies.is_awake(other) == moving && can_stop(body, other, scene))
+        scene.broad_phase.colliders_near(other, swept, bodies, colliders, near_colliders_);
+    std::sort(near_colliders_.begin(), near_colliders_.end());
+
+    for (const uint32_t other : near_colliders_) {
+      const Vec3 travel = own_travel - travel_of(other, bodies, colliders);
+      if (length(travel) <= least) continue;
+      const auto share = cast_core(start, travel, colliders.placed(other), scene.prober);
+      // Between two that move, an overlap is for contacts to undo.
+      if (!share || (moving && (1 - *share) * length(travel) < inner)) continue;
+      if (!first || *share < first->share) first = {other, *share};
+    }
   }
   return first;
 }
 
-void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs&,
-              const BroadPhase& broad_phase, const StepContext&) {
+void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
+  Bodies& bodies = scene.bodies;
+  const Colliders& colliders = scene.colliders;
+  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  const ColliderState& began = colliders.state[list[0]];
+  const Vec3 start = began.position -
+                     began.rotation * (colliders.info[list[0]].offset - bodies.local_center[body]);
+  const Vec3 carried = travel_of(obstacle.collider, bodies, colliders);
+  const Vec3 travel = bodies.position[body] - start - carried;
+
+  // It goes unturned, since that is how it is known to have been clear.
+  float distance = obstacle.share * length(travel);
+  for (const uint32_t collider : list) {
+    const auto hit = scene.prober.cast(colliders.placed(collider), normalized(travel), distance,
+                                       colliders.placed(obstacle.collider));
+    if (hit && !hit->inside) distance = hit->distance;
+  }
+  bodies.position[body] = start + carried + normalized(travel) * distance;
+  bodies.rotation[body] = began.rotation;
+}
+
+void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
+              const BroadPhase& broad_phase, const StepContext& context) {
+  if (!prober_) prober_.emplace(*context.hull_kernels);
+  const Scene scene{bodies, colliders, pairs, broad_phase, *prober_, context.dt};
+  ghosts_known_ = false;
   for (const uint32_t body : bodies.awake) {
-    if (!broad_phase.has_strayed(body, bodies.position[body]) || !bodies.is_dynamic(body)) continue;
-    // A cluster is too heavy to be flung, and turns about a point that may be outside it.
-    if (bodies.compound[body].colliders.size() != 1) continue;
-    const uint32_t collider = bodies.compound[body].colliders[0];
-    const Vec3 travel =
-        bodies.frame(body) * colliders.info[collider].offset - colliders.state[collider].position;
-    if (length(travel) < (1 - kCore) * colliders.info[collider].geometry->inner_radius()) continue;
-    bodies.position[body] -=
-        travel * (1 - first_hit(collider, travel, bodies, colliders, broad_phase));
+    if (!is_suspect(body, scene)) continue;
+    if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
+    // What stands still has the last word. Each try changes the path, and the last goes nowhere.
+    for (int tries = 1; tries <= kMostTries; ++tries) {
+      const auto obstacle = first_obstacle(body, false, scene);
+      if (!obstacle) break;
+      put_back(body, {obstacle->collider, tries < kMostTries ? obstacle->share : 0}, scene);
+    }
   }
 }
 

@@ -19,7 +19,8 @@ void Blow::describe_all(std::span<const uint32_t> bodies, float time) {
 void Blow::run(std::span<const uint32_t> bodies, float time) {
   describe_all(bodies, time);
   wave_.run(described_);
-  keep_velocities(1);
+  slowing_ = 1;
+  keep_velocities();
 }
 
 void Blow::press(std::span<const uint32_t> bodies, float speed) {
@@ -28,18 +29,19 @@ void Blow::press(std::span<const uint32_t> bodies, float speed) {
   described_[0].velocity = {};  // It is held, whatever the rigid solver made of the squeeze.
   for (breaking::Body& body : described_) body.velocity = body.velocity * haste;
   wave_.run(described_, breaking::Load::Press);
-  keep_velocities(1 / haste);
+  slowing_ = 1 / haste;
+  keep_velocities();
 }
 
 /// The wave lists them in the order of each cluster's pieces, which a split changes.
-void Blow::keep_velocities(float scale) {
+void Blow::keep_velocities() {
   for (size_t i = 0; i < described_.size(); ++i) {
     const breaking::Cluster& cluster = described_[i].cluster;
     const std::span<const Twist> velocities = wave_.velocities(i);
     std::vector<Twist>& kept = parties_[i].velocities;
     kept.resize(std::max(kept.size(), cluster.network ? cluster.network->nodes.size() : 1));
     for (size_t row = 0; row < velocities.size(); ++row)
-      kept[cluster.network ? cluster.pieces[row] : 0] = velocities[row] * scale;
+      kept[cluster.network ? cluster.pieces[row] : 0] = velocities[row] * slowing_;
   }
 }
 
@@ -65,7 +67,26 @@ bool Blow::did_damage() const {
   return false;
 }
 
+void Blow::report_contacts() {
+  const uint32_t target = parties_[0].body;
+  const auto collider_of = [&](uint32_t body, uint32_t hull) {
+    return dynamics_.bodies.compound[body].first_collider + hull;
+  };
+  for (size_t i = 1; i < described_.size(); ++i) {
+    const uint32_t other = parties_[i].body;
+    for (const auto& [touch, speed, impulse] : wave_.pushes(i)) {
+      events_.add({target, other},
+                  {collider_of(target, touch.hulls[0]), collider_of(other, touch.hulls[1])},
+                  {.position = described_[0].center_at(0) + touch.point,
+                   .normal = touch.normal,
+                   .impulse = impulse * slowing_,
+                   .speed = speed * slowing_});
+    }
+  }
+}
+
 void Blow::hand_over() {
+  report_contacts();
   dynamics::Bodies& bodies = dynamics_.bodies;
   for (size_t i = 0; i < described_.size(); ++i) {
     const Party& party = parties_[i];

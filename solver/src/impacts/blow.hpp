@@ -6,13 +6,17 @@
 
 #include "breaking/wave.hpp"
 #include "clusters/destructibles.hpp"
+#include "contact_events.hpp"
 
 namespace rubble::impacts {
 
 class Blow {
  public:
-  Blow(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles)
-      : dynamics_(dynamics), destructibles_(destructibles), wave_(dynamics.context.simd) {}
+  Blow(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles, ContactEvents& events)
+      : dynamics_(dynamics),
+        destructibles_(destructibles),
+        events_(events),
+        wave_(dynamics.context.simd) {}
 
   /// Runs the wave that starts `time` from now. The first body is the target, and the others
   /// strike or support it. Nothing in the world changes yet.
@@ -22,7 +26,7 @@ class Blow {
   void press(std::span<const uint32_t> bodies, float speed);
   /// Breaks the bonds that gave way. Returns whether any body split.
   bool crack();
-  /// Gives each part the momentum that the wave left in its pieces.
+  /// Gives each part the momentum that the wave left in its pieces, and reports the contacts.
   void hand_over();
 
   /// Whether any bond gave way.
@@ -41,7 +45,8 @@ class Blow {
   };
 
   void describe_all(std::span<const uint32_t> bodies, float time);
-  void keep_velocities(float scale);
+  void keep_velocities();
+  void report_contacts();
   /// The motion with the pieces' momentum. Its angular part is in the body's frame.
   breaking::Twist rigid_velocity(const breaking::Network& network, std::span<const uint32_t> pieces,
                                  std::span<const breaking::Twist> velocities, Quat into_body,
@@ -49,7 +54,9 @@ class Blow {
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
+  ContactEvents& events_;
   breaking::Wave wave_;
+  float slowing_ = 1;  // From the speeds in the wave to those in the world.
   std::vector<breaking::Body> described_;
   std::vector<Party> parties_;  // May be longer than described_.
   std::vector<uint32_t> parts_;

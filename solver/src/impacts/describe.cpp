@@ -23,13 +23,16 @@ breaking::Body describe(uint32_t body, const dynamics::Dynamics& dynamics,
     described.hulls = owner.asset->hulls;
     return described;
   }
-  const collision::Geometry& shape =
-      *dynamics.colliders.info[bodies.compound[body].colliders[0]].geometry;
-  described.shape = &shape;
-  described.bounds =
-      shape.kind == collision::Geometry::Kind::Plane
-          ? Bounds{Vec3{-1, -1, -1} * Bounds::kFar, Vec3{1, 0, 1} * Bounds::kFar}
-          : bounds_of(shape, Mat3::identity(), *dynamics.context.hull_kernels) + shape.center;
+  const dynamics::ColliderSet& parts = bodies.compound[body];
+  described.hulls = {dynamics.colliders.info[parts.first_collider].geometry,
+                     parts.colliders.size()};
+  if (described.is(collision::Geometry::Kind::Plane)) {
+    described.bounds = {Vec3{-1, -1, -1} * Bounds::kFar, Vec3{1, 0, 1} * Bounds::kFar};
+    return described;
+  }
+  for (const collision::Geometry& part : described.hulls)
+    described.bounds.add(bounds_of(part, Mat3::identity(), *dynamics.context.hull_kernels) +
+                         part.center);
   return described;
 }
 

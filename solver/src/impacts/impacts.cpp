@@ -4,6 +4,7 @@
 
 #include "breaking/impact.hpp"
 #include "impacts/describe.hpp"
+#include "sorted.hpp"
 
 namespace rubble::impacts {
 namespace {
@@ -107,8 +108,7 @@ void Impacts::consider(const Contact& contact) {
 void Impacts::find_hits() {
   hits_.clear();
   for (const Contact& contact : dynamics_.contacts) consider(contact);
-  std::sort(hits_.begin(), hits_.end());
-  hits_.erase(std::unique(hits_.begin(), hits_.end()), hits_.end());
+  sort_and_unique(hits_);
 
   size_t kept = 0;
   for (Hit& hit : hits_)
@@ -257,6 +257,9 @@ bool Impacts::knock_loose_pieces() {
     bodies.velocity[b] += first.normal * (impulse * bodies.inverse_mass[b]);
     bodies.angular_velocity[a] -= spin_a * impulse;
     bodies.angular_velocity[b] += spin_b * impulse;
+    const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
+    events_.add({a, b}, {pair.a, pair.b},
+                {{}, {}, first.point, first.normal, impulse, first.speed});
     ghosts_.let_out(piece);
     any = true;
   }

@@ -14,11 +14,13 @@ namespace rubble::impacts {
 
 class Impacts {
  public:
-  Impacts(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles)
+  Impacts(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles,
+          ContactEvents& events)
       : dynamics_(dynamics),
         destructibles_(destructibles),
+        events_(events),
         ghosts_(dynamics, destructibles),
-        blow_(dynamics, destructibles),
+        blow_(dynamics, destructibles, events),
         finder_(dynamics.context.simd) {}
 
   /// Goes between finding contacts and solving them. Returns how many waves it ran.
@@ -65,6 +67,7 @@ class Impacts {
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
+  ContactEvents& events_;
   Ghosts ghosts_;
   Blow blow_;
   breaking::TouchFinder finder_;

@@ -1,0 +1,38 @@
+// Reports the contacts of the bodies that asked for it.
+#pragma once
+
+#include <rubble/events.hpp>
+
+#include "directory.hpp"
+
+namespace rubble {
+
+class ContactEvents {
+ public:
+  ContactEvents(const dynamics::Dynamics& dynamics, const Directory& directory, Events& events)
+      : dynamics_(dynamics), directory_(directory), events_(events) {}
+
+  /// Until a body asks, nothing is looked at.
+  void enable() { enabled_ = true; }
+  bool are_wanted(uint32_t body_a, uint32_t body_b) const {
+    const auto& traits = dynamics_.bodies.traits;
+    return enabled_ && (traits[body_a].contact_events || traits[body_b].contact_events);
+  }
+
+  /// Reports `event`, if it is wanted, with its `a` and `b` found from two bodies and a collider of
+  /// each.
+  void add(std::array<uint32_t, 2> bodies, std::array<uint32_t, 2> colliders, ContactEvent event);
+  /// Reports what the rigid solver did. Goes after the solve, while colliders are still where the
+  /// step began.
+  void publish();
+
+ private:
+  ContactEvent event_of(const dynamics::Contact& contact) const;
+
+  const dynamics::Dynamics& dynamics_;
+  const Directory& directory_;
+  Events& events_;
+  bool enabled_ = false;
+};
+
+}  // namespace rubble
