@@ -4,6 +4,7 @@
 #include <ctime>
 #include <numeric>
 
+#include "collision/aabb_tree.hpp"
 #include "collision/spatial/box_index.hpp"
 #include "core/random.hpp"
 #include "simd.hpp"
@@ -114,7 +115,7 @@ bool compare_worlds(const Workload& workload) {
   Timing timings[3];
   for (int step = 0; step < kSteps; ++step) {
     for (int i = 0; i < 3; ++i) {
-      worlds[i].step(kStep).value();
+      if (!worlds[i].step(kStep)) return false;
       timings[i].ms[step] = 0;
       for (const StepStats::Stage& stage : worlds[i].stats().stages)
         if (stage.name == "spatial_update" || stage.name == "broad_phase")

@@ -1,10 +1,18 @@
 #include "workloads.hpp"
 
+#include <cstdlib>
+
 #include "collision/geometry.hpp"
 #include "core/random.hpp"
 
 namespace rubble::bench {
 namespace {
+
+template <class T>
+T must(const Result<T>& result) {
+  if (!result) std::abort();
+  return *result;
+}
 
 Vec3 lattice_point(int i, int across) {
   const int row = i / across % across, layer = i / (across * across);
@@ -77,8 +85,8 @@ std::vector<Workload> workloads() {
 
 World make_world(const Workload& workload, SpatialIndex index, std::vector<BodyId>& bodies) {
   World world({.sleep = workload.sleep, .broad_phase = index});
-  world.add_body({.shape = Plane{}, .motion = Motion::Static}).value();
-  for (const BodyOptions& body : workload.bodies) bodies.push_back(world.add_body(body).value());
+  must(world.add_body({.shape = Plane{}, .motion = Motion::Static}));
+  for (const BodyOptions& body : workload.bodies) bodies.push_back(must(world.add_body(body)));
   return world;
 }
 
@@ -89,7 +97,7 @@ Recording record(const Workload& workload) {
   Recording recording(kSteps);
   for (std::vector<Move>& moves : recording) {
     for (uint32_t id = 0; id < bodies.size(); ++id) {
-      const BodyState state = world.body(bodies[id]).value();
+      const BodyState state = must(world.body(bodies[id]));
       const Vec3 half = std::get<Box>(workload.bodies[id].shape).size / 2;
       const Bounds turned = collision::rotated({-half, half}, to_matrix(state.rotation));
       const auto over = [&](float steps) {
@@ -100,7 +108,7 @@ Recording record(const Workload& workload) {
       padded[id] = over(2.5f).grown(0.05f * length(half));
       moves.push_back({id, padded[id]});
     }
-    world.step(kStep).value();
+    if (!world.step(kStep)) std::abort();
   }
   return recording;
 }
