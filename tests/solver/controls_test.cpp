@@ -5,8 +5,6 @@
 namespace rubble::test {
 namespace {
 
-using Catch::Approx;
-
 /// Steps with the target that `pose_at` gives for each step's end, counted from now.
 template <class Pose>
 void drive(World& world, BodyId body, float seconds, const Pose& pose_at) {

@@ -7,8 +7,6 @@
 namespace rubble::test {
 namespace {
 
-using Catch::Approx;
-
 template <class Event>
 std::vector<Event> collect(World& world, float seconds, std::vector<Event> Events::*list) {
   std::vector<Event> all;

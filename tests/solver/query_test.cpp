@@ -7,8 +7,6 @@
 namespace rubble::test {
 namespace {
 
-using Catch::Approx;
-
 constexpr double kSkin = 2e-4;
 
 Shape random_convex(Random& random) {

@@ -153,7 +153,7 @@ TEST_CASE("Two shots meet head on") {
       add(world, {.shape = Sphere{0.005f}, .position = {3, 0, 0}, .velocity = {-300, 0, 0}});
   run(world, 0.1f);
   CHECK(state(world, left).position.x < state(world, right).position.x);
-  CHECK(state(world, left).position.x == Catch::Approx(0.495).margin(0.01));
+  CHECK(state(world, left).position.x == Approx(0.495).margin(0.01));
 }
 
 }  // namespace
