@@ -115,11 +115,9 @@ bool compare_worlds(const Workload& workload) {
   Timing timings[3];
   for (int step = 0; step < kSteps; ++step) {
     for (int i = 0; i < 3; ++i) {
+      const double start = thread_ms();
       if (!worlds[i].step(kStep)) return false;
-      timings[i].ms[step] = 0;
-      for (const StepStats::Stage& stage : worlds[i].stats().stages)
-        if (stage.name == "spatial_update" || stage.name == "broad_phase")
-          timings[i].ms[step] += stage.ms;
+      timings[i].ms[step] = thread_ms() - start;
     }
   }
   std::printf("| %s |", workload.name.data());
@@ -155,7 +153,7 @@ int main() {
   std::puts("| Workload | Bodies | Tree | Grid | Hybrid | Sweep and prune | A ray, µs |");
   std::puts("|---|--:|--:|--:|--:|--:|--:|");
   for (const Workload& workload : all) agree &= compare(workload);
-  std::puts("\n| In a world | Tree | Grid | Hybrid |\n|---|--:|--:|--:|");
+  std::puts("\n| Whole step | Tree | Grid | Hybrid |\n|---|--:|--:|--:|");
   for (const Workload& workload : all) agree &= compare_worlds(workload);
   time_static_build();
   if (!agree) std::fputs("The methods do not agree.\n", stderr);

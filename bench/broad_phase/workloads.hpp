@@ -16,7 +16,7 @@ struct Workload {
 
 std::vector<Workload> workloads();
 
-inline constexpr int kSteps = 120;
+inline constexpr int kSteps = 90;
 inline constexpr float kStep = 1.0f / 60;
 
 /// A world with the workload's bodies on a plane.

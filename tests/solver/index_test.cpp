@@ -124,8 +124,8 @@ TEST_CASE("each index finds the boxes that a search of all of them does, even in
 
 TEST_CASE("the work of a step is bounded by its changes, however many boxes there are") {
   constexpr uint32_t kCount = 100000, kMoves = 100;
-  // A slice may overrun by one indivisible piece: sizing a grid, or taking in what moved.
-  constexpr size_t kBound = BoxIndex::kLeastWork + kMoves * BoxIndex::kWorkPerChange + 16384;
+  // Each move is a removal and an insertion.
+  constexpr size_t kSlice = BoxIndex::kLeastWork + 2 * kMoves * BoxIndex::kWorkPerChange;
   for (const SpatialIndex kind : kKinds) {
     CAPTURE(kind);
     Random random(2);
@@ -146,7 +146,7 @@ TEST_CASE("the work of a step is bounded by its changes, however many boxes ther
       total += work;
     }
     CHECK(rebuilds == 2);
-    CHECK(most < 4 * kBound);
+    CHECK(most < 2 * kSlice);  // The rest is for taking in the ids that were inserted.
     CHECK(total > 20 * most);
   }
 }

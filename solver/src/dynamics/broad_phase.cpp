@@ -61,8 +61,10 @@ bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders) {
 void BroadPhase::invalidate(uint32_t body) {
   if (body >= leashes_.size()) {
     leashes_.resize(body + 1);
+    paired_bounds_.resize(body + 1);
     stale_.resize(body + 1);
   }
+  paired_bounds_[body] = {};
   if (!std::exchange(stale_[body], true)) invalid_.push_back(body);
 }
 
@@ -215,13 +217,14 @@ void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Coll
                                  std::vector<Candidate>& found) const {
   if (bodies.traits[body].sensor) return;
   const auto consider = [&](uint32_t a, uint32_t b) {
-    if (!pairs.contains(a, b) && may_meet(a, b, colliders)) found.push_back({a, b});
+    if (may_meet(a, b, colliders) && !pairs.contains(a, b)) found.push_back({a, b});
   };
   const size_t first = found.size();
   scratch.bodies.assign(planes_.begin(), planes_.end());
   index_.query(leashes_[body].bounds, scratch.bodies);
   for (const uint32_t other : scratch.bodies) {
     if (stale_[other] && other <= body) continue;  // It has had its own turn.
+    if (paired_bounds_[body].overlaps(paired_bounds_[other])) continue;
     if (!can_collide(body, other, bodies)) continue;
     const auto &mine = bodies.compound[body].colliders, &theirs = bodies.compound[other].colliders;
     if (mine.size() == 1 && theirs.size() == 1)
@@ -250,7 +253,11 @@ void BroadPhase::find_pairs(const Bodies& bodies, const Colliders& colliders, Pa
   for (size_t run = 0; run < runs; ++run)
     for (const Candidate& candidate : candidates_[run])
       pairs.add(candidate.a, candidate.b, colliders);
-  for (const uint32_t body : refitted_) stale_[body] = false;
+  for (const uint32_t body : refitted_) {
+    stale_[body] = false;
+    if (bodies.compound[body].colliders.size() == 1 && !is_plane(body, bodies))
+      paired_bounds_[body] = leashes_[body].bounds;
+  }
   refitted_.clear();
 }
 

@@ -86,6 +86,9 @@ class BroadPhase {
   collision::spatial::BoxIndex index_;
   std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the index.
   std::vector<Leash> leashes_;
+  // For each body: its bounds when pairs were last found, if it has one collider and has done
+  // nothing since but move. Where two overlap the pair is known, which saves looking it up.
+  std::vector<Bounds> paired_bounds_;
   std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
   std::vector<uint32_t> invalid_, refitted_;
   std::vector<Scratch> scratch_;                    // For each worker.

@@ -26,7 +26,7 @@ struct alignas(16) Entry {
 };
 
 /// Effort is counted rather than timed, so that every run does the same. One unit is a look at one
-/// entry, which takes about a nanosecond.
+/// entry.
 struct Work {
   static constexpr size_t kPerBox = 8;    ///< To put a box in a node.
   static constexpr size_t kPerNode = 32;  ///< To clear a node, or choose among its boxes.

@@ -1,6 +1,7 @@
 #include "collision/spatial/splitter.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace rubble::collision::spatial {
@@ -45,17 +46,17 @@ bool Splitter::Halving::advance(Work& work) {
   while (!work.spent()) {
     const size_t stop = read + std::min(end - read, work.limit - work.done);
     work.done += stop - read;
-    // Lomuto's partition, without a branch to mispredict.
-    Entry* below = run.entries.data() + write;
-    const float bar = pivot;
-    const int along = axis;
-    for (Entry& entry : run.entries.subspan(read, stop - read)) {
-      const bool is_below = entry.center[along] < bar;
-      std::swap(entry, *below);
-      below += is_below;
+    // Lomuto's partition. A block is compared before any of it moves, so no branch is mispredicted.
+    Entry *entries = run.entries.data(), *below = entries + write;
+    for (size_t first = read; first < stop; first += 64) {
+      uint64_t are_below = 0;
+      for (size_t i = std::min<size_t>(stop - first, 64); i-- > 0;)
+        are_below = 2 * are_below + (entries[first + i].center[axis] < pivot);
+      for (; are_below; are_below &= are_below - 1)
+        std::swap(entries[first + std::countr_zero(are_below)], *below++);
     }
     read = stop;
-    write = size_t(below - run.entries.data());
+    write = size_t(below - entries);
     if (read < end) return false;
 
     if (write == middle || (takes_ties && (write > middle || write == begin))) return true;
