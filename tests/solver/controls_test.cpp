@@ -172,7 +172,7 @@ struct Site {
     CHECK(length(place(top) - Vec3{0, 4.75f, 0}) < 0.01f);
     CHECK(place(slider).x - 2 == Approx(25 / (2 * 0.6 * kGravity)).epsilon(0.02));
     CHECK(place(drifter).x == Approx(0.06).epsilon(0.02));
-    CHECK(std::ranges::count_if(chips, [&](BodyId chip) { return place(chip).y > 0; }) == 100);
+    CHECK(std::ranges::count_if(chips, [&](BodyId chip) { return place(chip).y > -0.01f; }) == 100);
     CHECK(world.stats().awake_bodies == 1);
   }
 

@@ -115,7 +115,7 @@ TEST_CASE("Contact events add up to the change in momentum") {
   const float restitution = GENERATE(0.0f, 0.5f);
   World world({.gravity = {}});
   const BodyId floor = add_ground(world, {.friction = 0});
-  add(world, {.shape = Sphere{0.1f}, .position = {5, 0.5f, 0}, .velocity = {0, -5, 0}});
+  add(world, {.shape = Sphere{0.1f}, .position = {5, 0.5f, 5}, .velocity = {0, -5, 0}});
   const BodyId ball = add(world, {.shape = Sphere{0.1f},
                                   .material = {.restitution = restitution},
                                   .position = {0, 1.1f, 0},

@@ -18,8 +18,14 @@ Shape random_shot(Random& random) {
     case 4: return TaperedCapsule{size / 2, size / 4, size};
     case 5:
       return Compound{{{Sphere{size / 2}, {-size, 0, 0}}, {Box{{size, size, size}}, {size, 0, 0}}}};
-    default: return random_rock(random, 0.7f * size);
+    default: break;
   }
+  // About its own middle, which is what the tests follow.
+  Convex rock = random_rock(random, 0.7f * size);
+  Vec3 sum;
+  for (const Vec3 point : rock.points) sum += point;
+  for (Vec3& point : rock.points) point -= sum / float(rock.points.size());
+  return rock;
 }
 
 HeightField bumps() {

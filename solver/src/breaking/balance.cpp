@@ -32,7 +32,7 @@ void restore_momentum(std::span<Mover> movers) {
   }
 }
 
-void limit_energy(std::span<Mover> movers) {
+float limit_energy(std::span<Mover> movers) {
   // A share s of the changes adds the energy s × slope + s² × curve.
   double slope = 0, curve = 0;
   for (const Mover& mover : movers) {
@@ -43,7 +43,7 @@ void limit_energy(std::span<Mover> movers) {
              dot(angular_impulse, Vec3d(mover.before.angular));
     curve += 0.5 * (dot(impulse, linear) + dot(angular_impulse, angular));
   }
-  if (slope + curve <= 0) return;
+  if (slope + curve <= 0) return 1;
 
   const auto share = float(std::max(-slope / curve, 0.0));
   for (Mover& mover : movers) {
@@ -51,6 +51,7 @@ void limit_energy(std::span<Mover> movers) {
     mover.after = {before.linear + (after.linear - before.linear) * share,
                    before.angular + (after.angular - before.angular) * share};
   }
+  return share;
 }
 
 }  // namespace rubble::breaking

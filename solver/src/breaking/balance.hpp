@@ -19,7 +19,8 @@ struct Mover {
 /// change. A wave pushes where the bodies have moved to, and then puts them back, which loses some.
 void restore_momentum(std::span<Mover> movers);
 
-/// If the movers have gained kinetic energy, scales their changes back until they have not.
-void limit_energy(std::span<Mover> movers);
+/// If the movers have gained kinetic energy, scales their changes back until they have not. Returns
+/// the share of the changes that is left.
+float limit_energy(std::span<Mover> movers);
 
 }  // namespace rubble::breaking

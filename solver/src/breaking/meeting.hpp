@@ -46,7 +46,7 @@ class Meeting {
   float push(float dt);
 
   size_t contact_count() const { return contacts_.size(); }
-  std::span<const Push> pushes() const { return pushes_; }
+  std::span<Push> pushes() { return pushes_; }
 
  private:
   struct Side {

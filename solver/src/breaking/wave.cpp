@@ -189,9 +189,16 @@ void Wave::settle() {
     driven |= party.body.velocity != Twist{};
   }
   if (!held) restore_momentum(movers_);
-  if (!driven) limit_energy(movers_);
+  const float share = driven ? 1 : limit_energy(movers_);
+  for (Meeting& meeting : meetings())
+    for (Push& push : meeting.pushes()) push.impulse *= share;
   velocities_.clear();
   for (const Mover& mover : movers_) velocities_.push_back(mover.after);
+}
+
+std::span<const Push> Wave::pushes(size_t body) {
+  if (rows_.empty()) settle();
+  return meetings_[body - 1].pushes();
 }
 
 std::span<const Twist> Wave::velocities(size_t body) {

@@ -31,7 +31,7 @@ class Wave {
   /// The pieces that another body pushed on, in rising order.
   std::span<const uint32_t> struck(size_t body) const { return parties_[body].struck; }
   /// Between the target and this other body. Points are from the target's centre of mass.
-  std::span<const Push> pushes(size_t body) const { return meetings_[body - 1].pushes(); }
+  std::span<const Push> pushes(size_t body);
   /// In the world: one for each of a cluster's pieces, in their order, or one for an ordinary body.
   std::span<const Twist> velocities(size_t body);
 

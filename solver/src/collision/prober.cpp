@@ -24,9 +24,10 @@ float size_of(const Corners& corners) {
 /// On the first shape, in the middle of the nearest points.
 Vec3 touching_point(const Manifold& manifold, float tolerance, Vec3 otherwise) {
   Vec3 sum;
-  float count = 0;
+  float count = 0, least = Bounds::kFar;
+  for (const ContactPoint& point : manifold.touching()) least = std::min(least, point.separation);
   for (const ContactPoint& point : manifold.touching()) {
-    if (point.separation > manifold.gap + 4 * tolerance) continue;
+    if (point.separation > least + 4 * tolerance) continue;
     sum += point.position - manifold.normal * point.separation;
     ++count;
   }
@@ -41,7 +42,8 @@ std::optional<CastHit> advance(const Collide& collide_at, Frame frame, Vec3 dire
   CastHit hit{.normal = -direction};
   for (int i = 0; i < kMostAdvances; ++i) {
     const float tolerance = kPrecision * (size + length(frame.position));
-    const Manifold manifold = collide_at(frame, Reach{.margin = 4 * tolerance});
+    const Manifold manifold =
+        collide_at(frame, Reach{.margin = 100 * tolerance, .tolerance = tolerance});
     const float closing = -dot(manifold.normal, direction);
     const bool touching = manifold.gap <= 2 * tolerance;
     if (i == 0 && manifold.gap < -2 * tolerance)
