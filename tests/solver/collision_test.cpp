@@ -85,6 +85,15 @@ TEST_CASE("a manifold keeps every low point before a high one that is further ou
   CHECK(manifold.points[1].separation == -0.013f);
 }
 
+TEST_CASE("a manifold keeps the point that a tilt would bring down first") {
+  std::vector<ContactPoint> candidates{{{0, 0, 0}, 0}, {{0.13f, 0, 0}, 0.002f}};
+  for (const Vec3 far : {Vec3{0.26f, 0, 0}, {-0.26f, 0, 0}, {0, 0, 0.26f}, {0, 0, -0.26f}})
+    candidates.push_back({far, 0.011f});
+  Manifold manifold{.normal = {0, 1, 0}};
+  choose_points(candidates, 6e-4f, manifold);
+  CHECK(manifold.points[1].separation == 0.002f);
+}
+
 TEST_CASE("a sphere or a plane meets a hull at their true distance, either way round") {
   Random random(2);
   int touching = 0;

@@ -98,14 +98,6 @@ Manifold collide_swapped(const Geometry& a, const Geometry& b, const Frame& b_in
   return manifold;
 }
 
-std::optional<float> cast_at_sphere(float radius, Vec3 start, Vec3 travel) {
-  const float outside = length_squared(start) - radius * radius, toward = -dot(start, travel);
-  const float discriminant = toward * toward - length_squared(travel) * outside;
-  if (outside <= 0 || toward <= 0 || discriminant < 0) return std::nullopt;
-  const float fraction = outside / (toward + std::sqrt(discriminant));
-  return fraction <= 1 ? std::optional(fraction) : std::nullopt;
-}
-
 }  // namespace
 
 Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, const Reach& reach,
@@ -160,22 +152,6 @@ Manifold collide_moving(const Geometry& a, const Geometry& b, const Frame& b_in_
   // Moving off along this normal, the shapes only brushed past each other.
   if (closed < -reach.tolerance) manifold.count = 0;
   return manifold;
-}
-
-std::optional<float> cast_point(const Geometry& geometry, Vec3 start, Vec3 travel, float radius) {
-  if (geometry.kind == Kind::Sphere) return cast_at_sphere(geometry.radius + radius, start, travel);
-  float enter = -1, leave = 1;
-  const auto stay_below = [&](float height, float rise) {
-    if (height > 0)
-      enter = std::max(enter, rise < 0 ? height / -rise : Bounds::kFar);
-    else if (rise > 0)
-      leave = std::min(leave, -height / rise);
-  };
-  if (geometry.kind == Kind::Plane) stay_below(start.y - radius, travel.y);
-  const Hull& hull = geometry.hull;
-  for (uint32_t face = 0; face < hull.face_count(); ++face)
-    stay_below(hull.height_above(face, start) - radius, dot(hull.normals()[face], travel));
-  return enter >= 0 && enter <= leave ? std::optional(enter) : std::nullopt;
 }
 
 }  // namespace rubble::collision

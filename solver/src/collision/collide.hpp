@@ -1,8 +1,6 @@
 // Contacts between two convex shapes.
 #pragma once
 
-#include <optional>
-
 #include "collision/geometry.hpp"
 #include "collision/manifold.hpp"
 
@@ -10,6 +8,8 @@ namespace rubble::collision {
 
 /// The contact in `a`'s frame. It has no points if the shapes are out of reach, and then its normal
 /// is an axis that shows so. `last_normal`, if not zero, is tried first. Two planes never touch.
+/// The gap is at most 0 only if the shapes touch, unless two hulls are given a tolerance: they then
+/// take a face's normal over a slightly different one that parts them.
 Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, const Reach& reach,
                  Vec3 last_normal, const HullKernels& kernels);
 
@@ -17,9 +17,5 @@ Manifold collide(const Geometry& a, const Geometry& b, const Frame& b_in_a, cons
 /// it is not stopped by the corner of something that it would have missed.
 Manifold collide_moving(const Geometry& a, const Geometry& b, const Frame& b_in_a,
                         const Reach& reach, Vec3 last_normal, const HullKernels& kernels);
-
-/// The fraction of `travel` at which a point from `start` enters the geometry, whose faces are
-/// moved out by `radius`. None if it misses or starts inside.
-std::optional<float> cast_point(const Geometry& geometry, Vec3 start, Vec3 travel, float radius);
 
 }  // namespace rubble::collision

@@ -6,7 +6,7 @@ namespace rubble::collision {
 namespace {
 
 // As shares of the shell's diagonal.
-constexpr double kStandOff = 0.015;   // How far a hull may reach out over a hollow.
+constexpr double kStandOff = 0.02;    // How far a hull may reach out over a hollow.
 constexpr float kShortfall = 0.002f;  // What dropping vertices may take off a hull.
 constexpr double kOverlap = 1e-3;
 
