@@ -6,6 +6,7 @@
 #include "job.hpp"
 #include "report.hpp"
 #include "scene_file.hpp"
+#include "shape_files.hpp"
 #include "simulation.hpp"
 
 namespace rubble {
@@ -16,21 +17,33 @@ Result<void> check_outputs(const SceneFile& scene, const BakeOutputs& outputs) {
   std::vector<std::filesystem::path> taken = scene.inputs();
   if (auto usable = check_output(outputs.cache, taken, kCacheExtension); !usable) return usable;
   taken.push_back(outputs.cache);
-  return outputs.report.empty() ? Result<void>() : check_output(outputs.report, taken);
+  for (const std::filesystem::path& output : {outputs.report, outputs.trace}) {
+    if (output.empty()) continue;
+    if (auto usable = check_output(output, taken); !usable) return usable;
+    taken.push_back(output);
+  }
+  return {};
 }
 
 }  // namespace
 
 Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>& assets,
                            const BakeOutputs& outputs, const JobContext& context) {
-  Result<Simulation> simulation = Simulation::create(scene, assets, context);
+  JobContext running = context;
+  std::shared_ptr<Trace> trace;
+  if (!outputs.trace.empty()) {
+    auto file = OutputFile::create(outputs.trace);
+    if (!file) return file.error();
+    running.executor = trace = std::make_shared<Trace>(std::move(*file), context.executor);
+  }
+  Result<Simulation> simulation = Simulation::create(scene, assets, running);
   if (!simulation) return simulation.error();
   Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
   if (!writer) return writer.error();
 
   AnchorWatch anchors(scene);
   for (uint32_t frame = 0; frame <= scene.steps(); ++frame) {
-    if (auto stepped = frame > 0 ? simulation->step() : Result<void>(); !stepped)
+    if (auto stepped = frame > 0 ? simulation->step(trace.get()) : Result<void>(); !stepped)
       return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
     if (frame > 0) anchors.check(*simulation, context);
     if (auto added = writer->add_frame(simulation->frame()); !added) return added.error();
@@ -38,6 +51,7 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
       return going.error();
   }
   if (auto finished = writer->finish(); !finished) return finished.error();
+  if (auto finished = trace ? trace->finish() : Result<void>(); !finished) return finished.error();
   if (!outputs.report.empty())
     if (auto written = write_file(outputs.report, report_json(*simulation)); !written)
       return written.error();
@@ -52,10 +66,11 @@ Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& 
   return baking::guarded(scene, [&]() -> Result<BakeSummary> {
     const Result<std::string> text = read_file(scene);
     if (!text) return text.error();
-    const Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
+    Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
     if (!parsed) return parsed.error();
     if (auto usable = baking::check_outputs(*parsed, outputs); !usable) return usable.error();
     for (const std::string& warning : parsed->warnings) baking::warn(context, warning);
+    if (auto loaded = baking::load_shapes(*parsed, context); !loaded) return loaded.error();
     const Result<baking::Assets> assets = baking::load_assets(*parsed, context);
     if (!assets) return assets.error();
     Result<BakeSummary> summary = baking::record(*parsed, assets->collections, outputs, context);

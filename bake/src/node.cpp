@@ -48,6 +48,10 @@ void Node::fail(const std::string& cause) const {
   throw Error{place().empty() ? cause : place() + ": " + cause};
 }
 
+void Node::warn(const std::string& doubt) const {
+  source_.warnings.push_back(place() + ": " + doubt);
+}
+
 void Node::check(const Result<void>& result) const {
   if (!result) fail(result.error().message);
 }
@@ -118,9 +122,9 @@ Quat Node::rotation() const {
   const double size = std::sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
   if (size < 1e-6) fail("a quaternion cannot be zero; no rotation is [0, 0, 0, 1]");
   if (std::abs(size - 1) > 0.02)  // More than rounding to two decimals explains.
-    source_.warnings.push_back(place() + ": its length is " + to_text(rounded(float(size), 3)) +
-                               ", not 1, so it was normalised. It is a quaternion, not an axis and "
-                               "an angle: a quarter turn about y is [0, 0.7071, 0, 0.7071]");
+    warn("its length is " + to_text(rounded(float(size), 3)) +
+         ", not 1, so it was normalised. It is a quaternion, not an axis and "
+         "an angle: a quarter turn about y is [0, 0.7071, 0, 0.7071]");
   return {float(q[0] / size), float(q[1] / size), float(q[2] / size), float(q[3] / size)};
 }
 

@@ -56,9 +56,13 @@ class Node {
   /// A key as the user would write it: in quotes, or as a flag.
   std::string spelling(std::string_view key) const;
   [[noreturn]] void fail(const std::string& cause) const;
+  void warn(const std::string& doubt) const;
   void check(const Result<void>& result) const;
 
   bool is_text() const { return value_.kind == JsonValue::Kind::String; }
+  bool is_list() const { return value_.kind == JsonValue::Kind::Array; }
+  bool is_object() const { return value_.kind == JsonValue::Kind::Object; }
+  bool is_null() const { return value_.kind == JsonValue::Kind::Null; }
   bool boolean() const;
   double number(const Limits& limits) const;
   uint64_t whole(uint64_t low, uint64_t high) const;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "bake/batch.hpp"
@@ -85,6 +86,71 @@ Json destructible_json(const std::string& name, const World& world, Destructible
   return result;
 }
 
+Json joint_json(const std::string& name, const Simulation::Joint& joint) {
+  return {{"name", name},
+          {"broken", joint.broken_at.has_value()},
+          {"broken_at", joint.broken_at ? Json(*joint.broken_at) : Json()},
+          {"removed", joint.removed},
+          {"position", joint.state.position},
+          {"speed", joint.state.speed},
+          {"force", json_of(joint.state.force)},
+          {"torque", json_of(joint.state.torque)}};
+}
+
+/// What the scene calls the things that events name.
+class Names {
+ public:
+  explicit Names(const Simulation& simulation) {
+    const SceneFile& scene = simulation.scene();
+    for (size_t i = 0; i < scene.bodies.size(); ++i)
+      names_[simulation.bodies()[i].id] = scene.bodies[i].name;
+    for (size_t i = 0; i < scene.destructibles.size(); ++i)
+      names_[{simulation.destructibles()[i], 0}] = scene.destructibles[i].name;
+  }
+
+  std::string of(BodyOrPiece what) const {
+    what.piece = 0;
+    const auto found = names_.find(what);
+    return found == names_.end() ? "ground" : found->second;
+  }
+
+ private:
+  std::map<BodyOrPiece, std::string> names_;
+};
+
+Json piece_number(BodyOrPiece what) { return what.destructible ? Json(what.piece) : Json(); }
+
+void add_events(const Simulation& simulation, Json& report) {
+  const SceneFile& scene = simulation.scene();
+  const auto any = [](const auto& list, auto test) {
+    return std::any_of(list.begin(), list.end(), test);
+  };
+  const auto asks = [](const auto& entry) { return entry.options.contact_events; };
+  const Names names(simulation);
+  if (any(scene.bodies, [](const auto& body) { return body.options.sensor; })) {
+    Json& overlaps = report["overlaps"] = Json::array();
+    for (const auto& [time, event] : simulation.log().overlaps())
+      overlaps.push_back({{"time", time},
+                          {"sensor", names.of(event.sensor)},
+                          {"name", names.of(event.what)},
+                          {"piece", piece_number(event.what)},
+                          {"began", event.began}});
+  }
+  if (any(scene.bodies, asks) || any(scene.destructibles, asks)) {
+    Json& contacts = report["contacts"] = Json::array();
+    for (const auto& [time, event] : simulation.log().contacts())
+      contacts.push_back({{"time", time},
+                          {"a", names.of(event.a)},
+                          {"a_piece", piece_number(event.a)},
+                          {"b", names.of(event.b)},
+                          {"b_piece", piece_number(event.b)},
+                          {"point", json_of(event.position)},
+                          {"normal", json_of(event.normal)},
+                          {"impulse", event.impulse},
+                          {"speed", event.speed}});
+  }
+}
+
 }  // namespace
 
 std::string report_json(const Simulation& simulation) {
@@ -109,12 +175,15 @@ std::string report_json(const Simulation& simulation) {
   for (const StepStats::Stage& stage : costs.stages)
     report["stage_ms"][std::string(stage.name)] = stage.ms / steps;
 
-  const CacheContents& contents = simulation.contents();
-  for (size_t i = 0; i < contents.bodies.size(); ++i)
-    report["bodies"].push_back(body_json(contents.bodies[i].name, simulation.bodies()[i]));
-  for (size_t i = 0; i < contents.destructibles.size(); ++i)
+  const SceneFile& scene = simulation.scene();
+  for (size_t i = 0; i < scene.bodies.size(); ++i)
+    report["bodies"].push_back(body_json(scene.bodies[i].name, simulation.bodies()[i]));
+  for (size_t i = 0; i < scene.destructibles.size(); ++i)
     report["destructibles"].push_back(destructible_json(
-        contents.destructibles[i].name, simulation.world(), simulation.destructibles()[i]));
+        scene.destructibles[i].name, simulation.world(), simulation.destructibles()[i]));
+  for (size_t i = 0; i < scene.joints.size(); ++i)
+    report["joints"].push_back(joint_json(scene.joints[i].name, simulation.joints()[i]));
+  add_events(simulation, report);
   return text_of(report);
 }
 

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "bake/jobs.hpp"
+#include "keyframes.hpp"
 
 namespace rubble::baking {
 
@@ -26,6 +27,15 @@ struct AssetSource {
   friend bool operator==(const AssetSource&, const AssetSource&) = default;
 };
 
+/// The file that a mesh, a convex shape or a height field is still to be read from.
+struct ShapeFile {
+  std::string place;
+  std::filesystem::path path{};
+  ImportOptions importing{};
+  Vec3 scale{1, 1, 1};           ///< An image's y is the height of white.
+  std::optional<size_t> part{};  ///< Which of a compound's parts it is for.
+};
+
 /// Each entry has its `place` in the file, for faults that are found later.
 struct SceneFile {
   struct Destructible {
@@ -33,10 +43,25 @@ struct SceneFile {
     AssetSource source;
     Vec3 scale{1, 1, 1};
     DestructibleOptions options;
+    std::vector<ShapeFile> files{};
   };
   struct Body {
     std::string place, name;
     BodyOptions options;
+    std::vector<ShapeFile> files{};
+    std::vector<Keyframe> keyframes{};
+  };
+  struct JointEnd {
+    std::optional<size_t> body{}, destructible{};  ///< In the scene's lists.
+    std::optional<uint32_t> piece{};               ///< Unset, the nearest to the anchor.
+    Vec3 position{};                               ///< Of that body or destructible.
+
+    bool is_world() const { return !body && !destructible; }
+  };
+  struct Joint {
+    std::string place, name;
+    JointEnd a{}, b{};
+    JointOptions options{};  ///< Without its ends.
   };
   struct PlacedField {
     std::string place;
@@ -50,6 +75,7 @@ struct SceneFile {
   Material material;
   std::vector<Destructible> destructibles;
   std::vector<Body> bodies;
+  std::vector<Joint> joints;
   std::vector<PlacedField> fields;
   std::vector<std::string> warnings;
 

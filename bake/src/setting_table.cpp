@@ -22,14 +22,6 @@ struct Row {
 using N = const Node&;
 using Recipe = FractureRecipe;
 
-Vec3 direction(const Node& node) {
-  if (node.is_text())
-    return node.choice<Vec3>({{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}});
-  const Vec3d vector = node.vector(kFactor);
-  if (length(vector) == 0) node.fail("a direction cannot be zero");
-  return Vec3(normalized(vector));
-}
-
 Color color(const Node& node) {
   if (!node.is_text()) {
     const std::vector<Node> rgb = node.tuple(3, "[r, g, b]");
@@ -138,7 +130,7 @@ constexpr Row<Recipe> kFractureRows[] = {
      }},
     {{"axis", Form::Vector, "AXIS", "Pattern", "radial, splinter, slice: x, y, z or X,Y,Z"},
      [](N n, Recipe& r) {
-       set_in<Radial, Splinter, Slice>(n, r, [&](auto& p) { p.axis = direction(n); });
+       set_in<Radial, Splinter, Slice>(n, r, [&](auto& p) { p.axis = read_direction(n); });
      }},
     {{"stretch", Form::Number, "S", "Pattern", "splinter: length over width (default: 6)"},
      [](N n, Recipe& r) {
@@ -224,6 +216,14 @@ std::vector<Setting> settings_of(const Row<Target> (&rows)[Count]) {
 
 std::vector<Setting> import_settings() { return settings_of(kImportRows); }
 std::vector<Setting> fracture_settings() { return settings_of(kFractureRows); }
+
+Vec3 read_direction(const Node& node) {
+  if (node.is_text())
+    return node.choice<Vec3>({{"x", {1, 0, 0}}, {"y", {0, 1, 0}}, {"z", {0, 0, 1}}});
+  const Vec3d vector = node.vector(kFactor);
+  if (length(vector) == 0) node.fail("a direction cannot be zero");
+  return Vec3(normalized(vector));
+}
 
 ImportOptions read_import(const Node& node) { return read_rows(node, kImportRows); }
 

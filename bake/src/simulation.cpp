@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 
 #include "core/stopwatch.hpp"
 #include "job.hpp"
+#include "nearest_piece.hpp"
+#include "text.hpp"
 
 namespace rubble::baking {
 
@@ -30,7 +33,7 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
   WorldOptions options = scene.world;
   options.executor = context.executor;
   options.simd = context.simd;
-  Simulation simulation(options);
+  Simulation simulation(scene, options);
   simulation.contents_.fps = scene.fps;
   if (!is_supported(context.simd))
     warn(context, std::string(name_of(context.simd)) + " is not supported here; using " +
@@ -38,6 +41,7 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
 
   if (auto added = simulation.add_bodies(scene); !added) return added.error();
   if (auto added = simulation.add_destructibles(scene, assets); !added) return added.error();
+  if (auto added = simulation.add_joints(scene); !added) return added.error();
   for (const SceneFile::PlacedField& entry : scene.fields)
     if (auto id = simulation.world_.add_field(entry.field); !id) return at(entry.place, id.error());
   return simulation;
@@ -53,7 +57,7 @@ Result<void> Simulation::add_bodies(const SceneFile& scene) {
     const Result<BodyId> id = world_.add_body(body.options);
     if (!id) return at(body.place, id.error());
     bodies_.push_back({*id, *world_.body(*id)});
-    contents_.bodies.push_back({body.name, body.options.shape});
+    if (!body.options.sensor) contents_.bodies.push_back({body.name, body.options.shape});
   }
   return {};
 }
@@ -70,11 +74,66 @@ Result<void> Simulation::add_destructibles(const SceneFile& scene,
   return {};
 }
 
-Result<void> Simulation::step() {
+Result<BodyOrPiece> Simulation::find_end(const SceneFile::JointEnd& end, Vec3 anchor) const {
+  if (end.body) return BodyOrPiece(bodies_[*end.body].id);
+  if (!end.destructible) return BodyOrPiece();
+  const DestructibleId id = destructibles_[*end.destructible];
+  const auto& [name, collection] = contents_.destructibles[*end.destructible];
+  if (!end.piece) {
+    const DestructibleOptions& options = scene_->destructibles[*end.destructible].options;
+    const Vec3 local = inverse(options.rotation) * (anchor - options.position);
+    return BodyOrPiece(id, nearest_piece(collection, local));
+  }
+  if (*end.piece >= collection.pieces().size())
+    return Error{in_quotes(name) + " has no piece " + std::to_string(*end.piece) +
+                 ": its pieces are 0 to " + std::to_string(collection.pieces().size() - 1)};
+  return BodyOrPiece(id, *end.piece);
+}
+
+Result<void> Simulation::add_joints(const SceneFile& scene) {
+  for (const SceneFile::Joint& joint : scene.joints) {
+    JointOptions options = joint.options;
+    const auto* distance = std::get_if<DistanceJoint>(&options.type);
+    const auto a = find_end(joint.a, options.anchor);
+    const auto b = find_end(joint.b, distance ? distance->other_anchor : options.anchor);
+    if (!a || !b) return at(joint.place, (a ? b : a).error());
+    options.a = *a;
+    options.b = *b;
+    const Result<JointId> id = world_.add_joint(options);
+    if (!id) return at(joint.place, id.error());
+    joints_.push_back({*id, *world_.joint(*id)});
+  }
+  return {};
+}
+
+Result<void> Simulation::step(Trace* trace) {
+  if (auto aimed = aim_bodies(); !aimed) return aimed;
+  if (trace) trace->begin_step();
   const Stopwatch watch;
   if (auto stepped = world_.step(float(1 / contents_.fps)); !stepped) return stepped;
-  costs_.add(watch.elapsed_ms(), world_.stats());
+  const double ms = watch.elapsed_ms();
+  if (auto traced = trace ? trace->end_step(world_.stats()) : Result<void>(); !traced)
+    return traced;
+  costs_.add(ms, world_.stats());
+
+  const double time = time_after(costs_.step_ms.size());
   follow_bodies();
+  follow_joints(time);
+  log_.add(world_, time);
+  return {};
+}
+
+Result<void> Simulation::aim_bodies() {
+  const size_t steps = costs_.step_ms.size();
+  for (size_t i = 0; i < bodies_.size(); ++i) {
+    const SceneFile::Body& body = scene_->bodies[i];
+    if (body.keyframes.empty() || bodies_[i].removed) continue;
+    const Transform target = pose_at(body.keyframes, time_after(steps + 1));
+    // A body that holds still is left alone, so that what rests on it can sleep.
+    if (target == pose_at(body.keyframes, time_after(steps))) continue;
+    if (auto aimed = world_.set_target(bodies_[i].id, target); !aimed)
+      return at(body.place, aimed.error());
+  }
   return {};
 }
 
@@ -92,6 +151,19 @@ void Simulation::follow_bodies() {
   }
 }
 
+void Simulation::follow_joints(double time) {
+  std::set<JointId> broken;
+  for (const JointBreakEvent& event : world_.events().joint_breaks) broken.insert(event.joint);
+
+  for (Joint& joint : joints_) {
+    if (broken.contains(joint.id)) joint.broken_at = time;
+    if (joint.broken_at || joint.removed) continue;
+    const Result<JointState> state = world_.joint(joint.id);
+    joint.removed = !state;
+    if (state) joint.state = *state;
+  }
+}
+
 CacheFrame Simulation::frame() const {
   CacheFrame frame;
   for (const DestructibleId id : destructibles_) {
@@ -100,7 +172,9 @@ CacheFrame Simulation::frame() const {
     for (uint32_t piece = 0; piece < transforms.size(); ++piece)
       frame.removed.push_back(world_.piece(id, piece)->removed);
   }
-  for (const Body& body : bodies_) {
+  for (size_t i = 0; i < bodies_.size(); ++i) {
+    if (scene_->bodies[i].options.sensor) continue;
+    const Body& body = bodies_[i];
     frame.transforms.push_back({body.state.position, body.state.rotation});
     frame.removed.push_back(body.removed);
   }

@@ -1,12 +1,15 @@
 // A scene file's world, while it runs.
 #pragma once
 
+#include <optional>
 #include <rubble/bake.hpp>
 #include <rubble/cache.hpp>
 #include <rubble/world.hpp>
 #include <vector>
 
+#include "event_log.hpp"
 #include "scene_file.hpp"
+#include "trace.hpp"
 
 namespace rubble::baking {
 
@@ -26,33 +29,52 @@ class Simulation {
     BodyState state;  ///< The last that it had.
     bool removed = false;
   };
+  struct Joint {
+    JointId id;
+    JointState state;  ///< The last that it had.
+    std::optional<double> broken_at{};
+    bool removed = false;  ///< With something that it held.
+  };
 
-  /// `assets` has each destructible's collection.
+  /// `assets` has each destructible's collection. The scene must outlive the simulation.
   static Result<Simulation> create(const SceneFile& scene, const std::vector<Collection>& assets,
                                    const JobContext& context);
 
-  Result<void> step();
+  Result<void> step(Trace* trace = nullptr);
   CacheFrame frame() const;
   BakeSummary summary() const;
 
   const World& world() const { return world_; }
   const Costs& costs() const { return costs_; }
-  // In scene order.
+  const SceneFile& scene() const { return *scene_; }
+  const EventLog& log() const { return log_; }
+  // In scene order. The contents have no sensors.
   const CacheContents& contents() const { return contents_; }
   const std::vector<DestructibleId>& destructibles() const { return destructibles_; }
   const std::vector<Body>& bodies() const { return bodies_; }
+  const std::vector<Joint>& joints() const { return joints_; }
 
  private:
-  explicit Simulation(const WorldOptions& options) : world_(options) {}
+  Simulation(const SceneFile& scene, const WorldOptions& options)
+      : scene_(&scene), world_(options) {}
 
   Result<void> add_destructibles(const SceneFile& scene, const std::vector<Collection>& assets);
   Result<void> add_bodies(const SceneFile& scene);
+  Result<void> add_joints(const SceneFile& scene);
+  Result<BodyOrPiece> find_end(const SceneFile::JointEnd& end, Vec3 anchor) const;
+  /// At the end of so many steps; s.
+  double time_after(size_t steps) const { return double(steps) / scene_->fps; }
+  Result<void> aim_bodies();
   void follow_bodies();
+  void follow_joints(double time);
 
+  const SceneFile* scene_;
   World world_;
   CacheContents contents_;
   std::vector<DestructibleId> destructibles_;
   std::vector<Body> bodies_;
+  std::vector<Joint> joints_;
+  EventLog log_;
   Costs costs_;
 };
 

@@ -81,6 +81,8 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string_v
   if (distance(nearest) <= std::max<size_t>(2, nearest.size() / 3))
     return "did you mean " + in_quotes(nearest) + "?";
 
+  if (known.size() > 24) return "the nearest is " + in_quotes(nearest);
+
   std::string all = "expected ";
   for (size_t i = 0; i < known.size(); ++i)
     all.append(i == 0 ? "" : i + 1 == known.size() ? " or " : ", ").append(in_quotes(known[i]));

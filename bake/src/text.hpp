@@ -22,7 +22,8 @@ std::string lower_case(std::string text);
 /// In double quotes, escaped as JSON.
 std::string in_quotes(std::string_view text);
 
-/// Offers the nearest of `known` if `unknown` may be a slip for it, else all of them.
+/// Offers the nearest of `known` if `unknown` may be a slip for it, else all of them, if they are
+/// few.
 std::string suggestion(std::string_view unknown, const std::vector<std::string_view>& known);
 
 }  // namespace rubble::baking

@@ -137,6 +137,8 @@ void add_bake(CLI::App& app, Arguments& arguments) {
   add_file(sub, "-o,--output", arguments.output, "X.rcache", "The cache to write")->required();
   add_file(sub, "--report", arguments.report, "R.json",
            "Also write the final state and timings; - prints them");
+  add_file(sub, "--trace", arguments.trace, "T.json",
+           "Also write each thread's timers, to open in Perfetto");
   const auto read_simd = [&arguments](const std::string& name) {
     for (const Simd simd : {Simd::Best, Simd::Portable, Simd::Sse4, Simd::Avx2, Simd::Avx512}) {
       arguments.simd = simd;

@@ -15,7 +15,7 @@ enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info, Cache };
 
 struct Arguments {
   Command command = Command::Info;
-  std::string input, output, report;
+  std::string input, output, report, trace;
   std::vector<std::filesystem::path> inputs;  ///< Of `fracture`, in place of `input`.
   baking::Flags flags;
   baking::FractureTask task;  ///< What `flags` say.

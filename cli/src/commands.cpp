@@ -124,12 +124,14 @@ Result<Outcome> run_batch(const Arguments& arguments, const JobContext& context)
 Result<std::string> run_bake(const Arguments& arguments, const JobContext& context) {
   std::string report;
   const bool printed = arguments.report == "-";
-  const auto baked = bake(
-      arguments.input,
-      {arguments.output, printed ? "" : arguments.report, printed ? &report : nullptr}, context);
+  const auto baked = bake(arguments.input,
+                          {arguments.output, printed ? "" : arguments.report,
+                           printed ? &report : nullptr, arguments.trace},
+                          context);
   if (!baked) return baked.error();
   if (printed) return report;
-  return text_of(*baked) + wrote(arguments.output) + wrote(arguments.report);
+  return text_of(*baked) + wrote(arguments.output) + wrote(arguments.report) +
+         wrote(arguments.trace);
 }
 
 Result<std::string> run_export(const Arguments& arguments, const JobContext& context) {

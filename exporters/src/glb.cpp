@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "collection/shape_set.hpp"
 #include "gltf_document.hpp"
 #include "motion.hpp"
 #include "surface.hpp"
@@ -65,17 +66,22 @@ class SceneWriter {
 
   int shape_mesh(const Shape& shape) {
     if (std::holds_alternative<Plane>(shape)) return -1;
-    for (const auto& [seen, mesh] : shapes_) {
-      if (*seen == shape) return mesh;
-    }
+    const uint32_t number = shapes_.add(shape);
+    if (number == shape_meshes_.size()) shape_meshes_.push_back(add_shape(shape));
+    return shape_meshes_[number];
+  }
+
+  int add_shape(const Shape& shape) {
+    const auto add_whole = [&](const Mesh& mesh) {
+      materials_.clear();
+      return add_mesh(mesh, {0, uint32_t(mesh.positions.size())},
+                      {0, uint32_t(mesh.triangles.size())});
+    };
+    // Not a copy: the document goes on referring to its textures.
+    if (const auto* own = std::get_if<TriangleMesh>(&shape)) return add_whole(own->mesh());
     const auto mesh = to_mesh(shape);
     if (!mesh) throw Failure(mesh.error().message);
-    const int index = add_mesh(*mesh, {0, uint32_t(mesh->positions.size())},
-                               {0, uint32_t(mesh->triangles.size())});
-    // Looking through all of many different shapes would take quadratic time.
-    constexpr size_t kRemembered = 256;
-    if (shapes_.size() < kRemembered) shapes_.emplace_back(&shape, index);
-    return index;
+    return add_whole(*mesh);
   }
 
   int add_mesh(const Mesh& source, Range vertices, Range triangles) {
@@ -126,8 +132,9 @@ class SceneWriter {
   tinygltf::Model& model_;
   size_t tracks_;
   std::vector<std::pair<const CollectionData*, size_t>> collections_;  ///< With their first nodes.
-  std::vector<std::pair<const Shape*, int>> shapes_;                   ///< With their meshes.
-  std::map<uint32_t, int> materials_;  ///< Of the collection being written.
+  ShapeSet shapes_;
+  std::vector<int> shape_meshes_;      ///< For each of those.
+  std::map<uint32_t, int> materials_;  ///< Of the collection or shape being written.
   int plain_material_ = -1;
 };
 

@@ -26,7 +26,13 @@ CacheContents small_contents() {
           .bodies = {{"ball", Sphere{0.25f}},
                      {"rock", Convex{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}},
                      {"", Plane{}},
-                     {"crate", Box{{1, 2, 3}}}}};
+                     {"crate", Box{{1, 2, 3}}},
+                     {"level", TriangleMesh(painted_bricks().mesh)},
+                     {"pill", Capsule{1, 2}},
+                     {"club", TaperedCapsule{1, 2, 3}},
+                     {"hill", HeightField{3, {1, 2, 3, 4, 5, 6}, {7, 8}}},
+                     {"hammer", Compound{{{Box{{1, 2, 3}}, {4, 5, 6}, {0, 0.6f, 0, 0.8f}},
+                                          {Capsule{3, 4}}}}}}};
 }
 
 CacheContents many_bodies(size_t count) {
@@ -81,7 +87,7 @@ struct Sample {
     const CacheContents contents = small_contents();
     must(kind == FileKind::Collection
              ? save_collection(contents.destructibles[0].collection, folder / "good")
-             : save(folder / "good", contents, random_frames(6, 3, 0.5)));
+             : save(folder / "good", contents, random_frames(contents.track_count(), 3, 0.5)));
     must(read_whole(folder / "good", kind));
     const auto reader = must(ContainerReader::open(folder / "good", kind));
     for (const std::string& name : reader.names()) arrays.push_back(must(reader.read_array(name)));
@@ -129,8 +135,9 @@ TEST_CASE("every array of both formats is documented") {
   for (const Array& array : Sample(FileKind::Cache).arrays) {
     std::string name = array.name;
     if (name.starts_with("collection.0.")) name.erase(0, 13);
+    if (name.starts_with("mesh.4.")) name.erase(0, 7);
     if (name == "piece.game.loot" || name == "notes") continue;
-    if (name.ends_with(".size") && name != "body.size") name.resize(name.size() - 5);
+    if (name.ends_with(".size")) name.resize(name.size() - 5);
     if (name.starts_with("vertex.uv.")) name = "vertex.uv.N";
     if (name.starts_with("piece.chunk.")) name = "piece.chunk.N";
     if (const size_t map = name.find("_map."); map != std::string::npos)
@@ -146,7 +153,7 @@ TEST_CASE("a cache keeps its contents, and stores an equal collection once") {
   contents.destructibles.push_back({"other", must(Collection::create(bricks(3)))});
   contents.destructibles.push_back({"shared", contents.destructibles[0].collection});
   contents.destructibles.push_back({"equal", must(Collection::create(painted_bricks()))});
-  REQUIRE(contents.track_count() == 13);
+  REQUIRE(contents.track_count() == 18);
   must(save(folder / "file", contents, {}));
 
   const Cache cache = must(load_cache(folder / "file"));
@@ -155,11 +162,13 @@ TEST_CASE("a cache keeps its contents, and stores an equal collection once") {
   check_error(cache.frame(0), "no frame 0");
   CHECK(loaded.fps == 29.97);
   REQUIRE(loaded.destructibles.size() == 4);
-  REQUIRE(loaded.bodies.size() == 4);
+  REQUIRE(loaded.bodies.size() == contents.bodies.size());
   for (size_t i = 0; i < 4; ++i) {
     CHECK(loaded.destructibles[i].name == contents.destructibles[i].name);
     CHECK(
         (loaded.destructibles[i].collection.data() == contents.destructibles[i].collection.data()));
+  }
+  for (size_t i = 0; i < contents.bodies.size(); ++i) {
     CHECK(loaded.bodies[i].name == contents.bodies[i].name);
     CHECK((loaded.bodies[i].shape == contents.bodies[i].shape));
   }
@@ -280,5 +289,30 @@ TEST_CASE("what a later version adds is kept, or refused by name") {
   must(cache.read_with("event.time", std::vector<float>{1}));
   check_error(cache.read_with("motion.encoding", std::vector<uint8_t>{'n', 'e', 'w'}),
               "newer rubble: this one cannot read the motion encoding \"new\"");
-  check_error(cache.read_with("body.shape", std::vector<uint8_t>{0, 3, 2, 9}), "lacks");
+  check_error(cache.read_with("shape.kind", std::vector<uint8_t>(10, 9)), "lacks");
+}
+
+TEST_CASE("a cache's shapes are validated when it is read") {
+  const Sample cache(FileKind::Cache);
+  check_error(cache.read_with("shape.parts", std::vector<uint32_t>{3, 8}), "names a compound");
+  check_error(cache.read_with("shape.parts", std::vector<uint32_t>{3, 2}), "shape 8: part 1");
+  check_error(cache.read_with("shape.measures", std::vector<float>(30)), "shape 0: a sphere's");
+}
+
+TEST_CASE("a shape that many bodies have is stored once, and shared again when read") {
+  const ScratchFolder folder;
+  const Mesh ball = must(to_mesh(Sphere{}));
+  CacheContents contents{.bodies = {{"ring", TriangleMesh(ball)}}};
+  must(save(folder / "one", contents, {}));
+  contents.bodies.resize(1000, contents.bodies[0]);
+  contents.bodies[500].shape = TriangleMesh(ball);  // Equal, but not shared.
+  must(save(folder / "many", contents, {}));
+  CHECK(fs::file_size(folder / "many") < fs::file_size(folder / "one") + 200);
+
+  const Cache cache = must(load_cache(folder / "many"));
+  const auto mesh = [&](size_t i) {
+    return &std::get<TriangleMesh>(cache.contents().bodies.at(i).shape).mesh();
+  };
+  CHECK((*mesh(0) == ball));
+  CHECK((mesh(500) == mesh(0) && mesh(999) == mesh(0)));
 }

@@ -246,6 +246,41 @@ TEST_CASE("a cache plays as it was recorded") {
   CHECK(glb.sample(3, "translation", 29.9f / 30) == Floats{1, 0, 0});
 }
 
+TEST_CASE("every shape is drawn, equal ones share a mesh, and a level keeps its materials") {
+  const ScratchFolder folder;
+  const CollectionData dressed = dressed_cubes(folder);
+  Mesh other = must(to_mesh(Box{}));
+  other.materials = {{"moss"}};
+  other.triangle_materials.resize(other.triangles.size());
+  CacheContents contents{.bodies = {{"level", TriangleMesh(dressed.mesh)},
+                                    {"other", TriangleMesh(other)},
+                                    {"pill", Capsule{}},
+                                    {"club", TaperedCapsule{}},
+                                    {"hill", HeightField{2, {0, 1, 2, 4}}},
+                                    {"pair", Compound{{{Box{}}, {Sphere{}, {2, 0, 0}}}}}}};
+  for (int i = 0; i < 600; ++i) contents.bodies.push_back({"", Box{{float(1 + i % 300), 1, 1}}});
+  contents.bodies.push_back({"again", TriangleMesh(dressed.mesh)});
+  must(
+      export_cache(record(folder / "a.rcache", contents, 1, [](auto, auto&) {}), folder / "a.glb"));
+  CHECK(is_valid(folder / "a.glb"));
+
+  const Glb glb(folder / "a.glb");
+  const auto primitive = [&](size_t node, size_t index) {
+    return glb.item("meshes", glb.item("nodes", node).at("mesh")).at("primitives").at(index);
+  };
+  const auto material = [&](size_t node, size_t index) {
+    return glb.item("materials", primitive(node, index).at("material")).at("name");
+  };
+  CHECK(glb.doc.at("meshes").size() == 306);
+  CHECK(glb.doc.at("images").size() == 1);
+  CHECK(glb.item("nodes", 606).at("mesh") == 0);
+  CHECK((material(0, 0) == "stone" && material(0, 1) == "glass" && material(1, 0) == "moss"));
+  const Floats highest[] = {{0.5f, 1, 0.5f}, {}, {0.5f, 4, 0.5f}, {2.5f, 0.5f, 0.5f}};
+  for (const size_t node : {2, 4, 5})
+    CHECK(glb.item("accessors", primitive(node, 0).at("attributes").at("POSITION")).at("max") ==
+          highest[node - 2]);
+}
+
 TEST_CASE("a cache in which nothing moves still gives a valid clip of its length") {
   const ScratchFolder folder;
   const uint32_t frames = GENERATE(1, 61);

@@ -31,6 +31,7 @@ struct BakeOutputs {
   std::filesystem::path cache;   ///< Ends in .rcache.
   std::filesystem::path report;  ///< The final state and the timings, as JSON; empty for none.
   std::string* report_text = nullptr;  ///< If set, gets the same JSON.
+  std::filesystem::path trace{};       ///< The timers of each thread, for Perfetto; empty for none.
 };
 
 struct BakeSummary {

@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <utility>
 
 #include "files/collection_file.hpp"
 #include "files/packing.hpp"
+#include "files/shape_table.hpp"
 
 namespace rubble::files {
 namespace {
-
-enum class ShapeKind : uint8_t { Sphere, Box, Plane, Convex };
 
 struct DestructibleRow {
   std::string name;
@@ -20,10 +18,7 @@ struct DestructibleRow {
 
 struct BodyRow {
   std::string name;
-  ShapeKind kind = ShapeKind::Plane;
-  float radius = 0;
-  Vec3 size;
-  std::vector<Vec3> points;
+  uint32_t shape = 0;
 };
 
 struct Rows {
@@ -38,39 +33,20 @@ void content_arrays(Io& io, Rows& rows) {
   io.lists("destructible.name", rows.destructibles, &DestructibleRow::name);
   io.column("destructible.collection", rows.destructibles, &DestructibleRow::collection);
   io.lists("body.name", rows.bodies, &BodyRow::name);
-  io.column("body.shape", rows.bodies, &BodyRow::kind);
-  io.column("body.radius", rows.bodies, &BodyRow::radius);
-  io.column("body.size", rows.bodies, &BodyRow::size);
-  io.lists("body.points", rows.bodies, &BodyRow::points);
+  io.column("body.shape", rows.bodies, &BodyRow::shape);
 }
 
 std::string collection_prefix(size_t index) { return "collection." + std::to_string(index) + "."; }
 
-BodyRow row_of(const CacheContents::Body& body) {
-  if (const auto* sphere = std::get_if<Sphere>(&body.shape))
-    return {.name = body.name, .kind = ShapeKind::Sphere, .radius = sphere->radius};
-  if (const auto* box = std::get_if<Box>(&body.shape))
-    return {.name = body.name, .kind = ShapeKind::Box, .size = box->size};
-  if (const auto* convex = std::get_if<Convex>(&body.shape))
-    return {.name = body.name, .kind = ShapeKind::Convex, .points = convex->points};
-  return {.name = body.name, .kind = ShapeKind::Plane};
-}
-
-std::optional<Shape> shape_of(const BodyRow& row) {
-  switch (row.kind) {
-    case ShapeKind::Sphere: return Sphere{row.radius};
-    case ShapeKind::Box: return Box{row.size};
-    case ShapeKind::Plane: return Plane{};
-    case ShapeKind::Convex: return Convex{row.points};
-  }
-  return std::nullopt;
+Result<void> check_fps(double fps) {
+  if (!std::isfinite(fps) || fps <= 0) return Error{"fps must be finite and positive"};
+  return {};
 }
 
 }  // namespace
 
 Result<void> check_contents(const CacheContents& contents) {
-  if (!std::isfinite(contents.fps) || contents.fps <= 0)
-    return Error{"fps must be finite and positive"};
+  if (auto valid = check_fps(contents.fps); !valid) return valid;
   for (const CacheContents::Body& body : contents.bodies)
     if (const auto valid = validate(body.shape); !valid)
       return Error{"body \"" + body.name + "\": " + valid.error().message};
@@ -90,7 +66,10 @@ void write_contents(ContainerWriter& writer, const CacheContents& contents) {
     }
     rows.destructibles.push_back({destructible.name, uint32_t(index)});
   }
-  for (const CacheContents::Body& body : contents.bodies) rows.bodies.push_back(row_of(body));
+  ShapeSet shapes;
+  for (const CacheContents::Body& body : contents.bodies)
+    rows.bodies.push_back({body.name, shapes.add(body.shape)});
+  write_shapes(writer, std::move(shapes));
   Packer packer(writer);
   content_arrays(packer, rows);
 }
@@ -101,6 +80,8 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
   content_arrays(unpacker, rows);
   if (!unpacker.status()) return unpacker.status().error();
   if (rows.fps.size() != 1) return reader.invalid("cache.fps", "must have one row");
+  if (const auto valid = check_fps(rows.fps[0]); !valid)
+    return reader.invalid(valid.error().message);
 
   CacheContents contents{.fps = rows.fps[0]};
   std::map<uint32_t, Collection> collections;
@@ -112,13 +93,13 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
     }
     contents.destructibles.push_back({std::move(row.name), collections.at(row.collection)});
   }
+  const Result<std::vector<Shape>> shapes = read_shapes(reader);
+  if (!shapes) return shapes.error();
   for (BodyRow& row : rows.bodies) {
-    auto shape = shape_of(row);
-    if (!shape) return reader.invalid("body.shape", "names a shape that this version lacks");
-    contents.bodies.push_back({std::move(row.name), *shape});
+    if (row.shape >= shapes->size())
+      return reader.invalid("body.shape", "names a shape that does not exist");
+    contents.bodies.push_back({std::move(row.name), (*shapes)[row.shape]});
   }
-  if (const auto valid = check_contents(contents); !valid)
-    return reader.invalid(valid.error().message);
   return contents;
 }
 

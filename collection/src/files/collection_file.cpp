@@ -82,7 +82,27 @@ std::set<std::string> built_in_names() {
   return names;
 }
 
+Result<void> check_uv_sets(const ContainerReader& reader, const std::string& prefix,
+                           const Mesh& mesh) {
+  if (reader.names(prefix + kUvStem).size() == mesh.uv_sets.size()) return {};
+  return reader.invalid("its UV sets are not numbered 0, 1 and so on");
+}
+
 }  // namespace
+
+void write_mesh(ContainerWriter& writer, const std::string& prefix, const Mesh& mesh) {
+  Packer packer(writer, prefix);
+  mesh_arrays(packer, mesh);
+}
+
+Result<Mesh> read_mesh(const ContainerReader& reader, const std::string& prefix) {
+  Mesh mesh;
+  Unpacker unpacker(reader, prefix);
+  mesh_arrays(unpacker, mesh);
+  if (!unpacker.status()) return unpacker.status().error();
+  if (const auto valid = check_uv_sets(reader, prefix, mesh); !valid) return valid.error();
+  return mesh;
+}
 
 bool is_built_in(const std::string& name) {
   static const std::set<std::string> kNames = built_in_names();
@@ -102,8 +122,7 @@ Result<Collection> read_collection(const ContainerReader& reader, const std::str
   Unpacker unpacker(reader, prefix);
   collection_arrays(unpacker, data);
   if (!unpacker.status()) return unpacker.status().error();
-  if (reader.names(prefix + kUvStem).size() != data.mesh.uv_sets.size())
-    return reader.invalid("its UV sets are not numbered 0, 1 and so on");
+  if (const auto valid = check_uv_sets(reader, prefix, data.mesh); !valid) return valid.error();
   if (reader.names(prefix + kChunkStem).size() != data.piece_chunks.size())
     return reader.invalid("its arrays of chunks are not numbered 0, 1 and so on");
   for (const std::string& name : reader.names(prefix)) {

@@ -14,6 +14,10 @@ void write_collection(ContainerWriter& writer, const std::string& prefix,
                       const Collection& collection);
 Result<Collection> read_collection(const ContainerReader& reader, const std::string& prefix);
 
+void write_mesh(ContainerWriter& writer, const std::string& prefix, const Mesh& mesh);
+/// It is still to be validated.
+Result<Mesh> read_mesh(const ContainerReader& reader, const std::string& prefix);
+
 /// Whether an array of this name holds one of CollectionData's own members.
 bool is_built_in(const std::string& name);
 

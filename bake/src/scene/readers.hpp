@@ -1,0 +1,45 @@
+// The readers of each part of a scene file, and what they share. They throw as Node does.
+#pragma once
+
+#include <vector>
+
+#include "node.hpp"
+#include "scene/layers.hpp"
+#include "scene_file.hpp"
+
+namespace rubble::baking {
+
+// Far beyond real use, and near enough that single precision cannot overflow.
+constexpr Limits kTime{0, 1e9, "s"};
+constexpr Limits kVelocity{-1e5, 1e5, "m/s"};
+constexpr Limits kSpin{-1e5, 1e5, "rad/s"};
+constexpr Limits kAcceleration{-1e6, 1e6, "m/s²"};
+
+using Table = std::vector<Key>;
+
+inline Table operator+(Table a, const Table& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
+}
+
+/// For an object whose "type" has been read already, to choose its other keys.
+inline Key type_key() {
+  return {"type", [](const Node&) {}};
+}
+
+/// Changes only what the node names; a preset names everything.
+Reader into_material(Material& material);
+/// One factor for all axes, or one for each.
+Reader into_scale(Vec3& scale);
+
+/// What is to come from a file is left empty, and added to `files`.
+void read_shape(const Node& node, Shape& shape, std::vector<ShapeFile>& files);
+
+SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers& layers);
+SceneFile::Destructible read_destructible(const Node& node, const SceneFile& scene,
+                                          const Layers& layers);
+SceneFile::PlacedField read_field(const Node& node);
+/// The whole list. The scene has its bodies and destructibles already.
+std::vector<SceneFile::Joint> read_joints(const Node& list, const SceneFile& scene);
+
+}  // namespace rubble::baking

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <rubble/bake.hpp>
+
+#include "scene_file.hpp"
+
+namespace rubble::baking {
+
+/// Fills in the shapes that come from files, and repairs the meshes of dynamic bodies. Each file is
+/// read once, and bodies with equal meshes share one.
+Result<void> load_shapes(SceneFile& scene, const JobContext& context);
+
+}  // namespace rubble::baking
