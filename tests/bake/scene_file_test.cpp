@@ -39,7 +39,7 @@ TEST_CASE("an empty scene has the documented defaults") {
 TEST_CASE("the keys of the world and of a body reach their places") {
   const SceneFile scene = must(parse(R"({
     "version": 1, "duration": 0.1, "fps": 30, "gravity": [1, 2, 3], "ground": false,
-    "solver": {"sleep": false, "broad_phase": "tree"},
+    "solver": {"sleep": false, "broad_phase": "hybrid"},
     "bodies": [
       {"name": "ball", "shape": {"type": "sphere", "radius": 2}, "motion": "kinematic",
        "position": [4, 5, 6], "rotation": [0, 3, 0, 4],
@@ -47,6 +47,7 @@ TEST_CASE("the keys of the world and of a body reach their places") {
       {"shape": {"type": "plane"}},
       {"shape": {"points": [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], "type": "convex"}}]})"));
   CHECK(scene.steps() == 3);
+  CHECK(scene.world.broad_phase == SpatialIndex::Hybrid);
   CHECK(scene.world.gravity == Vec3{1, 2, 3});
   CHECK_FALSE((scene.ground || scene.world.sleep));
   REQUIRE(scene.bodies.size() == 3);
@@ -226,8 +227,7 @@ TEST_CASE("a fault is refused with its place and cause") {
       {R"({"ground": 1})", "ground: expected true or false, not 1"},
       {R"({"gravity": [0, -9.81]})", "gravity: expected [x, y, z], not a list of 2"},
       {R"({"gravity": [0, null, 0]})", "gravity[1]: expected a number, not null"},
-      {R"({"joints": [], "version": 2})", "needs a newer rubble"},
-      {R"({"solver": {"broad_phase": "grid"}})", R"("grid" is not available)"},
+      {R"({"ropes": [], "version": 2})", "needs a newer rubble"},
       {R"({"solver": {"broad_phase": "tre"}})", R"(did you mean "tree"?)"},
       {R"({"material": "concrte"})", R"(material: "concrte" is unknown; did you mean "concrete"?)"},
       {R"({"material": {"restitution": 1.5}})", "material.restitution: must be from 0 to 1"},

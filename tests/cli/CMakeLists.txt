@@ -8,6 +8,8 @@ endfunction()
 
 rubble_cli_test(commands)
 rubble_cli_test(bake)
+rubble_cli_test(levels)
 rubble_cli_test(smash)
 rubble_cli_test(meshes ${needs_meshes})
-set_tests_properties(cli_bake cli_smash cli_meshes PROPERTIES FIXTURES_REQUIRED gltf_validator)
+set_tests_properties(cli_bake cli_levels cli_smash cli_meshes
+  PROPERTIES FIXTURES_REQUIRED gltf_validator)
