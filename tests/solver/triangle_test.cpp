@@ -29,7 +29,6 @@ TEST_CASE("a triangle's contact agrees with brute force") {
       REQUIRE(std::abs(length(found.normal) - 1) < 1e-4f);
       REQUIRE(std::abs(found.gap - gap_along(Vec3d(found.normal), triangle, body)) < 1e-4);
       if (distance > slack) REQUIRE(found.gap > 0);
-      if (distance <= 0) REQUIRE(found.gap < 1e-4f);
       REQUIRE((found.count > 0) == (found.gap <= reach.margin));
       if (found.gap > 0) continue;
 

@@ -11,6 +11,10 @@ namespace rubble::collision {
 /// Anticlockwise from the front, which is a height field's top.
 using Corners = std::array<Vec3, 3>;
 
+inline Bounds bounds_of(const Corners& corners) {
+  return {min(min(corners[0], corners[1]), corners[2]), max(max(corners[0], corners[1]), corners[2])};
+}
+
 struct Facet {
   Corners corners;
   Vec3 normal;      ///< Of the front. Zero if the triangle is too thin to have one.
@@ -51,8 +55,7 @@ struct Facet {
       if (beyond > 0 && beyond * beyond >= slack * slack * length_squared(out)) return false;
     }
     // Beyond a sharp corner, a point can be near the lines of both edges and far from either.
-    const Bounds box{min(min(corners[0], corners[1]), corners[2]),
-                     max(max(corners[0], corners[1]), corners[2])};
+    const Bounds box = bounds_of(corners);
     const Vec3 foot = point - normal * height_of(point);
     return box.grown(slack + 1e-6f * length(box.size())).contains({foot, foot});
   }

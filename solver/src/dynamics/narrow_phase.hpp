@@ -5,14 +5,11 @@
 #include <vector>
 
 #include "collision/collide.hpp"
-#include "dynamics/pairs.hpp"
+#include "dynamics/patches.hpp"
 #include "dynamics/step_context.hpp"
+#include "dynamics/surface_pairs.hpp"
 
 namespace rubble::dynamics {
-
-/// A slower approach is gentle enough for the solver's ordinary passes; m/s. It allows for what
-/// gravity adds to a resting body in a step.
-inline float landing_speed(float dt) { return 0.4f + 10 * dt; }
 
 /// What a pair needs in this step.
 enum class Verdict : uint8_t {
@@ -37,6 +34,7 @@ class NarrowPhase {
            std::vector<Contact>& contacts);
 
  private:
+  SurfacePairs surface_pairs_;
   std::vector<Contact> found_;    // Each run fills the start of its own stretch.
   std::vector<uint32_t> counts_;  // For each run.
 };

@@ -1,5 +1,6 @@
 #include "dynamics/pairs.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace rubble::dynamics {
@@ -44,15 +45,25 @@ void PairKeys::erase(uint32_t a, uint32_t b) {
 }
 
 void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
-  if (!keys_.insert(a, b)) return;
-  const auto rank = [&](uint32_t c) { return std::pair(colliders.state[c].turning_radius, c); };
+  using Kind = collision::Geometry::Kind;
+  const auto kind = [&](uint32_t c) { return colliders.info[c].geometry->kind; };
+  if (std::max(kind(a), kind(b)) <= Kind::Surface || !keys_.insert(a, b)) return;
+  const auto rank = [&](uint32_t c) {
+    return std::tuple(kind(c) == Kind::Surface, colliders.state[c].turning_radius, c);
+  };
   if (rank(a) < rank(b)) std::swap(a, b);
   const Collider &first = colliders.info[a], &second = colliders.info[b];
   const float margin =
       contact_margin(std::min(first.geometry->outer_radius(), second.geometry->outer_radius()));
-  // A sphere's one point costs less to find than to keep right.
-  const bool round = second.geometry->kind == collision::Geometry::Kind::Sphere;
-  pairs.push_back({.a = a, .b = b, .margin = margin, .reuse_distance = round ? 0 : margin});
+  // A round shape's points would roll away with it, and cost less to find than to keep right.
+  const bool round = kind(b) >= Kind::Rod || kind(a) == Kind::Rod;
+  const bool surface = kind(a) == Kind::Surface;
+  surface_count_ += surface;
+  pairs.push_back({.a = a,
+                   .b = b,
+                   .row = surface ? Pair::Row::Surface : Pair::Row::Convex,
+                   .margin = margin,
+                   .reuse_distance = round ? 0 : margin});
   patches.push_back({.friction = std::sqrt(first.friction * second.friction),
                      .restitution = std::max(first.restitution, second.restitution),
                      .rolling_arm = std::max(first.rolling_resistance, second.rolling_resistance) *
@@ -61,7 +72,9 @@ void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
 }
 
 void Pairs::remove(uint32_t index) {
-  keys_.erase(pairs[index].a, pairs[index].b);
+  const Pair& pair = pairs[index];
+  if (pair.row != Pair::Row::Extra) keys_.erase(pair.a, pair.b);
+  surface_count_ -= pair.row == Pair::Row::Surface;
   close_gap(index);
 }
 

@@ -11,8 +11,13 @@ namespace rubble::dynamics {
 
 /// All that is read for a pair that is apart or has barely moved: one cache line, four quads.
 struct alignas(64) Pair {
+  /// A surface, which is always a, may push b in several directions, and has a row for each. While
+  /// there are extra rows all have points, so they are pruned and parked together.
+  enum class Row : uint8_t { Convex, Surface, Extra };
+
   uint32_t a = 0, b = 0;  ///< Colliders; turning moves b's surface less than a's.
-  uint16_t point_count = 0;
+  uint8_t point_count = 0;
+  Row row = Row::Convex;
   bool ghost = false;  ///< The two pass through each other, until they are next out of reach.
   uint8_t landing_steps = 0;  ///< For how many more steps it counts as a landing.
   float margin = 0;
@@ -21,7 +26,7 @@ struct alignas(64) Pair {
   Vec3 position;  ///< Of b.
   float gap = -Bounds::kFar;
   Quat rotation;  ///< Of b.
-  Vec3 normal;    ///< Zero for a new pair.
+  Vec3 normal;    ///< Zero for a new pair, and for a surface that is not touched.
 
   float reuse_distance = 0;  ///< How far b may move before its patch is made afresh.
 };
@@ -98,6 +103,7 @@ class Pairs {
   bool contains(uint32_t a, uint32_t b) const { return keys_.contains(a, b); }
   /// Whether any pair has ever had restitution.
   bool any_bouncy() const { return any_bouncy_; }
+  bool any_surface() const { return surface_count_ > 0; }
 
   /// Does nothing if the pair is tracked already.
   void add(uint32_t a, uint32_t b, const Colliders& colliders);
@@ -110,6 +116,7 @@ class Pairs {
   void close_gap(uint32_t index);
   PairKeys keys_;
   bool any_bouncy_ = false;
+  size_t surface_count_ = 0;
 };
 
 }  // namespace rubble::dynamics
