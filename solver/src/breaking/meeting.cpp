@@ -86,7 +86,7 @@ void Meeting::apply(Contact& contact, float impulse) {
     contact.push = uint32_t(pushes_.size());
     pushes_.push_back({contact.touch, std::max(contact.coasting, 0.0f)});
   }
-  pushes_[*contact.push].impulse += impulse;
+  pushes_[*contact.push].impulse += contact.touch.normal * impulse;
 }
 
 float Meeting::push(float dt) {

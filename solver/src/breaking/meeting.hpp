@@ -27,9 +27,9 @@ struct Party {
 
 /// All that one contact passed on during a wave.
 struct Push {
-  Touch touch;        ///< As it was when it began to push.
-  float speed = 0;    ///< Of approach, before the wave.
-  float impulse = 0;  ///< N·s
+  Touch touch;      ///< As it was when it began to push.
+  float speed = 0;  ///< Of approach, before the wave.
+  Vec3 impulse{};   ///< N·s, on the striker.
 };
 
 /// The contact is a spring that the touching pieces share by their depth, and that only ever stops

@@ -15,6 +15,8 @@ using collision::Placed;
 constexpr float kCore = 0.5f;
 /// To get through something that moves, a collider must travel this many inner radii past it.
 constexpr float kPassage = 3;
+/// Contact points move in straight lines, so they cannot hold a body that turns further in a step.
+constexpr float kWhirl = 0.25f;
 constexpr int kMostTries = 3;
 
 /// How far a collider went in this step.
@@ -24,18 +26,32 @@ Vec3 travel_of(uint32_t collider, const Bodies& bodies, const Colliders& collide
   return bodies.pose_of(start.body, colliders.info[collider].offset).position - start.position;
 }
 
-/// The share of `travel` at which a collider's core first meets the obstacle.
-std::optional<float> cast_core(const Placed& collider, Vec3 travel, const Placed& obstacle,
-                               collision::Prober& prober) {
+/// Where a collider's core first meets the obstacle.
+std::optional<collision::CastHit> cast_core(const Placed& collider, Vec3 travel,
+                                            const Placed& obstacle, collision::Prober& prober) {
   const float distance = length(travel);
   // A core that has sunk in already leaves just its centre to keep out.
   for (const float radius : {kCore * collider.geometry.inner_radius(), 0.0f}) {
     const Geometry core = Geometry::sphere(radius);
-    const auto hit = prober.cast({core, collider.pose}, travel / distance, distance, obstacle);
+    auto hit = prober.cast({core, collider.pose}, travel / distance, distance, obstacle);
     if (!hit) break;
-    if (!hit->inside) return radius > 0 ? hit->distance / distance : 0;
+    if (hit->inside) continue;
+    if (radius == 0) hit->distance = 0;
+    return hit;
   }
   return std::nullopt;
+}
+
+/// A blow through both centres of mass, which ends their approach along `normal`.
+void bounce(uint32_t body, uint32_t other, Vec3 normal, float restitution, Bodies& bodies) {
+  const float closing =
+      dot(bodies.velocity_at(other, bodies.position[body]) - bodies.velocity[body], normal);
+  if (closing <= 0) return;
+  const float own = bodies.inverse_mass[body],
+              theirs = bodies.is_awake(other) ? bodies.inverse_mass[other] : 0;
+  const Vec3 impulse = normal * (closing * (1 + restitution) / (own + theirs));
+  bodies.velocity[body] += impulse * own;
+  bodies.velocity[other] -= impulse * theirs;
 }
 
 }  // namespace
@@ -43,7 +59,9 @@ std::optional<float> cast_core(const Placed& collider, Vec3 travel, const Placed
 bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   if (!bodies.is_dynamic(body)) return false;
-  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
+  const bool whirls = length_squared(bodies.angular_velocity[body] * scene.dt) > kWhirl * kWhirl;
+  const bool unforeseen = (whirls && bodies.turning_radius[body] > 0) ||
+                          scene.broad_phase.has_strayed(body, bodies.position[body]);
   const std::vector<uint32_t>& list = bodies.compound[body].colliders;
   return std::ranges::any_of(list, [&](uint32_t collider) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
@@ -51,7 +69,7 @@ bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
     const float inner = scene.colliders.info[collider].geometry->inner_radius();
     const float skin = (1 - kCore) * inner;
     return length_squared(travel) > skin * skin &&
-           (strayed || length_squared(surprise) > skin * skin);
+           (unforeseen || length_squared(surprise) > skin * skin);
   });
 }
 
@@ -103,10 +121,11 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
     for (const uint32_t other : near_colliders_) {
       const Vec3 travel = own_travel - travel_of(other, bodies, colliders);
       if (length(travel) <= least) continue;
-      const auto share = cast_core(start, travel, colliders.placed(other), scene.prober);
+      const auto hit = cast_core(start, travel, colliders.placed(other), scene.prober);
       // Between two that move, an overlap is for contacts to undo.
-      if (!share || (moving && (1 - *share) * length(travel) < inner)) continue;
-      if (!first || *share < first->share) first = {other, *share};
+      if (!hit || (moving && length(travel) - hit->distance < inner)) continue;
+      const float share = hit->distance / length(travel);
+      if (!first || share < first->share) first = {other, share, hit->normal};
     }
   }
   return first;
@@ -131,6 +150,12 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
   }
   bodies.position[body] = start + carried + normalized(travel) * distance;
   bodies.rotation[body] = began.rotation;
+
+  // If it made no headway, contacts have had their chance, and would fail again.
+  if (distance > contact_margin(bodies.grain[body])) return;
+  const float restitution =
+      std::max(colliders.info[list[0]].restitution, colliders.info[obstacle.collider].restitution);
+  bounce(body, colliders.state[obstacle.collider].body, obstacle.normal, restitution, bodies);
 }
 
 void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
@@ -143,9 +168,10 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
     // What stands still has the last word. Each try changes the path, and the last goes nowhere.
     for (int tries = 1; tries <= kMostTries; ++tries) {
-      const auto obstacle = first_obstacle(body, false, scene);
+      auto obstacle = first_obstacle(body, false, scene);
       if (!obstacle) break;
-      put_back(body, {obstacle->collider, tries < kMostTries ? obstacle->share : 0}, scene);
+      if (tries == kMostTries) obstacle->share = 0;
+      put_back(body, *obstacle, scene);
     }
   }
 }

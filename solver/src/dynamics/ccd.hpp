@@ -32,6 +32,7 @@ class Ccd {
   struct Obstacle {
     uint32_t collider;
     float share;  ///< Of the body's travel past it.
+    Vec3 normal;
   };
 
   static bool is_suspect(uint32_t body, const Scene& scene);

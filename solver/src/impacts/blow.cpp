@@ -75,11 +75,12 @@ void Blow::report_contacts() {
   for (size_t i = 1; i < described_.size(); ++i) {
     const uint32_t other = parties_[i].body;
     for (const auto& [touch, speed, impulse] : wave_.pushes(i)) {
+      if (impulse == Vec3{}) continue;
       events_.add({target, other},
                   {collider_of(target, touch.hulls[0]), collider_of(other, touch.hulls[1])},
                   {.position = described_[0].center_at(0) + touch.point,
-                   .normal = touch.normal,
-                   .impulse = impulse * slowing_,
+                   .normal = normalized(impulse),
+                   .impulse = length(impulse) * slowing_,
                    .speed = speed * slowing_});
     }
   }
