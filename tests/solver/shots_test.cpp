@@ -35,9 +35,10 @@ HeightField bumps() {
   return field;
 }
 
-/// Whether a point is over whatever barrier the world has, on query layer 1.
+/// Whether a point is over whatever barrier the world has, on query layer 1, give or take the
+/// millimetre that a sliver may sink in.
 bool is_above(const World& world, Vec3 point) {
-  const auto hits = must(world.cast_ray({point, {0, -1, 0}}, {.layers = 1}));
+  const auto hits = must(world.cast_ray({point + Vec3{0, 0.001f, 0}, {0, -1, 0}}, {.layers = 1}));
   return !hits.empty() && hits[0].distance > 0;
 }
 

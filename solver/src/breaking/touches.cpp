@@ -112,20 +112,21 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
         continue;
       // A surface must come first, and only the striker can be one.
       const bool swapped = second.surface != nullptr;
-      const Transform &near = swapped ? pose_b : pose_a, &far = swapped ? pose_a : pose_b;
-      const collision::Manifold manifold = prober_.nearest(
-          swapped ? second : first, swapped ? first : second, Frame::of(inverse(near) * far),
-          {.margin = margin, .tolerance = tolerance});
+      const collision::Placed near{swapped ? second : first, swapped ? pose_b : pose_a},
+          far{swapped ? first : second, swapped ? pose_a : pose_b};
+      const collision::Manifold manifold =
+          prober_.nearest(near, far, {.margin = margin, .tolerance = tolerance});
       work_ += kCollideWork;
       if (manifold.count == 0) continue;
-      const Vec3 point = near * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
-      touches_.push_back({.pieces = {a.piece, b.piece},
-                          .hulls = {hull_a, hull_b},
-                          .arms = {point - a.center, point - b.center},
-                          .point = point,
-                          .normal = near.rotation * (swapped ? -manifold.normal : manifold.normal),
-                          .depth = -manifold.gap,
-                          .area = flat_area(manifold, kFlat * std::min(a.radius, b.radius))});
+      const Vec3 point = near.pose * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
+      touches_.push_back(
+          {.pieces = {a.piece, b.piece},
+           .hulls = {hull_a, hull_b},
+           .arms = {point - a.center, point - b.center},
+           .point = point,
+           .normal = near.pose.rotation * (swapped ? -manifold.normal : manifold.normal),
+           .depth = -manifold.gap,
+           .area = flat_area(manifold, kFlat * std::min(a.radius, b.radius))});
     }
 }
 

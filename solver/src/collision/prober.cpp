@@ -70,8 +70,9 @@ Bounds Prober::bounds_in(const Geometry& geometry, const Frame& frame) const {
   return bounds_of(geometry, frame.rotation, *kernels_) + frame.position;
 }
 
-Manifold Prober::nearest(const Geometry& a, const Geometry& b, const Frame& b_in_a,
-                         const Reach& reach) {
+Manifold Prober::nearest(const Placed& first, const Placed& second, const Reach& reach) {
+  const Geometry &a = first.geometry, &b = second.geometry;
+  const Frame b_in_a = frame_of(second, first);
   if (!a.surface) return collide(a, b, b_in_a, reach, {}, *kernels_);
   triangles_.clear();
   a.surface->query(bounds_in(b, b_in_a).grown(reach.margin), triangles_);
@@ -86,9 +87,8 @@ Manifold Prober::nearest(const Geometry& a, const Geometry& b, const Frame& b_in
 
 bool Prober::overlap(const Placed& a, const Placed& b) {
   if (!is_convex(b.geometry)) return is_convex(a.geometry) && overlap(b, a);
-  const Frame frame = frame_of(b, a);
-  if (a.geometry.surface && a.geometry.surface->contains(frame.position)) return true;
-  return nearest(a.geometry, b.geometry, frame, {}).gap <= 0;
+  if (a.geometry.surface && a.geometry.surface->contains(frame_of(b, a).position)) return true;
+  return nearest(a, b, {}).gap <= 0;
 }
 
 std::optional<CastHit> Prober::cast_at_surface(const Surface& surface, const Geometry& mover,

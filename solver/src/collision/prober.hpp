@@ -40,7 +40,7 @@ class Prober {
                               const Placed& obstacle);
 
   /// Like collide(), for a convex `b`. If `a` is a surface, its nearest triangle stands for it.
-  Manifold nearest(const Geometry& a, const Geometry& b, const Frame& b_in_a, const Reach& reach);
+  Manifold nearest(const Placed& a, const Placed& b, const Reach& reach);
 
  private:
   std::optional<CastHit> cast_at_surface(const Surface& surface, const Geometry& mover,

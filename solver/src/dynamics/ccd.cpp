@@ -16,8 +16,11 @@ constexpr float kCore = 0.5f;
 /// To get through something that moves, a collider must travel this many inner radii past it.
 constexpr float kPassage = 3;
 /// Contact points move in straight lines, so they cannot hold a body that turns further in a step.
-constexpr float kWhirl = 0.25f;
-constexpr int kMostTries = 3;
+constexpr float kWhirl = 0.5f;
+constexpr int kMostTries = 4;
+
+/// How deep a geometry must sink before its core is touched.
+float skin_of(const Geometry& geometry) { return (1 - kCore) * geometry.inner_radius(); }
 
 /// How far a collider went in this step.
 Vec3 travel_of(uint32_t collider, const Bodies& bodies, const Colliders& colliders) {
@@ -59,17 +62,15 @@ void bounce(uint32_t body, uint32_t other, Vec3 normal, float restitution, Bodie
 bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   if (!bodies.is_dynamic(body)) return false;
-  const bool whirls = length_squared(bodies.angular_velocity[body] * scene.dt) > kWhirl * kWhirl;
-  const bool unforeseen = (whirls && bodies.turning_radius[body] > 0) ||
-                          scene.broad_phase.has_strayed(body, bodies.position[body]);
-  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
-  return std::ranges::any_of(list, [&](uint32_t collider) {
+  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
+  const float turn_squared = length_squared(bodies.angular_velocity[body] * scene.dt);
+  if (turn_squared > kWhirl * kWhirl && bodies.turning_radius[body] > 0) return true;
+  return std::ranges::any_of(bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
     const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
-    const float inner = scene.colliders.info[collider].geometry->inner_radius();
-    const float skin = (1 - kCore) * inner;
+    const float skin = skin_of(*scene.colliders.info[collider].geometry);
     return length_squared(travel) > skin * skin &&
-           (unforeseen || length_squared(surprise) > skin * skin);
+           (strayed || length_squared(surprise) > skin * skin);
   });
 }
 
@@ -99,6 +100,18 @@ bool Ccd::can_stop(uint32_t body, uint32_t other, const Scene& scene) {
   return owner(body) != owner(other) && !is_passing(body, scene);
 }
 
+std::span<const uint32_t> Ccd::obstacles_in(const Bounds& box, uint32_t body, bool moving,
+                                            const Scene& scene) {
+  near_bodies_.clear();
+  near_colliders_.clear();
+  scene.broad_phase.query(box, near_bodies_);
+  for (const uint32_t other : near_bodies_)
+    if (scene.bodies.is_awake(other) == moving && can_stop(body, other, scene))
+      scene.broad_phase.colliders_near(other, box, scene.bodies, scene.colliders, near_colliders_);
+  std::sort(near_colliders_.begin(), near_colliders_.end());
+  return near_colliders_;
+}
+
 std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   const Colliders& colliders = scene.colliders;
@@ -107,18 +120,10 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
     const Placed start = colliders.placed(collider);
     const Vec3 own_travel = travel_of(collider, bodies, colliders), from = start.pose.position;
     const float inner = start.geometry.inner_radius();
-    const float least = moving ? kPassage * inner : (1 - kCore) * inner;
+    const float least = moving ? kPassage * inner : skin_of(start.geometry);
     if (length(own_travel) <= least) continue;
     const Bounds swept = collision::SweptBox{Bounds{from, from}.grown(inner), own_travel}.bounds();
-    near_bodies_.clear();
-    near_colliders_.clear();
-    scene.broad_phase.query(swept, near_bodies_);
-    for (const uint32_t other : near_bodies_)
-      if (bodies.is_awake(other) == moving && can_stop(body, other, scene))
-        scene.broad_phase.colliders_near(other, swept, bodies, colliders, near_colliders_);
-    std::sort(near_colliders_.begin(), near_colliders_.end());
-
-    for (const uint32_t other : near_colliders_) {
+    for (const uint32_t other : obstacles_in(swept, body, moving, scene)) {
       const Vec3 travel = own_travel - travel_of(other, bodies, colliders);
       if (length(travel) <= least) continue;
       const auto hit = cast_core(start, travel, colliders.placed(other), scene.prober);
@@ -149,6 +154,9 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
     if (hit && !hit->inside) distance = hit->distance;
   }
   bodies.position[body] = start + carried + normalized(travel) * distance;
+  // The spin turns back with it, which keeps its energy.
+  bodies.angular_velocity[body] =
+      began.rotation * (inverse(bodies.rotation[body]) * bodies.angular_velocity[body]);
   bodies.rotation[body] = began.rotation;
 
   // If it made no headway, contacts have had their chance, and would fail again.
@@ -156,6 +164,35 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
   const float restitution =
       std::max(colliders.info[list[0]].restitution, colliders.info[obstacle.collider].restitution);
   bounce(body, colliders.state[obstacle.collider].body, obstacle.normal, restitution, bodies);
+}
+
+bool Ccd::pull_out(uint32_t body, const Scene& scene) {
+  Bodies& bodies = scene.bodies;
+  const Colliders& colliders = scene.colliders;
+  for (const uint32_t collider : bodies.compound[body].colliders) {
+    const Geometry& geometry = *colliders.info[collider].geometry;
+    const Placed end{geometry, bodies.pose_of(body, colliders.info[collider].offset)};
+    const Vec3 center = end.pose.position;
+    const float skin = skin_of(geometry), radius = geometry.outer_radius();
+    for (const uint32_t other :
+         obstacles_in(Bounds{center, center}.grown(radius), body, false, scene)) {
+      const Placed obstacle = colliders.placed(other);
+      const auto gap_of = [&](const Placed& placed, float margin) {
+        return scene.prober.nearest(obstacle, placed, {.margin = margin});
+      };
+      const float depth = -gap_of(end, 0).gap;
+      if (depth < skin || depth < skin - gap_of(colliders.placed(collider), 0).gap) continue;
+      // Its centre is known to be on the right side.
+      const Geometry point = Geometry::sphere(0);
+      const Vec3 out = obstacle.pose.rotation * gap_of({point, end.pose}, radius).normal;
+      const auto hit = scene.prober.cast({geometry, {center + out * radius, end.pose.rotation}},
+                                         -out, radius, obstacle);
+      if (!hit || hit->inside) continue;
+      bodies.position[body] += out * (radius - hit->distance);
+      return true;
+    }
+  }
+  return false;
 }
 
 void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
@@ -168,10 +205,12 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
     // What stands still has the last word. Each try changes the path, and the last goes nowhere.
     for (int tries = 1; tries <= kMostTries; ++tries) {
-      auto obstacle = first_obstacle(body, false, scene);
-      if (!obstacle) break;
-      if (tries == kMostTries) obstacle->share = 0;
-      put_back(body, *obstacle, scene);
+      if (auto obstacle = first_obstacle(body, false, scene)) {
+        if (tries == kMostTries) obstacle->share = 0;
+        put_back(body, *obstacle, scene);
+      } else if (tries == kMostTries || !pull_out(body, scene)) {
+        break;
+      }
     }
   }
 }

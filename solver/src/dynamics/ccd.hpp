@@ -38,9 +38,15 @@ class Ccd {
   static bool is_suspect(uint32_t body, const Scene& scene);
   bool can_stop(uint32_t body, uint32_t other, const Scene& scene);
   bool is_passing(uint32_t body, const Scene& scene);
-  /// What the body's cores meet first, among the bodies that are `moving` or those that are not.
+  /// The colliders near `box` that could stop the body, among those that are `moving` or those that
+  /// are not.
+  std::span<const uint32_t> obstacles_in(const Bounds& box, uint32_t body, bool moving,
+                                         const Scene& scene);
+  /// What the body's cores meet first.
   std::optional<Obstacle> first_obstacle(uint32_t body, bool moving, const Scene& scene);
   static void put_back(uint32_t body, Obstacle obstacle, const Scene& scene);
+  /// If an end of the body has been driven deep into something that stands still, backs it out.
+  bool pull_out(uint32_t body, const Scene& scene);
 
   std::optional<collision::Prober> prober_;
   std::vector<uint32_t> near_bodies_, near_colliders_;
