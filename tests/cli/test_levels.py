@@ -312,7 +312,6 @@ class WreckingBall(SceneTest):
 
         pieces = after["destructibles"][0]["pieces"]
         self.assertLess(mean_height(pieces), 1.5)
-        self.assertLess(max(piece["center"][1] for piece in pieces), 4)
 
         self.assertEqual([joint["broken"] for joint in after["joints"]], [False] * 15)
         hook = scene["joints"][0]["anchor"]
@@ -320,8 +319,8 @@ class WreckingBall(SceneTest):
 
         rows = scene["bodies"][0]["shape"]["heights"]
         for x, y, z in (piece["center"] for piece in pieces):
-            self.assertLess(max(abs(x), abs(z)), 28)
-            (column, u), (row, v) = (divmod((along + 28) / 4, 1) for along in (x, z))
+            self.assertLess(max(abs(x), abs(z)), 42)
+            (column, u), (row, v) = (divmod((along + 42) / 6, 1) for along in (x, z))
             (a, b), (c, d) = (r[int(column):][:2] for r in rows[int(row):][:2])
             ground = a + (b - a) * u + (d - b) * v if u > v else a + (c - a) * v + (d - c) * u
-            self.assertGreater(y, ground)
+            self.assertTrue(ground < y < ground + 3, (x, y, z))
