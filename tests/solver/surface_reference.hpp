@@ -54,33 +54,38 @@ inline double gap_along(Vec3d axis, const collision::Corners& triangle, const Ba
   return dot(axis, least_offset(axis, triangle, body));
 }
 
-/// Zero where they overlap. It walks through the set of offsets towards zero (Gilbert, 1966), and
-/// each time moves to the nearest point of a triangle of those that it has seen.
+/// The point of a triangle that is nearest to zero.
+inline Vec3d nearest_to_zero(const std::array<Vec3d, 3>& t) {
+  const Vec3d normal = normalized(cross(t[1] - t[0], t[2] - t[0]));
+  Vec3d nearest = t[0];
+  bool inside = true;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3d tail = t[i], edge = t[(i + 1) % 3] - tail;
+    inside &= dot(cross(edge, -tail), normal) > 0;
+    if (edge == Vec3d{}) continue;
+    const Vec3d p = tail + edge * std::clamp(-dot(tail, edge) / length_squared(edge), 0.0, 1.0);
+    if (length(p) < length(nearest)) nearest = p;
+  }
+  return inside ? normal * dot(normal, t[0]) : nearest;
+}
+
+/// Zero where they overlap. A triangle of offsets walks towards zero, a corner at a time (Gilbert,
+/// Johnson and Keerthi, 1988).
 inline double distance_between(const collision::Corners& triangle, const Balls& body) {
   Vec3d nearest = least_offset({0, 1, 0}, triangle, body);
-  std::vector<Vec3d> seen{nearest};
-  const auto move_along = [&](Vec3d a, Vec3d b) {
-    if (a == b) return;
-    const Vec3d p = a + (b - a) * std::clamp(-dot(a, b - a) / length_squared(b - a), 0.0, 1.0);
-    if (length_squared(p) < length_squared(nearest)) nearest = p;
-  };
+  std::array<Vec3d, 3> walker{nearest, nearest, nearest};
   double widest = 0;
-  for (int round = 0; round < 100 && length(nearest) > 1e-6; ++round) {
+  for (int round = 0; round < 100 && length(nearest) > widest + 1e-7; ++round) {
     const Vec3d axis = normalized(nearest), next = least_offset(axis, triangle, body);
     widest = std::max(widest, dot(axis, next));
-    if (widest > length(nearest) - 1e-6) break;
-    const Vec3d from = nearest;
-    move_along(from, next);
-    for (const Vec3d other : seen) {
-      move_along(other, next);
-      const Vec3d normal = normalized(cross(next - from, other - from));
-      const Vec3d p = normal * dot(normal, from);
-      if (dot(cross(next - from, p - from), normal) > 0 &&
-          dot(cross(other - next, p - next), normal) > 0 &&
-          dot(cross(from - other, p - other), normal) > 0 && length(p) < length(nearest))
-        nearest = p;
+    const std::array<Vec3d, 3> before = walker;
+    for (int corner = 0; corner < 3; ++corner) {
+      std::array<Vec3d, 3> tried = before;
+      tried[corner] = next;
+      if (length(nearest_to_zero(tried)) >= length(nearest)) continue;
+      walker = tried;
+      nearest = nearest_to_zero(tried);
     }
-    seen.push_back(next);
   }
   return widest;
 }

@@ -18,6 +18,7 @@ Leg::Leg(const Meeting& meeting, Vec3 start, const Reach& reach, Scratch& scratc
       start_(start),
       reach_(reach),
       scratch_(scratch),
+      range_(meeting.shape.outer_radius() + resting_margin(reach)),
       solid_(meeting.surface.is_solid()),
       fast_(length(reach.travel) > meeting.shape.inner_radius() / 2 + resting_margin(reach)) {}
 
@@ -48,11 +49,25 @@ bool Leg::is_exposed(const Facet& facet, Vec3 point, Vec3 normal) {
   });
 }
 
+/// Whether the ball around the shape misses a facet, up to the horizon. Its plane and the
+/// directions to it from the two ends of the path are tried as axes.
+bool Leg::is_out_of_range(const Facet& facet) const {
+  const Vec3 end = reach_.travel * std::min(horizon_, 1.0f);
+  const auto separates = [&](Vec3 axis) {
+    return std::min(dot(axis, end), 0.0f) - facet.extent(axis) > range_;
+  };
+  const auto away_from = [&](Vec3 at) {
+    return normalized(Vec3(offset_from(facet.corners, Vec3d(at))));
+  };
+  return separates(facet.normal) || separates(away_from({})) || separates(away_from(end));
+}
+
 void Leg::gather() {
   const Geometry& shape = meeting_.shape;
   const Bounds box = bounds_of(shape, meeting_.frame.rotation, meeting_.kernels);
-  const SweptBox swept{box.grown(reach_.margin) + (meeting_.frame.position + start_),
-                       reach_.travel};
+  const Bounds turning = box.grown(reach_.margin), ball = Bounds{{}, {}}.grown(range_);
+  const Bounds start{max(turning.low, ball.low), min(turning.high, ball.high)};
+  const SweptBox swept{start + (meeting_.frame.position + start_), reach_.travel};
   scratch_.triangles.clear();
   if (length(reach_.travel) > 4 * shape.outer_radius())
     meeting_.surface.query(swept, scratch_.triangles);
@@ -122,9 +137,9 @@ void Leg::stand_on(const Candidate& floor) {
     return;
   }
   for (const Facet* facet : scratch_.level) {
-    const Manifold over = contact_over_facet(*facet, meeting_.shape, frame,
-                                             limit + dot(up, frame.position), reach_.tolerance,
-                                             meeting_.kernels);
+    const Manifold over =
+        contact_over_facet(*facet, meeting_.shape, frame, limit + dot(up, frame.position),
+                           reach_.tolerance, meeting_.kernels);
     for (const ContactPoint& point : over.touching()) add(up, point, time);
   }
 }
@@ -162,8 +177,8 @@ void Leg::add_feet(const Facet& facet, float time) {
   if (!may_push(up) || facet.width <= resting_margin(reach_)) return;
   const Frame frame = frame_at(time);
   const float closing = -dot(up, reach_.travel);
-  for_each_foot(meeting_.shape, frame.rotation, up,
-                reach_.margin - facet.height_of(frame.position), [&](Vec3 foot) {
+  for_each_foot(meeting_.shape, frame.rotation, up, reach_.margin - facet.height_of(frame.position),
+                [&](Vec3 foot) {
                   foot += frame.position;
                   const float height = facet.height_of(foot);
                   const float wait = height > 0 && closing > height ? height / closing : 0;
@@ -206,7 +221,8 @@ void Leg::add(Vec3 normal, ContactPoint point, float time) {
   const float arrival = time + std::max(room - reach_.tolerance, 0.0f) / closing;
   if (stop_ && stop_->time <= arrival) return;
   stop_ = Stop{arrival, normal};
-  horizon_ = arrival + std::max(reach_.margin / length(reach_.travel), 2 * reach_.tolerance / closing);
+  horizon_ =
+      arrival + std::max(reach_.margin / length(reach_.travel), 2 * reach_.tolerance / closing);
 }
 
 std::optional<Leg::Stop> Leg::run(std::vector<Touch>& touches) {
@@ -219,7 +235,7 @@ std::optional<Leg::Stop> Leg::run(std::vector<Touch>& touches) {
     stand_on(candidate);
   }
   for (const Candidate& candidate : scratch_.candidates)
-    if (!candidate.done) approach(candidate.facet);
+    if (!candidate.done && !is_out_of_range(candidate.facet)) approach(candidate.facet);
 
   std::erase_if(scratch_.found, [&](const Touch& touch) { return touch.time > horizon_; });
   const size_t trusted = scratch_.found.size();

@@ -75,6 +75,7 @@ class Leg {
   float landing_time(Vec3 normal, float gap) const;
   bool may_push(Vec3 normal) const { return !solid_ || normal.y >= 0; }
   bool is_exposed(const Facet& facet, Vec3 point, Vec3 normal);
+  bool is_out_of_range(const Facet& facet) const;
 
   void gather();
   bool is_floor(const Candidate& candidate);
@@ -88,6 +89,7 @@ class Leg {
   const Vec3 start_;
   const Reach reach_;
   Scratch& scratch_;
+  const float range_;  // How far from its origin the shape can touch, however it turns.
   const bool solid_, fast_;
   std::optional<Stop> stop_;
   float horizon_ = 1;  // Touches after this time are hidden by the stop.
