@@ -127,16 +127,21 @@ class FacetAndHull {
   /// triangle's edge are a half circle, which must cross the arc of the hull's edge.
   Manifold edge_contact(float gap) const {
     Manifold best = Manifold::apart({}, gap);
+    // A better axis must clear all of the triangle, so also its points that are nearest the hull.
+    const auto probe_near = [&](Vec3 point) {
+      return Probe{point - Vec3(offset_from(facet_.corners, Vec3d(point))), 0};
+    };
+    const Vec3 lowest = hull_.vertices()[kernels_.support(hull_, -facet_.normal).index];
+    uint16_t edges[kMaxHullEdges];
+    const uint32_t count =
+        kernels_.promising_edges(hull_, probe_near({}), probe_near(lowest), gap, edges);
     for (int side = 0; side < 3; ++side) {
       const Vec3 direction = facet_.edge(side), outward = facet_.outward(side);
-      float slopes[kMaxHullFaces];
-      for (uint32_t face = 0; face < hull_.face_count(); ++face)
-        slopes[face] = dot(hull_.normals()[face], direction);
-      for (uint32_t index = 0; index < hull_.edge_count(); ++index) {
-        const float left = slopes[hull_.left_faces()[index]],
-                    right = slopes[hull_.right_faces()[index]];
-        if (left * right >= 0) continue;
+      for (const uint32_t index : std::span(edges, count)) {
         const Hull::Edge edge = hull_.edge(index);
+        const float left = dot(hull_.normals()[edge.left], direction),
+                    right = dot(hull_.normals()[edge.right], direction);
+        if (left * right >= 0) continue;
         const Vec3 between = hull_.normals()[edge.left] * -std::abs(right) -
                              hull_.normals()[edge.right] * std::abs(left);
         if (dot(between, outward) < 0) continue;
