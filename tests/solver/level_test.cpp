@@ -1,6 +1,7 @@
 // Bodies on meshes and height fields.
 #include <rubble/executor.hpp>
 
+#include "blocks.hpp"
 #include "surface_reference.hpp"
 #include "terrain.hpp"
 
@@ -259,6 +260,21 @@ TEST_CASE("a heap of rocks comes to rest and sleeps") {
   for (size_t i = 0; i < heap.bodies.size(); ++i)
     deepest = std::max(deepest, depth_in(field, heap.shapes[i], state(world, heap.bodies[i])));
   CHECK(deepest < 0.004);
+}
+
+TEST_CASE("a block breaks on a level, and its pieces settle on top") {
+  const HeightField field = bumpy_field(60, 30, 0.05f);
+  World world;
+  add_level(world, as_surface(field, GENERATE(false, true)));
+  const DestructibleId block =
+      must(world.add_destructible(boxes(even_cuts({1, 1, 1}, {4, 4, 4})),
+                                  {.position = {0, 15, 0}, .rotation = about({1, 0, 0}, 0.5f)}));
+  run(world, 8);
+  CHECK(count_clusters(world, block) > 1);
+  for (const PieceState& piece : pieces_of(world, block)) {
+    CHECK(piece.sleeping);
+    CHECK(piece.center.y > height_at(field, piece.center) + 0.11);
+  }
 }
 
 TEST_CASE("a level gives the same state for any threads and instruction set") {
