@@ -15,9 +15,9 @@ uint64_t hash_of_heap(const WorldOptions& options, uint64_t seed = 1) {
   add_ground(world);
   std::vector<BodyId> bodies;
   for (int i = 0; i < 1200; ++i) {
-    const Shape shape = i % 7 == 0   ? Shape(Sphere{0.12f})
-                        : i % 7 == 1 ? Shape(Box{{0.2f, 0.1f, 0.15f}})
-                                     : random_rock(random, 0.15f);
+    Shape shape = random_rock(random, 0.15f);
+    if (i % 7 == 0) shape = Sphere{0.12f};
+    if (i % 7 == 1) shape = Box{{0.2f, 0.1f, 0.15f}};
     const int row = i / 20 % 20, layer = i / 400;
     bodies.push_back(add(world, {.shape = shape,
                                  .material = {.restitution = i % 5 == 0 ? 0.5f : 0},

@@ -200,6 +200,7 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
   if (!prober_) prober_.emplace(*context.hull_kernels);
   const Scene scene{bodies, colliders, pairs, broad_phase, *prober_, context.dt};
   ghosts_known_ = false;
+  pile_up_.undo({bodies, colliders, broad_phase, *prober_, context.dt});
   for (const uint32_t body : bodies.awake) {
     if (!is_suspect(body, scene)) continue;
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
@@ -213,6 +214,7 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
       }
     }
   }
+  pile_up_.undo({bodies, colliders, broad_phase, *prober_, context.dt});
 }
 
 }  // namespace rubble::dynamics

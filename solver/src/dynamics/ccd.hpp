@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "dynamics/broad_phase.hpp"
+#include "dynamics/pile_up.hpp"
 
 namespace rubble::dynamics {
 
@@ -49,6 +50,7 @@ class Ccd {
   bool pull_out(uint32_t body, const Scene& scene);
 
   std::optional<collision::Prober> prober_;
+  PileUp pile_up_;
   std::vector<uint32_t> near_bodies_, near_colliders_;
   bool ghosts_known_ = false;
   std::vector<uint32_t> ghosts_;  // The bodies that are passing through something, in order.
