@@ -8,6 +8,17 @@ namespace {
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
 
+Shape shape_for(int index, Random& random) {
+  switch (index % 9) {
+    case 0: return Sphere{0.12f};
+    case 1: return Box{{0.2f, 0.1f, 0.15f}};
+    case 2: return TaperedCapsule{0.08f, 0.05f, 0.12f};
+    case 3:
+      return Compound{{{Sphere{0.06f}, {0.06f, 0, 0}}, {Box{{0.1f, 0.1f, 0.1f}}, {-0.05f, 0, 0}}}};
+    default: return random_rock(random, 0.15f);
+  }
+}
+
 /// Enough bodies to be shared among threads, of every shape, some bouncy and some removed.
 uint64_t hash_of_heap(const WorldOptions& options, uint64_t seed = 1) {
   Random random(seed);
@@ -15,11 +26,8 @@ uint64_t hash_of_heap(const WorldOptions& options, uint64_t seed = 1) {
   add_ground(world);
   std::vector<BodyId> bodies;
   for (int i = 0; i < 1200; ++i) {
-    Shape shape = random_rock(random, 0.15f);
-    if (i % 7 == 0) shape = Sphere{0.12f};
-    if (i % 7 == 1) shape = Box{{0.2f, 0.1f, 0.15f}};
     const int row = i / 20 % 20, layer = i / 400;
-    bodies.push_back(add(world, {.shape = shape,
+    bodies.push_back(add(world, {.shape = shape_for(i, random),
                                  .material = {.restitution = i % 5 == 0 ? 0.5f : 0},
                                  .position = Vec3{float(i % 20), 0.5f + layer, float(row)} * 0.3f,
                                  .rotation = random.rotation(),
