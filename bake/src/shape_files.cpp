@@ -93,7 +93,7 @@ class ShapeLoader {
     else if (const Result<TriangleMesh> original = mesh_of(file, kUnscaled))
       mesh = original->mesh();
     else
-      return original;
+      return original.error();
     if (!mesh) return mesh.error();
     stretch(*mesh, scale);
     known.push_back({file.importing, scale, TriangleMesh(std::move(*mesh))});
