@@ -82,7 +82,7 @@ void add_points_over_edges(const Facet& facet, const Rod& rod, const Reach& reac
                            Manifold& manifold) {
   constexpr float kAligned = 0.05f;  // How far to one side an edge may be, in radii.
   const Vec3 normal = manifold.normal;
-  const auto [tail, head] = underside(rod, normal);
+  const Vec3 tail = rod.surface_at(0, -normal), head = rod.surface_at(1, -normal);
   const Vec3 line = head - tail, flat = line - normal * dot(line, normal);
   const Vec3 side = normalized(cross(normal, flat));
   const float top = facet.extent(normal), limit = reach.along(normal) + reach.margin;
