@@ -50,6 +50,27 @@ TEST_CASE_METHOD(Sleepers, "removing a body drops what slept on it") {
   CHECK(state(world, loner).velocity.y == Approx(-kGravity).epsilon(0.02));
 }
 
+TEST_CASE_METHOD(Sleepers, "moving a body away, even a static one, drops what slept on it") {
+  const bool floor = GENERATE(false, true);
+  must(world.set_pose(floor ? ground : lower, {floor ? Vec3{0, -9, 0} : Vec3{-5, 0.5f, 0}}));
+  run(world, 0.3f);
+  CHECK(state(world, upper).velocity.y == Approx(-0.3f * kGravity).epsilon(0.02));
+  CHECK(asleep(loner) == !floor);
+}
+
+TEST_CASE("killing a body drops what slept on it") {
+  World world;
+  add_ground(world);
+  const BodyId lower = add(world, {.shape = Box{}, .position = {0, 0.5f, 0}});
+  const BodyId upper = add(world, {.shape = Box{}, .position = {0, 1.5f, 0}});
+  run(world, 1);
+  REQUIRE(state(world, upper).sleeping);
+  must(world.add_field({.region = KILLREGION, .effect = Kill{}}));
+  run(world, 0.3f);
+  CHECK_FALSE(world.body(lower));
+  CHECK(state(world, upper).velocity.y == Approx(-0.3f * kGravity).epsilon(0.06));
+}
+
 TEST_CASE("nothing sleeps with sleep off, or while it drifts") {
   World restless({.sleep = false});
   add_ground(restless);

@@ -1,5 +1,7 @@
 #include "dynamics/bracing.hpp"
 
+#include "dynamics/free_motion.hpp"
+
 namespace rubble::dynamics {
 namespace {
 
@@ -10,6 +12,19 @@ constexpr float kGive = 0.25f;
 constexpr float kSwing = 2;
 constexpr float kLeastMobility = 1e-6f;
 
+/// A stack of springs buckles under its own weight, at about 16 boxes. So what passes through a
+/// body from one face to another counts this many more times.
+constexpr float kPillar = 1.5f;
+/// Inertia that followed every ripple of the load, a step late, would feed the ripple. So the load
+/// that a body is braced for fades at this rate (1/s), only down to this many times the present
+/// one, and counts for no more than this many.
+constexpr float kFadeRate = 6, kPlay = 2, kMostHeld = 10;
+
+/// A pillar has half of its load on each of two faces; a brick in a wall has a quarter on each.
+float pillar_load(float load, float face_load) {
+  return (load - face_load) * std::clamp((face_load / load - 0.35f) * 10, 0.0f, 1.0f);
+}
+
 float mobility_under(float load, uint32_t body, const Bodies& bodies, float frequency) {
   const float margin = contact_margin(bodies.grain[body]), speed = bodies.top_speed(body);
   const float bearable =  // N for each kg
@@ -19,13 +34,15 @@ float mobility_under(float load, uint32_t body, const Bodies& bodies, float freq
 
 }  // namespace
 
-void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, float frequency) {
+void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, float frequency,
+                     float dt) {
+  const float fade = decay(kFadeRate * dt);
   supports_.resize(bodies.slot_count());
   for (const uint32_t body : bodies.awake) {
     Support& support = supports_[body];
     if (support.generation != bodies.generation[body])
       support = {.generation = bodies.generation[body]};
-    support.load = 0;
+    support.load = support.face_load = 0;
     support.reach = std::max(support.reach - 1, 0);
   }
   const auto reach_of = [&](uint32_t body) {
@@ -37,13 +54,21 @@ void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, fl
     const int reach_a = reach_of(contact.body_a), reach_b = reach_of(contact.body_b);
     a.load += contact.load;
     b.load += contact.load;
+    const float face_load = contact.point_count > 2 ? contact.load : 0;
+    a.face_load = std::max(a.face_load, face_load);
+    b.face_load = std::max(b.face_load, face_load);
     a.reach = std::max(reach_a, reach_b - 1);
     b.reach = std::max(reach_b, reach_a - 1);
   }
   for (const uint32_t body : bodies.awake) {
     Support& support = supports_[body];
     const bool braced = support.reach > 0 && support.load > 0 && bodies.is_dynamic(body);
-    const float mobility = braced ? mobility_under(support.load, body, bodies, frequency) : 1;
+    const float load =
+        braced ? support.load + kPillar * pillar_load(support.load, support.face_load) : 0;
+    support.held_load =
+        std::max(std::clamp(support.held_load, load, kPlay * load), support.held_load * fade);
+    const float counted = std::min(support.held_load, kMostHeld * support.load);
+    const float mobility = braced ? mobility_under(counted, body, bodies, frequency) : 1;
     support.brace = {mobility, std::min(2 * support.brace.mobility / mobility, 1.0f)};
   }
 }

@@ -23,14 +23,16 @@ class Bracing {
   };
 
   /// `frequency` is that of a contact, in rad/s.
-  void update(const Bodies& bodies, std::span<const Contact> contacts, float frequency);
+  void update(const Bodies& bodies, std::span<const Contact> contacts, float frequency, float dt);
   /// For an awake body.
   Brace of(uint32_t body) const { return supports_[body].brace; }
 
  private:
   struct Support {
-    float load = 0;  // N, over all its contacts.
-    int reach = 0;   // How many more contacts away from the ground a body could be, and be braced.
+    float load = 0;       // N, over all its contacts.
+    float face_load = 0;  // N, on the most loaded of those that have three points or more.
+    float held_load = 0;  // N; what it is braced for.
+    int reach = 0;  // How many more contacts away from the ground a body could be, and be braced.
     uint32_t generation = 0;
     Brace brace;
   };

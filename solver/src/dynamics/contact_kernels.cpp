@@ -313,18 +313,23 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
   const Floats zero = splat(0), restitution = load(c.restitution + lane);
   const Mask struck = hn::And(restitution > zero, load(c.step_impulse + lane) > zero);
   const Symmetric compliance = compliance_of(c, lane);
-  const Vectors before = load_vectors(c.approach, lane);
+  const Vectors before = load_vectors(c.approach, lane), shift = contact.normal_shift();
   Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
   Floats impulses[collision::kMaxContactPoints], rebounds[collision::kMaxContactPoints];
   for (uint32_t i = 0; i < batch.point_count; ++i) {
     const Constraints::Point& point = c.points[i];
-    const Floats approach = dot(before, {splat(1), load(point.u + lane), load(point.v + lane)});
+    const Vectors at{splat(1), load(point.u + lane), load(point.v + lane)};
+    const Floats approach = dot(before, at);
     const Floats gap = load(point.separation + lane), gain = load(c.gain + lane);
-    const Floats arrival =
-        hn::Sqrt(greatest(approach * approach - gap * gain * splat(2 / data.dt), zero));
-    const Mask arrived = gap + (approach + gain) * splat(data.dt) < zero;
+    // Relaxing brakes a point that would arrive in the substep after this step. It bounces now,
+    // with the speed that it would have at this height on its way back.
+    const Mask arrived = gap + (approach + gain) * splat(data.dt + data.substep) < zero;
+    const Floats pull = gain * splat(2 / data.dt), left = greatest(gap + dot(shift, at), zero);
+    const Floats arrival_squared = approach * approach - gap * pull;
+    const Floats rebound =
+        hn::Sqrt(greatest(restitution * restitution * arrival_squared + left * pull, zero));
     const Mask bounces = hn::And(hn::And(struck, arrived), approach < splat(-kLeastBounceSpeed));
-    rebounds[i] = hn::IfThenElseZero(bounces, restitution * arrival);
+    rebounds[i] = hn::IfThenElseZero(bounces, rebound);
     impulses[i] = zero;
   }
   for (int sweep = 0; sweep < kSweeps; ++sweep) {

@@ -55,7 +55,7 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
                         .moving = softness(kMovingStiffness, substep),
                         .fixed = softness(kFixedStiffness, substep)};
   context.last_substep = substep;
-  bracing_.update(bodies, contacts, kTurn * kMovingStiffness / substep);
+  bracing_.update(bodies, contacts, kTurn * kMovingStiffness / substep, context.dt);
 
   const ContactKernels& kernels = contact_kernels(context.simd);
   list_linkages(graph, ties, bodies);

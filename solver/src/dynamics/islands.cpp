@@ -8,6 +8,9 @@ namespace {
 /// A body is still once it has stayed within its margin of one pose for this long, in seconds.
 /// Judging by place, not speed, ignores jitter.
 constexpr float kStillTime = 0.4f;
+/// But one that speeds up or slows down steadily for this long is on its way somewhere, as on a
+/// slope that is only just too steep. Less than this many m/s² does not count.
+constexpr float kSteadyTime = 0.25f, kLeastAcceleration = 0.003f;
 constexpr float kLullTime = 0.049f;
 /// A body is falling while it gains over this share of the speed that it would in free flight.
 constexpr float kFalling = 0.5f;
@@ -28,7 +31,9 @@ void Islands::disturb(uint32_t body, const Bodies& bodies) {
                   .velocity = bodies.velocity[body]};
 }
 
-bool Islands::is_still(uint32_t body) const { return rests_[body].still_time >= kStillTime; }
+bool Islands::is_still(uint32_t body) const {
+  return rests_[body].still_time >= kStillTime && rests_[body].steady_time < kSteadyTime;
+}
 bool Islands::is_lulled(uint32_t body) const { return rests_[body].lulled_time >= kLullTime; }
 
 int Islands::drive_of(uint32_t body, const Bodies& bodies) const {
@@ -73,6 +78,10 @@ void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
   }
   const Vec3 pull = bodies.acceleration[body] * dt,
              gain = bodies.velocity[body] - std::exchange(rest.velocity, bodies.velocity[body]);
+  const float least = kLeastAcceleration * dt;
+  const bool steady = length_squared(gain) > least * least && dot(gain, rest.gain) > 0;
+  rest.steady_time = steady ? rest.steady_time + dt : 0;
+  rest.gain = gain;
   const bool lulled = rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed &&
                       rest.drive == 0 && dot(gain, pull) <= kFalling * length_squared(pull);
   rest.lulled_time = lulled ? rest.lulled_time + dt : 0;

@@ -48,6 +48,8 @@ class Islands {
     float lull_speed = 0;   // m/s
     float lulled_time = 0;  // s
     Vec3 velocity;          // When it was last observed.
+    Vec3 gain;              // Of velocity, in the step before that.
+    float steady_time = 0;  // s for which it has gained velocity in one direction.
     int drive = 0;          // Falls with each contact and each step away from a kinematic body.
     uint32_t island = kNone;
   };

@@ -89,6 +89,19 @@ double Linkage::measure_bends() {
   return change;
 }
 
+double Linkage::nimbleness(const Member& member, int side) const {
+  const auto across_arm = [&](int end) {
+    const Mat3d& w = links_[member.links[end]].inverse_inertia;
+    const Vec3d along = normalized(member.ends[end].arm);
+    return (trace(w) - dot(along, w * along)) / 2;
+  };
+  // To turn, it must swing about the anchor or drag the other link's end aside.
+  const double give = links_[member.links[0]].inverse_mass + links_[member.links[1]].inverse_mass +
+                      across_arm(1 - side) * length_squared(member.ends[1 - side].arm);
+  const double own = across_arm(side);
+  return own / (1 + own * length_squared(member.ends[side].arm) / give);
+}
+
 bool Linkage::steady(bool only_if_short) {
   // Stiffness is scaled by the substep squared, which makes it an inertia; flutter is its ratio to
   // the link's own.
@@ -113,11 +126,9 @@ bool Linkage::steady(bool only_if_short) {
     const double pull = pull_of(member);
     for (const int side : {0, 1}) {
       Link& link = links_[member.links[side]];
-      const Vec3d arm = member.ends[side].arm, along = normalized(arm);
-      const double stiffness = pull * length(arm);
+      const double stiffness = pull * length(member.ends[side].arm);
       link.stiffness += stiffness;
-      link.flutter +=
-          stiffness * (trace(link.inverse_inertia) - dot(along, link.inverse_inertia * along)) / 2;
+      link.flutter += stiffness * nimbleness(member, side);
     }
     const Row& first = rows_[member.rows.first];
     if (first.kind != Coordinate::Kind::Sway) continue;

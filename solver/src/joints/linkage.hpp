@@ -96,6 +96,8 @@ class Linkage {
   void linearize();
   /// Returns how much the bends changed.
   double measure_bends();
+  /// How readily one of a joint's links turns across its arm: an inverse inertia.
+  double nimbleness(const Member& member, int side) const;
   /// Sizes the flywheels for the tension. If `only_if_short`, does nothing unless some are far
   /// too small; returns whether it did anything.
   bool steady(bool only_if_short);
