@@ -65,7 +65,7 @@ TEST_CASE("killing a body drops what slept on it") {
   const BodyId upper = add(world, {.shape = Box{}, .position = {0, 1.5f, 0}});
   run(world, 1);
   REQUIRE(state(world, upper).sleeping);
-  must(world.add_field({.region = KILLREGION, .effect = Kill{}}));
+  must(world.add_field({Kill{}, Region::below(0.7f)}));
   run(world, 0.3f);
   CHECK_FALSE(world.body(lower));
   CHECK(state(world, upper).velocity.y == Approx(-0.3f * kGravity).epsilon(0.06));
