@@ -28,12 +28,12 @@ TEST_CASE("a bouncy block on a slope holds, slides or stops as friction says") {
                                  .velocity = downhill * speed});
   const float pull = kGravity * (std::sin(angle) - friction * std::cos(angle));
   const float time = pull > 0 ? 3 : 8;
-  run(world, 0.3f, 1 / fps);
+  run(world, 1, 1 / fps);
   // A tall block that is set down on a slope rocks, and so slips, while its contact takes the load.
   const float slip = length(state(world, box).position - start);
-  const float head_start = pull > 0 ? length(state(world, box).velocity) - 0.3f * pull : 0;
+  const float head_start = pull > 0 ? length(state(world, box).velocity) - pull : 0;
   CHECK(std::abs(head_start) < 0.02f);
-  run(world, time - 0.3f, 1 / fps);
+  run(world, time - 1, 1 / fps);
   const float travel = length(state(world, box).position - start);
   if (pull > 0) {
     CHECK(travel == Approx((pull * time / 2 + head_start) * time).epsilon(0.01));

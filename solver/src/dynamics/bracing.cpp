@@ -19,6 +19,8 @@ constexpr float kPillar = 1.5f;
 /// that a body is braced for fades at this rate (1/s), only down to this many times the present
 /// one, and counts for no more than this many.
 constexpr float kFadeRate = 6, kPlay = 2, kMostHeld = 10;
+/// A faster body is no part of a stack, and extra inertia would only brake what hit it; m/s.
+constexpr float kStruckSpeed = 0.7f;
 
 /// A pillar has half of its load on each of two faces; a brick in a wall has a quarter on each.
 float pillar_load(float load, float face_load) {
@@ -67,6 +69,8 @@ void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, fl
         braced ? support.load + kPillar * pillar_load(support.load, support.face_load) : 0;
     support.held_load =
         std::max(std::clamp(support.held_load, load, kPlay * load), support.held_load * fade);
+    if (length_squared(bodies.velocity[body]) > kStruckSpeed * kStruckSpeed)
+      support.held_load = support.load;
     const float counted = std::min(support.held_load, kMostHeld * support.load);
     const float mobility = braced ? mobility_under(counted, body, bodies, frequency) : 1;
     support.brace = {mobility, std::min(2 * support.brace.mobility / mobility, 1.0f)};
