@@ -307,8 +307,9 @@ TEST_CASE("a spinning bar breaks on the ground at any frame rate") {
 
 TEST_CASE("a kinematic ram breaks through an anchored wall, however slowly") {
   const float speed = GENERATE(0.05f, 0.5f);
-  CAPTURE(speed);
-  Scene scene(wall_of(200, 1), 0, {}, 5);
+  const int seed = GENERATE(1, 4);
+  CAPTURE(speed, seed);
+  Scene scene(wall_of(200, seed), 0, {}, 5);
   add(scene.world, {.shape = Box{},
                     .motion = Motion::Kinematic,
                     .position = {0, 1.7f, -0.61f},

@@ -266,22 +266,28 @@ bool Impacts::knock_loose_pieces() {
   return any;
 }
 
+/// A press's wave ends at its first cracks, so one in a step would fall behind the ram.
 uint32_t Impacts::run_presses() {
-  ++round_;
   uint32_t waves = 0;
-  bool changed = false;
-  for (const Press& press : presses_.find(dynamics_, destructibles_)) {
-    list_bodies({0, press.target, press.striker});
-    if (std::ranges::any_of(struck_, [&](uint32_t body) { return changed_in(body) == round_; }))
-      continue;
-    blow_.press(struck_, press.speed);
-    ++waves;
-    if (!blow_.crack()) continue;
-    blow_.hand_over();
-    note_parts(false);
-    changed = true;
+  bool yielding = true;
+  for (int round = 0; round < kMostRounds && yielding; ++round) {
+    ++round_;
+    yielding = false;
+    bool changed = false;
+    for (const Press& press : presses_.find(dynamics_, destructibles_)) {
+      list_bodies({0, press.target, press.striker});
+      if (std::ranges::any_of(struck_, [&](uint32_t body) { return changed_in(body) == round_; }))
+        continue;
+      blow_.press(struck_, press.speed);
+      ++waves;
+      yielding |= blow_.did_damage();
+      if (!blow_.crack()) continue;
+      blow_.hand_over();
+      note_parts(false);
+      changed = true;
+    }
+    if (changed) refresh();
   }
-  if (changed) refresh();
   return waves;
 }
 
