@@ -39,6 +39,27 @@ void ContactEvents::add(std::array<uint32_t, 2> bodies, std::array<uint32_t, 2> 
   events_.contacts.push_back(event);
 }
 
+template <class Visit>
+void ContactEvents::for_each_side(const dynamics::Contact& contact, Visit visit) const {
+  const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
+  const Vec3 normal = dynamics_.colliders.state[pair.a].rotation * pair.normal;
+  visit(contact.body_a, -normal);
+  visit(contact.body_b, normal);
+}
+
+void ContactEvents::share_out_bracing() {
+  shares_.resize(dynamics_.bodies.slot_count());
+  for (const dynamics::Contact& contact : dynamics_.contacts)
+    shares_[contact.body_a] = shares_[contact.body_b] = 0;
+  for (const dynamics::Contact& contact : dynamics_.contacts) {
+    if (contact.ghost) continue;
+    for_each_side(contact, [&](uint32_t body, Vec3 direction) {
+      const float along = std::max(dot(direction, dynamics_.spent_on_bracing(body)), 0.0f);
+      shares_[body] += dynamics_.pairs.patches[contact.pair].step_impulse * along * along;
+    });
+  }
+}
+
 ContactEvent ContactEvents::event_of(const dynamics::Contact& contact) const {
   const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
   const dynamics::Patch& patch = dynamics_.pairs.patches[contact.pair];
@@ -62,12 +83,20 @@ ContactEvent ContactEvents::event_of(const dynamics::Contact& contact) const {
   };
   const float gap = std::max(pair.gap, 0.0f), closing = closing_at(dt / 2);
   const float time = gap < closing * dt ? gap / closing : 0;
-  return {
-      {}, {}, point + velocity_of(b, time) * time, normal, patch.step_impulse, closing_at(time)};
+
+  float unreal = 0;  // As a share of the impulse.
+  for_each_side(contact, [&](uint32_t body, Vec3 direction) {
+    const Vec3 spent = dynamics_.spent_on_bracing(body);
+    if (shares_[body] > 0)
+      unreal = std::max(unreal, dot(direction, spent) * (length_squared(spent) / shares_[body]));
+  });
+  const float impulse = patch.step_impulse * std::max(1 - unreal, 0.0f);
+  return {{}, {}, point + velocity_of(b, time) * time, normal, impulse, closing_at(time)};
 }
 
 void ContactEvents::publish() {
   if (!enabled_) return;
+  share_out_bracing();
   for (const dynamics::Contact& contact : dynamics_.contacts) {
     if (contact.ghost || !are_wanted(contact.body_a, contact.body_b)) continue;
     const dynamics::Bodies& bodies = dynamics_.bodies;

@@ -28,11 +28,17 @@ class ContactEvents {
 
  private:
   ContactEvent event_of(const dynamics::Contact& contact) const;
+  /// Calls visit(body, direction) with the direction in which a contact pushes each of its bodies.
+  template <class Visit>
+  void for_each_side(const dynamics::Contact& contact, Visit visit) const;
+  /// Fills `shares_`.
+  void share_out_bracing();
 
   const dynamics::Dynamics& dynamics_;
   const Directory& directory_;
   Events& events_;
   bool enabled_ = false;
+  std::vector<float> shares_;  // For each body, the weight of the contacts that moved its bracing.
 };
 
 }  // namespace rubble

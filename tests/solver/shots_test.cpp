@@ -68,10 +68,13 @@ TEST_CASE("No shot passes through a thin wall, a mesh or a height field") {
                                 .angular_velocity = random.in_cube() * float(i % 3 * 50),
                                 .filter = kAlone}));
   }
-  run(world, 0.4f);
-  CHECK(std::ranges::count_if(shots, [&](BodyId shot) {
-          return !is_above(world, state(world, shot).position);
-        }) == 0);
+  for (int frame = 0; frame < 24; ++frame) {
+    run(world, kFrame);
+    CAPTURE(frame);
+    CHECK(std::ranges::count_if(shots, [&](BodyId shot) {
+            return !is_above(world, state(world, shot).position);
+          }) == 0);
+  }
 }
 
 TEST_CASE("Ricochets stay in a thin-walled room") {

@@ -20,7 +20,7 @@ uint32_t Bodies::add() {
     body = free_.back();
     free_.pop_back();
   }
-  reset_row(body, position, rotation, velocity, angular_velocity, acceleration,
+  reset_row(body, position, residue, rotation, velocity, angular_velocity, acceleration,
             angular_acceleration, motion, inverse_mass, inverse_inertia, local_center,
             turning_radius, grain, compound, traits, awake_slot);
   motion[body] = Motion::Static;

@@ -38,6 +38,7 @@ inline bool admit_each_other(const Filter& a, const Filter& b) {
 /// A structure of arrays, indexed by slots that stay put for as long as a body lives.
 struct Bodies {
   std::vector<Vec3> position;  ///< Of the centre of mass, as are velocity and acceleration.
+  std::vector<Vec3> residue;   ///< Travel that was too small for `position` to hold.
   std::vector<Quat> rotation;
   std::vector<Vec3> velocity, angular_velocity;
   std::vector<Vec3> acceleration, angular_acceleration;  ///< From gravity and fields.
@@ -85,6 +86,13 @@ struct Bodies {
   /// No point of the surface moves faster.
   float top_speed(uint32_t body) const {
     return length(velocity[body]) + length(angular_velocity[body]) * turning_radius[body];
+  }
+
+  /// Far from the origin, plain addition would round slow motion away.
+  void advance(uint32_t body, Vec3 shift) {
+    const Vec3 from = position[body], owed = shift + residue[body];
+    position[body] = from + owed;
+    residue[body] = owed - (position[body] - from);
   }
 
   /// A static body at the origin, with no colliders.

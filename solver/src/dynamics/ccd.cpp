@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "dynamics/travel.hpp"
 #include "sorted.hpp"
 
 namespace rubble::dynamics {
@@ -17,17 +18,12 @@ constexpr float kCore = 0.5f;
 constexpr float kPassage = 3;
 /// Contact points move in straight lines, so they cannot hold a body that turns further in a step.
 constexpr float kWhirl = 0.5f;
+/// A surface's contacts keep only the nearest bumps of a path that is longer than this many radii.
+constexpr float kSkim = 8;
 constexpr int kMostTries = 4;
 
 /// How deep a geometry must sink before its core is touched.
 float skin_of(const Geometry& geometry) { return (1 - kCore) * geometry.inner_radius(); }
-
-/// How far a collider went in this step.
-Vec3 travel_of(uint32_t collider, const Bodies& bodies, const Colliders& colliders) {
-  const ColliderState& start = colliders.state[collider];
-  if (!bodies.is_awake(start.body)) return {};
-  return bodies.pose_of(start.body, colliders.info[collider].offset).position - start.position;
-}
 
 /// Where a collider's core first meets the obstacle.
 std::optional<collision::CastHit> cast_core(const Placed& collider, Vec3 travel,
@@ -69,6 +65,7 @@ bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
     const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
     const float skin = skin_of(*scene.colliders.info[collider].geometry);
+    if (scene.pairs.any_surface() && length(travel) > kSkim * skin / (1 - kCore)) return true;
     return length_squared(travel) > skin * skin &&
            (strayed || length_squared(surprise) > skin * skin);
   });
@@ -125,7 +122,7 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
     const Bounds swept = collision::SweptBox{Bounds{from, from}.grown(inner), own_travel}.bounds();
     for (const uint32_t other : obstacles_in(swept, body, moving, scene)) {
       const Vec3 travel = own_travel - travel_of(other, bodies, colliders);
-      if (length(travel) <= least) continue;
+      if (length(travel) <= least || scene.ties.excuse(collider, other, colliders)) continue;
       const auto hit = cast_core(start, travel, colliders.placed(other), scene.prober);
       // Between two that move, an overlap is for contacts to undo.
       if (!hit || (moving && length(travel) - hit->distance < inner)) continue;
@@ -140,11 +137,9 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
   Bodies& bodies = scene.bodies;
   const Colliders& colliders = scene.colliders;
   const std::vector<uint32_t>& list = bodies.compound[body].colliders;
-  const ColliderState& began = colliders.state[list[0]];
-  const Vec3 start = began.position -
-                     began.rotation * (colliders.info[list[0]].offset - bodies.local_center[body]);
+  const Transform start = start_of(body, bodies, colliders);
   const Vec3 carried = travel_of(obstacle.collider, bodies, colliders);
-  const Vec3 travel = bodies.position[body] - start - carried;
+  const Vec3 travel = bodies.position[body] - start.position - carried;
 
   // It goes unturned, since that is how it is known to have been clear.
   float distance = obstacle.share * length(travel);
@@ -153,11 +148,8 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
                                        colliders.placed(obstacle.collider));
     if (hit && !hit->inside) distance = hit->distance;
   }
-  bodies.position[body] = start + carried + normalized(travel) * distance;
-  // The spin turns back with it, which keeps its energy.
-  bodies.angular_velocity[body] =
-      began.rotation * (inverse(bodies.rotation[body]) * bodies.angular_velocity[body]);
-  bodies.rotation[body] = began.rotation;
+  bodies.position[body] = start.position + carried + normalized(travel) * distance;
+  turn_back(body, start.rotation, bodies);
 
   // If it made no headway, contacts have had their chance, and would fail again.
   if (distance > contact_margin(bodies.grain[body])) return;
@@ -176,6 +168,7 @@ bool Ccd::pull_out(uint32_t body, const Scene& scene) {
     const float skin = skin_of(geometry), radius = geometry.outer_radius();
     for (const uint32_t other :
          obstacles_in(Bounds{center, center}.grown(radius), body, false, scene)) {
+      if (scene.ties.excuse(collider, other, colliders)) continue;
       const Placed obstacle = colliders.placed(other);
       const auto gap_of = [&](const Placed& placed, float margin) {
         return scene.prober.nearest(obstacle, placed, {.margin = margin});
@@ -195,12 +188,12 @@ bool Ccd::pull_out(uint32_t body, const Scene& scene) {
   return false;
 }
 
-void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
+void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, const Ties& ties,
               const BroadPhase& broad_phase, const StepContext& context) {
   if (!prober_) prober_.emplace(*context.hull_kernels);
-  const Scene scene{bodies, colliders, pairs, broad_phase, *prober_, context.dt};
+  const Scene scene{bodies, colliders, pairs, ties, broad_phase, *prober_, context.dt};
   ghosts_known_ = false;
-  pile_up_.undo({bodies, colliders, broad_phase, *prober_, context.dt});
+  pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
   for (const uint32_t body : bodies.awake) {
     if (!is_suspect(body, scene)) continue;
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
@@ -214,7 +207,7 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
       }
     }
   }
-  pile_up_.undo({bodies, colliders, broad_phase, *prober_, context.dt});
+  pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
 }
 
 }  // namespace rubble::dynamics

@@ -16,7 +16,7 @@ namespace rubble::dynamics {
 /// step's contacts or impacts give the blow in full.
 class Ccd {
  public:
-  void run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs,
+  void run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, const Ties& ties,
            const BroadPhase& broad_phase, const StepContext& context);
 
  private:
@@ -25,6 +25,7 @@ class Ccd {
     Bodies& bodies;
     const Colliders& colliders;
     const Pairs& pairs;
+    const Ties& ties;
     const BroadPhase& broad_phase;
     collision::Prober& prober;
     float dt;

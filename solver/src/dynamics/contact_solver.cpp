@@ -37,6 +37,7 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
   solver_bodies_.resize(graph.slots.size());
   drives_.resize(graph.slots.size());
   tumbles_.resize(graph.slots.size());
+  velocity_changes_.resize(bodies.slot_count());
   centers_.resize(graph.slots.size() + 1);
   if (constraints_.size() < graph.batches.size()) constraints_.resize(graph.batches.size());
 
@@ -87,6 +88,12 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
       case Job::UnloadJoints: return run_joints(job, graph, bodies, data, items);
     }
   });
+}
+
+Vec3 ContactSolver::spent_on_bracing(uint32_t body, const Bodies& bodies) const {
+  if (!bodies.is_dynamic(body) || !bodies.is_awake(body)) return {};
+  return velocity_changes_[body] *
+         ((1 / bracing_.of(body).mobility - 1) / bodies.inverse_mass[body]);
 }
 
 void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
@@ -232,14 +239,15 @@ void ContactSolver::average(const ContactGraph& graph, Range shared) {
   }
 }
 
-void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slots) const {
+void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slots) {
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
     if (body == graph.slots[slot - 1].body) continue;
     const SolverBody& solved = solver_bodies_[slot];
+    velocity_changes_[body] = solved.velocity - bodies.velocity[body];
     bodies.velocity[body] = solved.velocity;
     bodies.angular_velocity[body] = solved.angular_velocity;
-    bodies.position[body] += solved.shift;
+    bodies.advance(body, solved.shift);
     const Tumble& free = tumbles_[slot];
     bodies.rotation[body] =
         normalized(free.applies ? rotation_by(solved.turn - free.turn) * free.rotation

@@ -16,6 +16,10 @@ class ContactSolver {
              const Colliders& colliders, Pairs& pairs, Ties& ties, Bodies& bodies,
              StepContext& context);
 
+  /// The part of its contacts' impulses, in the last solve, that moved the inertia that Bracing
+  /// added to a body, and so is not real; N·s.
+  Vec3 spent_on_bracing(uint32_t body, const Bodies& bodies) const;
+
   // Until these are called, no time is spent on either.
   void expect_damping() { damping_ = true; }
   void expect_rolling() { rolling_ = true; }
@@ -77,13 +81,14 @@ class ContactSolver {
   void accelerate(Range slots);
   void move(float substep, Range slots);
   void average(const ContactGraph& graph, Range shared);
-  void unload(const ContactGraph& graph, Bodies& bodies, Range slots) const;
+  void unload(const ContactGraph& graph, Bodies& bodies, Range slots);
 
   std::vector<SolverBody> solver_bodies_;
   std::vector<Drive> drives_;
   std::vector<Tumble> tumbles_;
   std::vector<AwakeLinkage> linkages_;
   std::vector<Vec3> centers_;
+  std::vector<Vec3> velocity_changes_;  // For each body, over the last step that solved it.
   std::vector<Constraints> constraints_;
   Phases<Job> phases_;
   Bracing bracing_;

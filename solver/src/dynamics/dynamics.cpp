@@ -68,6 +68,7 @@ void Dynamics::commit(uint32_t body) {
                                                   info.geometry->turning_radius());
     radii += info.geometry->outer_radius();
   }
+  bodies.residue[body] = {};
   bodies.turning_radius[body] = turning_radius;
   bodies.grain[body] = float(radii / double(list.size()));
 

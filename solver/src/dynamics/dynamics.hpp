@@ -53,6 +53,7 @@ class Dynamics {
   void lull(uint32_t body, float speed) { islands_.lull(body, speed); }
   /// A pair that stops being a ghost keeps the overlap that it has.
   void set_ghost(Contact& contact, bool ghost);
+  Vec3 spent_on_bracing(uint32_t body) const { return solver_.spent_on_bracing(body, bodies); }
   const BroadPhase& broad_phase() const { return broad_phase_; }
 
   // The stages of a step, in order.
@@ -62,7 +63,7 @@ class Dynamics {
   void find_contacts();
   void color_contacts();
   void solve() { solver_.solve(graph_, contacts, colliders, pairs, ties, bodies, context); }
-  void stop_strays() { ccd_.run(bodies, colliders, pairs, broad_phase_, context); }
+  void stop_strays() { ccd_.run(bodies, colliders, pairs, ties, broad_phase_, context); }
   void settle();
 
   /// The bodies that moved in the last step and then fell asleep.

@@ -107,7 +107,7 @@ void fly(uint32_t body, Damping damping, float time, Bodies& bodies) {
   Vec3 &velocity = bodies.velocity[body], &spin = bodies.angular_velocity[body];
   const Vec3 kick = bodies.acceleration[body] * time,
              angular_kick = bodies.angular_acceleration[body] * time;
-  bodies.position[body] += (velocity * linear.mean + kick * linear.second) * time;
+  bodies.advance(body, (velocity * linear.mean + kick * linear.second) * time);
   velocity = velocity * linear.kept + kick * linear.mean;
 
   // Damping only slows the clock of a tumble.

@@ -1,5 +1,6 @@
 #include "dynamics/pile_up.hpp"
 
+#include "dynamics/travel.hpp"
 #include "sorted.hpp"
 
 namespace rubble::dynamics {
@@ -13,24 +14,10 @@ bool can_link(uint32_t body, const Bodies& bodies) {
          bodies.is_dynamic(body) && bodies.is_awake(body);
 }
 
-Vec3 travel_of(uint32_t collider, const PileUp::Scene& scene) {
-  const ColliderState& start = scene.colliders.state[collider];
-  return scene.bodies.pose_of(start.body, scene.colliders.info[collider].offset).position -
-         start.position;
-}
-
-/// The pose of a body's centre of mass when the step began.
-Transform start_of(uint32_t body, const PileUp::Scene& scene) {
-  const uint32_t collider = scene.bodies.compound[body].colliders[0];
-  const ColliderState& start = scene.colliders.state[collider];
-  const Vec3 arm = scene.colliders.info[collider].offset - scene.bodies.local_center[body];
-  return {start.position - start.rotation * arm, start.rotation};
-}
-
 bool was_stopped(uint32_t body, const PileUp::Scene& scene) {
   return std::ranges::any_of(scene.bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 foreseen = scene.colliders.state[collider].velocity * scene.dt;
-    return length(travel_of(collider, scene) - foreseen) >
+    return length(travel_of(collider, scene.bodies, scene.colliders) - foreseen) >
            scene.colliders.info[collider].geometry->inner_radius();
   });
 }
@@ -39,7 +26,7 @@ bool was_stopped(uint32_t body, const PileUp::Scene& scene) {
 Bounds path_of(uint32_t collider, const PileUp::Scene& scene) {
   const Vec3 start = scene.colliders.state[collider].position;
   Bounds path{start, start};
-  path.add(start + travel_of(collider, scene));
+  path.add(start + travel_of(collider, scene.bodies, scene.colliders));
   return path.grown(scene.colliders.info[collider].geometry->outer_radius());
 }
 
@@ -58,22 +45,24 @@ bool PileUp::hold_back(uint32_t follower, uint32_t leader, const Scene& scene) {
     const collision::Placed mover = colliders.placed(mine);
     for (const uint32_t theirs : near_colliders_) {
       const collision::Placed obstacle = colliders.placed(theirs);
-      const Vec3 travel = travel_of(mine, scene) - travel_of(theirs, scene);
+      const Vec3 travel = travel_of(mine, scene.bodies, scene.colliders) -
+                          travel_of(theirs, scene.bodies, scene.colliders);
       const float distance = length(travel);
       const float allowed = (mover.geometry.inner_radius() + obstacle.geometry.inner_radius()) / 2;
-      if (distance <= allowed) continue;
+      if (distance <= allowed || scene.ties.excuse(mine, theirs, colliders)) continue;
       const auto hit = scene.prober.cast(mover, travel / distance, distance, obstacle);
       if (!hit || hit->inside) continue;
       const float own_share = hit->distance / distance;
       deep |= (own_share - 1) * dot(travel, hit->normal) > allowed;
-      if (own_share < share) share = own_share, carried = travel_of(theirs, scene);
+      if (own_share < share)
+        share = own_share, carried = travel_of(theirs, scene.bodies, scene.colliders);
     }
   }
   if (!deep) return false;
-  const Transform start = start_of(follower, scene);
+  const Transform start = start_of(follower, scene.bodies, scene.colliders);
   Vec3& position = scene.bodies.position[follower];
   position = start.position + carried + (position - start.position - carried) * share;
-  scene.bodies.rotation[follower] = start.rotation;
+  turn_back(follower, start.rotation, scene.bodies);
   return true;
 }
 
@@ -83,7 +72,8 @@ void PileUp::undo(const Scene& scene) {
   for (const uint32_t body : bodies.awake)
     if (can_link(body, bodies) && was_stopped(body, scene)) stopped_.push_back(body);
   const auto went = [&](uint32_t body) {
-    return length_squared(bodies.position[body] - start_of(body, scene).position);
+    return length_squared(bodies.position[body] -
+                          start_of(body, scene.bodies, scene.colliders).position);
   };
 
   const size_t most = kMostRounds * stopped_.size();

@@ -5,6 +5,7 @@
 
 #include "collision/prober.hpp"
 #include "dynamics/broad_phase.hpp"
+#include "dynamics/ties.hpp"
 
 namespace rubble::dynamics {
 
@@ -16,6 +17,7 @@ class PileUp {
   struct Scene {
     Bodies& bodies;
     const Colliders& colliders;
+    const Ties& ties;
     const BroadPhase& broad_phase;
     collision::Prober& prober;
     float dt;
