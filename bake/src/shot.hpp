@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <rubble/collection.hpp>
-#include <rubble/material.hpp>
+#include <rubble/materials.hpp>
 #include <rubble/shape.hpp>
 
 namespace rubble::baking {

@@ -1,6 +1,8 @@
 // Between the handles that users hold and the solver's own bodies and colliders.
 #pragma once
 
+#include <rubble/handles.hpp>
+
 #include "clusters/destructibles.hpp"
 #include "ordinary_bodies.hpp"
 

@@ -203,8 +203,7 @@ void FieldEffects::kill_on_path(uint32_t body) {
 }
 
 void FieldEffects::remove_ordinary(uint32_t body) {
-  events_.removals.push_back(
-      {.what = ordinary_.id_of(body), .transform = dynamics_.bodies.frame(body)});
+  events_.removals.push_back(ordinary_.removal_of(body));
   ordinary_.remove(body);
 }
 
@@ -218,7 +217,7 @@ void FieldEffects::push(const Field& field, float strength, uint32_t body) {
     if (inside_.size() < cluster->pieces.size()) {
       const Destructible& owner = destructibles_.all()[cluster->destructible];
       const MassProperties part = clusters::mass_of(inside_, owner.asset->collection.pieces());
-      share = float(part.volume * owner.material.density * bodies.inverse_mass[body]);
+      share = float(part.volume * owner.options.material.density * bodies.inverse_mass[body]);
       arm = bodies.rotation[body] * (Vec3(part.center) - bodies.local_center[body]);
     }
   } else if (!contains_center(field.region, body)) {

@@ -1,10 +1,12 @@
 // What fields do to bodies and pieces.
 #pragma once
 
+#include <rubble/field.hpp>
 #include <vector>
 
 #include "clusters/destructibles.hpp"
 #include "ordinary_bodies.hpp"
+#include "piece_loads.hpp"
 #include "slots.hpp"
 
 namespace rubble {
@@ -12,12 +14,17 @@ namespace rubble {
 class FieldEffects {
  public:
   FieldEffects(dynamics::Dynamics& dynamics, OrdinaryBodies& ordinary,
-               clusters::Destructibles& destructibles, Events& events)
-      : dynamics_(dynamics), ordinary_(ordinary), destructibles_(destructibles), events_(events) {}
+               clusters::Destructibles& destructibles, PieceLoads& loads, Events& events)
+      : dynamics_(dynamics),
+        ordinary_(ordinary),
+        destructibles_(destructibles),
+        loads_(loads),
+        events_(events) {}
 
   FieldId add(Field field);
   bool exists(FieldId id) const { return fields_.find(id); }
   void remove(FieldId id);
+  void set_pose(FieldId, const Transform&) {}
   void shift_origin(Vec3 origin);
 
   /// Starts and stops fields for the step that begins at `time`, and applies those that change what
@@ -61,6 +68,7 @@ class FieldEffects {
   dynamics::Dynamics& dynamics_;
   OrdinaryBodies& ordinary_;
   clusters::Destructibles& destructibles_;
+  PieceLoads& loads_;
   Events& events_;
   Slots<FieldId, Entry> fields_;
   std::vector<uint32_t> visited_, inside_;

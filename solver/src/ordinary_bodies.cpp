@@ -1,5 +1,7 @@
 #include "ordinary_bodies.hpp"
 
+#include "cube_root.hpp"
+
 namespace rubble {
 
 Result<BodyId> OrdinaryBodies::add(const BodyOptions& options) {
@@ -42,6 +44,13 @@ void OrdinaryBodies::remove(uint32_t body) {
       {dynamics_.bodies.compound[body].first_collider, uint32_t(models_[body]->parts.size())});
   dynamics_.remove(body);
   models_[body].reset();
+}
+
+RemovalEvent OrdinaryBodies::removal_of(uint32_t body) const {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  return {id_of(body), bodies.frame(body), edge_of_cube(float(models_[body]->mass.volume)),
+          bodies.velocity[body],
+          dynamics_.colliders.info[bodies.compound[body].first_collider].tag};
 }
 
 BodyState OrdinaryBodies::state(uint32_t body) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <rubble/events.hpp>
 #include <vector>
 
 #include "collision/model_cache.hpp"
@@ -23,6 +24,8 @@ class OrdinaryBodies {
     return id.index < models_.size() && models_[id.index] && id == id_of(id.index);
   }
   BodyState state(uint32_t body) const;
+  /// For a body that is about to be removed.
+  RemovalEvent removal_of(uint32_t body) const;
 
  private:
   dynamics::Dynamics& dynamics_;

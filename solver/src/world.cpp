@@ -1,12 +1,18 @@
 #include <rubble/world.hpp>
 
 #include "clusters/destructibles.hpp"
+#include "clusters/validate.hpp"
 #include "contact_events.hpp"
 #include "controls.hpp"
 #include "core/hash.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
+#include "cuts/cuts.hpp"
+#include "debris/reporter.hpp"
+#include "debris/sweeper.hpp"
+#include "direction/damages.hpp"
+#include "direction/thresholds.hpp"
 #include "field_effects.hpp"
 #include "impacts/impacts.hpp"
 #include "joints/joints.hpp"
@@ -14,6 +20,7 @@
 #include "placement.hpp"
 #include "queries/queries.hpp"
 #include "queries/sensors.hpp"
+#include "standing/standing.hpp"
 
 namespace rubble {
 namespace {
@@ -34,6 +41,11 @@ uint64_t hash_of(const std::vector<T>& values, uint64_t seed) {
   return hash_bytes(values.data(), values.size() * sizeof(T), seed);
 }
 
+template <class... Lists>
+void clear(Lists&... lists) {
+  (lists.clear(), ...);
+}
+
 }  // namespace
 
 struct World::State {
@@ -51,7 +63,15 @@ struct World::State {
   clusters::Destructibles destructibles{dynamics, events};
   Directory directory{dynamics, ordinary, destructibles};
   joints::Joints joints{dynamics, directory, events};
-  FieldEffects fields{dynamics, ordinary, destructibles, events};
+  PieceLoads piece_loads;
+  FieldEffects fields{dynamics, ordinary, destructibles, piece_loads, events};
+  direction::Damages damages{dynamics, destructibles};
+  direction::Thresholds thresholds{dynamics, destructibles};
+  standing::Standing standing{dynamics, destructibles, piece_loads, options.gravity};
+  cuts::Cuts cuts{dynamics, destructibles};
+  debris::Sweeper sweeper{dynamics, destructibles, options.max_debris};
+  debris::Reporter reporter{dynamics, destructibles, options, events};
+  std::vector<uint32_t> changed;  // Clusters, in this step.
   Controls controls{dynamics, destructibles, directory};
   ContactEvents contact_events{dynamics, directory, events};
   impacts::Impacts impacts{dynamics, destructibles, contact_events};
@@ -61,11 +81,8 @@ struct World::State {
 };
 
 void World::State::step() {
-  events.breaks.clear();
-  events.removals.clear();
-  events.contacts.clear();
-  events.overlaps.clear();
-  events.joint_breaks.clear();
+  clear(events.breaks, events.removals, events.contacts, events.overlaps, events.joint_breaks,
+        events.collisions, events.trails, events.sleeps, events.cuts);
   stats.stages.clear();
   Stopwatch watch;
   const auto finished = [&](std::string_view stage) {
@@ -73,8 +90,11 @@ void World::State::step() {
   };
 
   fields.update(time);
-  joints.follow();
+  damages.apply();
   finished("commands");
+  standing.run();
+  joints.follow();
+  finished("standing_loads");
   controls.depart();
   dynamics.apply_gravity();
   fields.act(time);
@@ -85,6 +105,9 @@ void World::State::step() {
   finished("broad_phase");
   dynamics.find_contacts();
   finished("narrow_phase");
+  reporter.before_impacts();
+  cuts.run();
+  thresholds.run();
   stats.waves = impacts.run();
   joints.follow();
   finished("breaking");
@@ -111,8 +134,13 @@ void World::State::publish() {
   joints.publish();
   nearby.forget();
   sensors.publish();
+  destructibles.take_changed(changed);
+  standing.observe(changed);
+  sweeper.observe(changed, time);
   dynamics.settle();
+  reporter.after_settling();
   fields.sweep(time);
+  sweeper.run(time + dynamics.context.dt);
   if (!events.removals.empty()) joints.follow();
   nearby.forget();
   stats.awake_bodies = uint32_t(awake.size());
@@ -140,6 +168,7 @@ Result<BodyId> World::add_body(const BodyOptions& options) {
 Result<DestructibleId> World::add_destructible(const Collection& collection,
                                                const DestructibleOptions& options) {
   if (auto valid = validate_placement(options); !valid) return valid.error();
+  if (auto valid = clusters::validate(collection, options); !valid) return valid.error();
   if (options.contact_events) state_->contact_events.enable();
   state_->nearby.forget();
   return state_->destructibles.add(collection, options);
@@ -190,6 +219,15 @@ Result<void> World::set_pose(BodyId body, const Transform& pose) {
   return {};
 }
 
+Result<void> World::set_pose(FieldId field, const Transform& pose) {
+  if (!state_->fields.exists(field)) return stale("field");
+  if (auto valid = validate_pose(pose); !valid) return valid;
+  state_->fields.set_pose(field, pose);
+  return {};
+}
+
+Result<void> World::damage(const Damage& damage) { return state_->damages.add(damage); }
+
 Result<void> World::set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity) {
   return state_->controls.set_velocity(body, velocity, angular_velocity);
 }
@@ -211,6 +249,7 @@ Result<void> World::shift_origin(Vec3 origin) {
   state_->dynamics.shift_origin(origin);
   state_->destructibles.shift_origin(origin);
   state_->fields.shift_origin(origin);
+  state_->damages.shift_origin(origin);
   state_->joints.shift_origin(origin);
   state_->controls.shift_origin(origin);
   state_->nearby.forget();
@@ -253,7 +292,7 @@ uint64_t World::state_hash() const {
   hash = hash_of(bodies.angular_velocity, hash);
   state_->destructibles.all().for_each(
       [&](DestructibleId, const clusters::Destructible& destructible) {
-        hash = hash_of(destructible.broken, hash);
+        hash = hash_of(destructible.damage, hash_of(destructible.broken, hash));
       });
   return hash;
 }
@@ -270,6 +309,28 @@ Result<PieceState> World::piece(DestructibleId destructible, uint32_t piece) con
     return Error{"no piece " + std::to_string(piece) + ": there are " +
                  std::to_string(owner->pieces.size())};
   return state_->destructibles.state_of(*owner, piece);
+}
+
+Result<BondState> World::bond(DestructibleId destructible, uint32_t bond) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  if (!owner) return stale("destructible");
+  if (bond >= owner->broken.size())
+    return Error{"no bond " + std::to_string(bond) + ": there are " +
+                 std::to_string(owner->broken.size())};
+  BondState state = clusters::Destructibles::bond_state(*owner, bond);
+  if (!state.broken_by) state_->standing.describe(destructible, bond, state);
+  return state;
+}
+
+Result<Collection> World::collection(DestructibleId destructible) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  if (!owner) return stale("destructible");
+  return owner->asset->collection;
+}
+
+std::span<const float> World::piece_scales(DestructibleId destructible) const {
+  const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
+  return owner ? std::span(owner->scales) : std::span<const float>();
 }
 
 std::span<const Transform> World::piece_transforms(DestructibleId destructible) const {

@@ -20,7 +20,7 @@ using test::even_cuts;
 struct Block {
   explicit Block(const Cuts& cuts, const Material& material = {})
       : collection(boxes(cuts)),
-        network(collection, material),
+        network(collection, Fabric(collection, {material})),
         pieces(collection.pieces().size()),
         broken(collection.bonds().size()),
         anchored(pieces.size()) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <rubble/field.hpp>
+#include <rubble/region.hpp>
 #include <span>
 
 namespace rubble {

@@ -1,4 +1,4 @@
-// Ordinary bodies and destructibles: how they are made, and how they are doing.
+// Ordinary bodies: how they are made, and how they are doing.
 #pragma once
 
 #include <cstdint>
@@ -46,18 +46,6 @@ struct BodyOptions {
   bool sensor = false;  ///< Touches nothing, and reports what overlaps it. It cannot be dynamic.
 };
 
-/// Positions and velocities are those of the collection's frame.
-struct DestructibleOptions {
-  Material material{};
-  Vec3 position{};
-  Quat rotation{};
-  Vec3 velocity{};
-  Vec3 angular_velocity{};  ///< rad/s
-  Damping damping{};
-  Filter filter{};
-  bool contact_events = false;  ///< Whether its contacts appear in Events::contacts.
-};
-
 struct BodyState {
   Vec3 position;
   Quat rotation;
@@ -65,19 +53,6 @@ struct BodyState {
   Vec3 angular_velocity;
   float mass = 0;  ///< kg; zero unless the body is dynamic.
   bool sleeping = false;
-};
-
-/// A removed piece keeps the pose that it last had.
-struct PieceState {
-  Vec3 center;  ///< Of mass, in the world.
-  Quat rotation;
-  Vec3 velocity;
-  Vec3 angular_velocity;
-  float mass = 0;        ///< kg
-  uint32_t cluster = 0;  ///< Equal for pieces of one destructible that move as one.
-  bool fixed = false;    ///< Its cluster is anchored.
-  bool sleeping = false;
-  bool removed = false;
 };
 
 }  // namespace rubble

@@ -8,6 +8,17 @@
 
 namespace rubble {
 
+enum class BreakCause : uint8_t {
+  Impact,     ///< A stress wave, from a blow or a press.
+  Load,       ///< Weight, or another standing load.
+  Threshold,  ///< A hit over a damage threshold.
+  Field,
+  Damage,   ///< World::damage().
+  Removal,  ///< One of its pieces was removed or cut, which gives no BreakEvent.
+};
+
+// Below, a size is the edge of a cube of the same volume, in m, and a material is Material::tag.
+
 /// A bond that broke.
 struct BreakEvent {
   DestructibleId destructible;
@@ -15,12 +26,35 @@ struct BreakEvent {
   Vec3 position;   ///< Of the bond's centre, in the world.
   Vec3 normal;     ///< Of the crack, in the world.
   float area = 0;  ///< m²
+  BreakCause cause = BreakCause::Impact;
+  float size = 0;         ///< Of the smaller of its pieces.
+  Vec3 velocity{};        ///< Of that piece, at the end of the step.
+  uint32_t material = 0;  ///< Of that piece.
 };
 
-/// A body or a piece that a kill field took.
+/// A body or a piece that a kill field or debris control took.
 struct RemovalEvent {
   BodyOrPiece what;     ///< A body's handle is stale from now on.
   Transform transform;  ///< Where it last was.
+  float size = 0;
+  Vec3 velocity{};
+  uint32_t material = 0;
+};
+
+/// A cluster that hit something, is flying fast, or fell asleep.
+struct DebrisEvent {
+  BodyOrPiece what;  ///< The piece that was hit, or else any one of the cluster.
+  Vec3 position;     ///< Of the hit, or else of the cluster's centre of mass.
+  float size = 0;    ///< Of the cluster.
+  Vec3 velocity{};   ///< The cluster's. In a collision, that of its approach, along the normal.
+  uint32_t material = 0;
+};
+
+/// A piece was cut into new ones, and counts as removed from now on, with no RemovalEvent.
+struct CutEvent {
+  DestructibleId destructible;
+  uint32_t piece = 0;
+  uint32_t first = 0, count = 0;  ///< The new pieces, which World::collection() has.
 };
 
 /// Two things that pushed on each other, at least one of which asked for `contact_events`.
@@ -53,6 +87,10 @@ struct Events {
   std::vector<ContactEvent> contacts;
   std::vector<OverlapEvent> overlaps;
   std::vector<JointBreakEvent> joint_breaks;
+  std::vector<DebrisEvent> collisions;  ///< At most one for a cluster in a step: its hardest.
+  std::vector<DebrisEvent> trails;      ///< In every step, for each fast cluster.
+  std::vector<DebrisEvent> sleeps;
+  std::vector<CutEvent> cuts;
 };
 
 }  // namespace rubble

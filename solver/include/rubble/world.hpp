@@ -5,34 +5,20 @@
 #include <memory>
 #include <rubble/body.hpp>
 #include <rubble/collection.hpp>
+#include <rubble/destructible.hpp>
 #include <rubble/events.hpp>
-#include <rubble/executor.hpp>
 #include <rubble/field.hpp>
 #include <rubble/handles.hpp>
 #include <rubble/joint.hpp>
+#include <rubble/materials.hpp>
 #include <rubble/query.hpp>
 #include <rubble/result.hpp>
-#include <rubble/simd.hpp>
+#include <rubble/world_options.hpp>
 #include <span>
 #include <string_view>
 #include <vector>
 
 namespace rubble {
-
-/// How the broad phase finds what is near what. All give the same bits, at different speeds.
-enum class SpatialIndex : uint8_t {
-  Tree,
-  Grid,
-  Hybrid,  ///< A tree with grids for leaves.
-};
-
-struct WorldOptions {
-  Vec3 gravity{0, -9.81f, 0};
-  bool sleep = true;                     ///< Whether bodies at rest stop costing time.
-  std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
-  Simd simd = Simd::Best;                ///< One that is not supported counts as Best.
-  SpatialIndex broad_phase = SpatialIndex::Tree;
-};
 
 /// What the last step cost.
 struct StepStats {
@@ -71,6 +57,8 @@ class World {
   Result<void> set_target(BodyId body, const Transform& target);
   /// Puts a body somewhere at once, meeting nothing on the way.
   Result<void> set_pose(BodyId body, const Transform& pose);
+  /// Moves a field's frame.
+  Result<void> set_pose(FieldId field, const Transform& pose);
   /// Of the own frame of a body that is not static.
   Result<void> set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity = {});
   /// N·s, at a point in the world. It moves a piece's whole cluster, and breaks nothing.
@@ -78,6 +66,8 @@ class World {
   Result<void> set_filter(BodyId body, const Filter& filter);
   Result<void> set_filter(DestructibleId destructible, const Filter& filter);
   Result<void> set_motor(JointId joint, const Motor& motor);
+  /// Harms bonds at the start of the next step, whose events list the breaks.
+  Result<void> damage(const Damage& damage);
   /// Makes this point the origin, by subtracting it from every position. Nothing wakes.
   Result<void> shift_origin(Vec3 origin);
 
@@ -94,6 +84,9 @@ class World {
 
   Result<BodyState> body(BodyId body) const;
   Result<PieceState> piece(DestructibleId destructible, uint32_t piece) const;
+  Result<BondState> bond(DestructibleId destructible, uint32_t bond) const;
+  /// What to draw: the collection as scaled, with any pieces that cutting has added.
+  Result<Collection> collection(DestructibleId destructible) const;
   Result<JointState> joint(JointId joint) const;
 
   // Queries see the world as it is now, and never change how it goes on. Their shapes are convex,
@@ -107,9 +100,11 @@ class World {
   Result<std::vector<BodyOrPiece>> overlap(const Shape& shape, const Transform& pose,
                                            const QueryFilter& filter = {}) const;
 
-  // Both are empty for a stale handle, and valid until the world next changes.
+  // All are empty for a stale handle, and valid until the world next changes.
   /// For each piece, from its own frame to the world.
   std::span<const Transform> piece_transforms(DestructibleId destructible) const;
+  /// For each piece: 1, or less while it shrinks about its centre, or 0 once it is removed.
+  std::span<const float> piece_scales(DestructibleId destructible) const;
   /// For each bond, 1 if it is broken.
   std::span<const uint8_t> broken_bonds(DestructibleId destructible) const;
 

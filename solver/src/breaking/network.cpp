@@ -23,20 +23,17 @@ Node make_node(const CollectionData& data, const Piece& piece, float density) {
   return node;
 }
 
-Spring make_spring(const Bond& bond, const Node& a, const Node& b, const Material& material) {
-  // Concave pieces may have their centres level with each other, or even in one place.
-  const float span =
-      std::max(dot(b.center - a.center, bond.normal), 0.25f * std::min(a.radius, b.radius));
-  const float compliance = span / (kSoftening * material.young_modulus);
+Spring make_spring(const Bond& bond, const Fabric::Seam& seam) {
+  const float compliance = bond.area / (kSoftening * seam.stiffness);
   return {.pieces = bond.pieces,
           .center = bond.center,
           .normal = bond.normal,
           .area = bond.area,
           .stiffness = bond.area / compliance,
           .rocking = Mat3::identity() * trace(bond.spread) - bond.spread,
-          .tension = material.tension * compliance,
-          .shear = material.shear * compliance,
-          .compression = material.compression * compliance};
+          .tension = seam.tension * compliance,
+          .shear = seam.shear * compliance,
+          .compression = seam.compression * compliance};
 }
 
 void list_bonds_by_piece(Network& network) {
@@ -121,19 +118,20 @@ void stabilise(Network& network) {
 
 }  // namespace
 
-Network::Network(const Collection& collection, const Material& material)
-    : density(material.density),
-      modulus(kSoftening * material.young_modulus),
-      tension(material.tension),
-      compression(material.compression),
+Network::Network(const Collection& collection, const Fabric& fabric)
+    : density(fabric.materials[0].density),
+      modulus(kSoftening * fabric.materials[0].young_modulus),
+      tension(fabric.materials[0].tension),
+      compression(fabric.materials[0].compression),
       wave_speed(std::sqrt(modulus / density)),
       critical_speed(tension / (density * wave_speed)) {
   nodes.reserve(collection.pieces().size());
   for (const Piece& piece : collection.pieces())
-    nodes.push_back(make_node(collection.data(), piece, density));
+    nodes.push_back(
+        make_node(collection.data(), piece, fabric.material_of(uint32_t(nodes.size())).density));
   springs.reserve(collection.bonds().size());
   for (const Bond& bond : collection.bonds())
-    springs.push_back(make_spring(bond, nodes[bond.pieces[0]], nodes[bond.pieces[1]], material));
+    springs.push_back(make_spring(bond, fabric.seams[springs.size()]));
   list_bonds_by_piece(*this);
   stabilise(*this);
 
@@ -143,15 +141,6 @@ Network::Network(const Collection& collection, const Material& material)
       give =
           std::min({give, springs[bond].tension, springs[bond].shear, springs[bond].compression});
   }
-}
-
-float edge_of_cube(float volume) {
-  if (!(volume > 0)) return 0;
-  int exponent = 0;
-  std::frexp(volume, &exponent);
-  double edge = std::ldexp(1.0, exponent / 3);
-  for (int i = 0; i < 7; ++i) edge = (2 * edge + volume / (edge * edge)) / 3;
-  return float(edge);
 }
 
 Mat3 invert_inertia(const Mat3& inertia) {

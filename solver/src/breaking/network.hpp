@@ -5,10 +5,12 @@
 #include <array>
 #include <cstdint>
 #include <rubble/collection.hpp>
-#include <rubble/material.hpp>
 #include <rubble/math.hpp>
 #include <span>
 #include <vector>
+
+#include "breaking/fabric.hpp"
+#include "cube_root.hpp"
 
 namespace rubble::breaking {
 
@@ -43,7 +45,7 @@ struct Spring {
 
 /// Immutable, so that instances of one collection in one material can share it.
 struct Network {
-  Network(const Collection& collection, const Material& material);
+  Network(const Collection& collection, const Fabric& fabric);
 
   std::span<const uint32_t> bonds_of(uint32_t piece) const {
     return nodes[piece].bonds.of(bonds_by_piece);
@@ -62,9 +64,6 @@ struct Network {
   /// A face that is stopped from this speed feels the tensile strength; m/s.
   float critical_speed = 0;
 };
-
-/// The edge of a cube of this volume. Unlike std::cbrt, it gives the same bits everywhere.
-float edge_of_cube(float volume);
 
 /// Stays positive definite in floats, even for a needle.
 Mat3 invert_inertia(const Mat3& inertia);

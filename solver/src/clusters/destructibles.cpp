@@ -32,33 +32,25 @@ Result<std::shared_ptr<const Asset>> Destructibles::asset_for(const Collection& 
   return asset;
 }
 
-std::shared_ptr<const breaking::Network> Destructibles::network_for(const Collection& collection,
-                                                                    const Material& material) {
-  auto& networks = shared_[&collection.data()].networks;
-  std::erase_if(networks, [](const auto& entry) { return entry.second.expired(); });
-  for (const auto& [known, network] : networks)
-    if (known == material) return network.lock();
-  auto network = std::make_shared<const breaking::Network>(collection, material);
-  networks.emplace_back(material, network);
-  return network;
-}
-
 Result<DestructibleId> Destructibles::add(const Collection& collection,
                                           const DestructibleOptions& options) {
   const auto asset = asset_for(collection);
   if (!asset) return asset.error();
   const std::span<const Piece> pieces = collection.pieces();
+  const auto fabric = std::make_shared<const breaking::Fabric>(collection, options);
   const DestructibleId id =
       all_.add({.asset = *asset,
-                .network = network_for(collection, options.material),
-                .material = options.material,
+                .fabric = fabric,
+                .network = std::make_shared<const breaking::Network>(collection, *fabric),
+                .options = options,
                 .traits = {options.filter, options.damping, options.contact_events, false, true},
                 .colliders = dynamics_.colliders.allocate(uint32_t((*asset)->hulls.size())),
                 .serial = ++last_serial_,
                 .pieces = std::vector<Destructible::Member>(pieces.size()),
                 .transforms = std::vector<Transform>(pieces.size()),
                 .anchors = std::vector<uint32_t>(pieces.size()),
-                .broken = std::vector<uint8_t>(collection.bonds().size())});
+                .broken = std::vector<uint8_t>(collection.bonds().size()),
+                .scales = std::vector<float>(pieces.size(), 1)});
   Destructible& added = all_[id.index];
   for (uint32_t piece = 0; piece < pieces.size(); ++piece) {
     for (uint32_t hull = pieces[piece].hulls.first; hull < pieces[piece].hulls.end(); ++hull) {
@@ -115,6 +107,7 @@ uint32_t Destructibles::add_cluster(uint32_t destructible) {
 void Destructibles::remove_cluster(uint32_t body) {
   dynamics_.remove(body);
   clusters_[body] = {};
+  changed_.push_back(body);
 }
 
 void Destructibles::join(uint32_t piece, uint32_t body) {
@@ -164,8 +157,10 @@ void Destructibles::rebuild(uint32_t body) {
   if (!fixed && !dynamics_.bodies.is_dynamic(body))
     for (const uint32_t collider : dynamics_.bodies.compound[body].colliders)
       dynamics_.wake_around(collider);
-  dynamics_.set_mass(body, fixed ? Motion::Static : Motion::Dynamic, mass, owner.material.density);
+  dynamics_.set_mass(body, fixed ? Motion::Static : Motion::Dynamic, mass,
+                     owner.options.material.density);
   dynamics_.commit(body);
+  changed_.push_back(body);
 }
 
 void Destructibles::split(uint32_t body) {
@@ -179,6 +174,8 @@ void Destructibles::split(uint32_t body) {
   dynamics::Bodies& bodies = dynamics_.bodies;
   for (size_t index = 0; index < finder_.count(); ++index) {
     const uint32_t part = parts_.emplace_back(add_cluster(destructible));
+    clusters_[part].loose = clusters_[body].loose = true;
+    bodies.traits[part] = bodies.traits[body];
     bodies.position[part] = bodies.position[body];
     bodies.rotation[part] = bodies.rotation[body];
     bodies.local_center[part] = bodies.local_center[body];
@@ -203,17 +200,29 @@ void Destructibles::split(uint32_t body) {
   }
 }
 
-std::span<const uint32_t> Destructibles::break_bonds(uint32_t body,
-                                                     std::span<const uint32_t> bonds) {
+std::span<const uint32_t> Destructibles::break_bonds(uint32_t body, std::span<const uint32_t> bonds,
+                                                     BreakCause cause) {
   const uint32_t destructible = clusters_[body].destructible;
   Destructible& owner = all_[destructible];
   const Transform frame = dynamics_.bodies.frame(body);
+  const std::span<const Piece> pieces = owner.asset->collection.pieces();
+  owner.causes.resize(owner.broken.size());
+  changed_.push_back(body);
   seeds_.clear();
   for (const uint32_t index : bonds) {
     if (std::exchange(owner.broken[index], 1)) continue;
     const Bond& bond = owner.asset->collection.bonds()[index];
-    events_.breaks.push_back({all_.id_at(destructible), index, frame * bond.center,
-                              frame.rotation * bond.normal, bond.area});
+    const uint32_t smaller = smaller_piece(bond, pieces);
+    owner.causes[index] = cause;
+    events_.breaks.push_back({all_.id_at(destructible),
+                              index,
+                              frame * bond.center,
+                              frame.rotation * bond.normal,
+                              bond.area,
+                              cause,
+                              edge_of_cube(pieces[smaller].volume),
+                              {},
+                              owner.fabric->material_of(smaller).tag});
     seeds_.insert(seeds_.end(), bond.pieces.begin(), bond.pieces.end());
   }
   split(body);
@@ -222,20 +231,42 @@ std::span<const uint32_t> Destructibles::break_bonds(uint32_t body,
   return parts_;
 }
 
+std::span<const uint32_t> Destructibles::harm_bonds(uint32_t body, std::span<const Harm> harms,
+                                                    BreakCause cause) {
+  Destructible& owner = all_[clusters_[body].destructible];
+  owner.damage.resize(owner.broken.size());
+  failing_.clear();
+  for (const auto [bond, amount] : harms) {
+    if (owner.broken[bond] || !owner.fabric->seams[bond].is_breakable()) continue;
+    owner.damage[bond] = std::min(owner.damage[bond] + amount, 1.0f);
+    if (owner.damage[bond] == 1) failing_.push_back(bond);
+  }
+  return break_bonds(body, failing_, cause);
+}
+
 void Destructibles::remove_pieces(uint32_t body, std::span<const uint32_t> pieces) {
   const uint32_t destructible = clusters_[body].destructible;
   Destructible& owner = all_[destructible];
   dynamics_.wake(body);
+  owner.causes.resize(owner.broken.size());
+  clusters_[body].loose = true;
   for (const uint32_t piece : pieces) {
+    const Transform& pose = owner.transforms[piece];
+    events_.removals.push_back({{all_.id_at(destructible), piece},
+                                pose,
+                                edge_of_cube(owner.asset->collection.pieces()[piece].volume),
+                                dynamics_.bodies.velocity_at(body, pose.position),
+                                owner.fabric->material_of(piece).tag});
     leave(owner, piece);
-    events_.removals.push_back({{all_.id_at(destructible), piece}, owner.transforms[piece]});
+    owner.scales[piece] = 0;
+    for (const Asset::Link& link : owner.asset->links_of(piece))
+      if (!std::exchange(owner.broken[link.bond], 1)) owner.causes[link.bond] = BreakCause::Removal;
   }
   if (clusters_[body].pieces.empty()) return remove_cluster(body);
 
   seeds_.clear();
   for (const uint32_t piece : pieces) {
     for (const Asset::Link& link : owner.asset->links_of(piece)) {
-      owner.broken[link.bond] = 1;
       if (owner.pieces[link.piece].body != body) continue;
       seeds_.push_back(link.piece);
       expose(owner, link.piece);
@@ -265,11 +296,29 @@ void Destructibles::shift_origin(Vec3 origin) {
   });
 }
 
+void Destructibles::set_scale(uint32_t body, float scale) {
+  for (const uint32_t piece : clusters_[body].pieces)
+    all_[clusters_[body].destructible].scales[piece] = scale;
+}
+
+void Destructibles::take_changed(std::vector<uint32_t>& bodies) {
+  bodies.clear();
+  std::swap(bodies, changed_);
+  sort_and_unique(bodies);
+}
+
+BondState Destructibles::bond_state(const Destructible& owner, uint32_t bond) {
+  BondState state{.damage = owner.damage_of(bond)};
+  if (owner.broken[bond]) state.broken_by = owner.causes[bond];
+  return state;
+}
+
 PieceState Destructibles::state_of(const Destructible& owner, uint32_t piece) const {
   const Transform& pose = owner.transforms[piece];
-  PieceState state{.center = pose.position,
-                   .rotation = pose.rotation,
-                   .mass = owner.asset->collection.pieces()[piece].volume * owner.material.density};
+  PieceState state{
+      .center = pose.position,
+      .rotation = pose.rotation,
+      .mass = owner.asset->collection.pieces()[piece].volume * owner.options.material.density};
   const uint32_t body = owner.pieces[piece].body;
   state.removed = body == kNone;
   // Named after one of its pieces, so a removed piece is in a cluster of its own.

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <rubble/destructible.hpp>
 #include <span>
 #include <vector>
 
@@ -23,8 +24,9 @@ struct Destructible {
   };
 
   std::shared_ptr<const Asset> asset;
+  std::shared_ptr<const breaking::Fabric> fabric;
   std::shared_ptr<const breaking::Network> network;
-  Material material;
+  DestructibleOptions options;
   dynamics::Traits traits;
   Range colliders;      ///< One for each of the collection's hulls.
   uint64_t serial = 0;  ///< Higher for those added later.
@@ -32,15 +34,33 @@ struct Destructible {
   std::vector<Transform> transforms;  ///< For each piece.
   std::vector<uint32_t> anchors;      ///< For each piece, how many fields hold it.
   std::vector<uint8_t> broken;        ///< For each bond.
+  std::vector<float> scales;          ///< For each piece: see World::piece_scales().
+  // For each bond; empty until they are needed.
+  std::vector<float> damage;       ///< The share of its strength that it has lost.
+  std::vector<BreakCause> causes;  ///< Of those that are broken.
+  /// For each piece, the authored one that it is or was cut from; empty until one is cut.
+  std::vector<uint32_t> origins;
+
+  float damage_of(uint32_t bond) const { return damage.empty() ? 0 : damage[bond]; }
+};
+
+struct Harm {
+  uint32_t bond;
+  float amount;  ///< Added to its damage.
 };
 
 /// Its body's frame is the collection's. It is static while any of its pieces is anchored.
 struct Cluster {
   uint32_t destructible = kNone;  ///< kNone for an ordinary body.
   std::vector<uint32_t> pieces;
-  float volume = 0;  ///< m³
-  Bounds bounds;     ///< In its body's frame.
+  float volume = 0;    ///< m³
+  Bounds bounds;       ///< In its body's frame.
+  bool loose = false;  ///< It is the result of a split, or has lost pieces.
 };
+
+inline uint32_t smaller_piece(const Bond& bond, std::span<const Piece> pieces) {
+  return bond.pieces[pieces[bond.pieces[1]].volume < pieces[bond.pieces[0]].volume];
+}
 
 /// Of some of a collection's pieces together, in its frame.
 MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces);
@@ -65,14 +85,28 @@ class Destructibles {
   /// Breaks some of a cluster's bonds, with an event for each, and splits off what is no longer
   /// bonded. Returns the bodies that it has become, itself first, valid until the next change. Each
   /// moves as it did while it was part of the whole.
-  std::span<const uint32_t> break_bonds(uint32_t body, std::span<const uint32_t> bonds);
+  std::span<const uint32_t> break_bonds(uint32_t body, std::span<const uint32_t> bonds,
+                                        BreakCause cause);
+  /// The same for those whose damage reaches 1. It passes over broken and unbreakable bonds.
+  std::span<const uint32_t> harm_bonds(uint32_t body, std::span<const Harm> harms,
+                                       BreakCause cause);
   /// Takes some of a cluster's pieces out of the world, with an event for each.
   void remove_pieces(uint32_t body, std::span<const uint32_t> pieces);
   /// Adds one hold to each of the pieces, or takes one away.
   void anchor(DestructibleId id, std::span<const uint32_t> pieces, bool hold);
   void shift_origin(Vec3 origin);
+  void set_scale(uint32_t body, float scale);
+  /// Swaps a piece for those that `grown` has after all of the destructible's present ones, in the
+  /// same cluster, with an event. The same goes for its bonds. Colliders may be renumbered.
+  Result<void> replace_piece(uint32_t destructible, uint32_t piece, const Collection& grown);
+
+  /// Takes the bodies that are or were clusters, and whose pieces, bonds, damage or anchors have
+  /// changed since the last call, in rising order.
+  void take_changed(std::vector<uint32_t>& bodies);
 
   PieceState state_of(const Destructible& owner, uint32_t piece) const;
+  /// All but its stresses.
+  static BondState bond_state(const Destructible& owner, uint32_t bond);
   /// Brings the transforms of a body's pieces up to date, if it is a cluster.
   void publish(uint32_t body);
 
@@ -80,12 +114,9 @@ class Destructibles {
   /// What the instances of one collection share.
   struct Shared {
     std::weak_ptr<const Asset> asset;
-    std::vector<std::pair<Material, std::weak_ptr<const breaking::Network>>> networks;
   };
 
   Result<std::shared_ptr<const Asset>> asset_for(const Collection& collection);
-  std::shared_ptr<const breaking::Network> network_for(const Collection& collection,
-                                                       const Material& material);
   uint32_t add_cluster(uint32_t destructible);
   void remove_cluster(uint32_t body);
   void join(uint32_t piece, uint32_t body);
@@ -103,7 +134,7 @@ class Destructibles {
   std::map<const CollectionData*, Shared> shared_;  // Only for looking up.
   uint64_t last_serial_ = 0;
   PartFinder finder_;
-  std::vector<uint32_t> seeds_, parts_;
+  std::vector<uint32_t> seeds_, parts_, failing_, changed_;
 };
 
 }  // namespace rubble::clusters

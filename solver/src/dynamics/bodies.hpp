@@ -119,13 +119,18 @@ struct Collider {
   const collision::Geometry* geometry = nullptr;
   Vec3 offset;  ///< Of the geometry's origin, in the body's frame.
   float friction = 0, restitution = 0, rolling_resistance = 0;
+  uint32_t tag = 0;                          ///< Of its material.
   uint32_t destructible = kNone, piece = 0;  ///< If it is part of one.
   uint32_t slot = 0;                         ///< Its place in its body's ColliderSet.
 
   /// For a geometry described in a frame whose origin is at `origin` in the body's.
   static Collider of(const collision::Geometry& geometry, Vec3 origin, const Material& material) {
-    return {&geometry, origin + geometry.center, material.friction, material.restitution,
-            material.rolling_resistance};
+    return {&geometry,
+            origin + geometry.center,
+            material.friction,
+            material.restitution,
+            material.rolling_resistance,
+            material.tag};
   }
 };
 

@@ -1,7 +1,7 @@
 // Finds the pairs of colliders that are near each other.
 #pragma once
 
-#include <rubble/world.hpp>
+#include <rubble/world_options.hpp>
 #include <span>
 #include <vector>
 

@@ -53,7 +53,8 @@ bool Blow::crack() {
     if (wave_.breaks(i).empty()) {
       parts_.push_back(party.body);
     } else {
-      const auto parts = destructibles_.break_bonds(party.body, wave_.breaks(i));
+      const auto parts =
+          destructibles_.break_bonds(party.body, wave_.breaks(i), BreakCause::Impact);
       parts_.insert(parts_.end(), parts.begin(), parts.end());
     }
     party.parts.count = uint32_t(parts_.size()) - party.parts.first;

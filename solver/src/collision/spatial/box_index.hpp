@@ -2,7 +2,7 @@
 #pragma once
 
 #include <memory>
-#include <rubble/world.hpp>
+#include <rubble/world_options.hpp>
 
 #include "collision/spatial/layout.hpp"
 
