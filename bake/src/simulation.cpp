@@ -169,14 +169,14 @@ CacheFrame Simulation::frame() const {
   for (const DestructibleId id : destructibles_) {
     const std::span<const Transform> transforms = world_.piece_transforms(id);
     frame.transforms.insert(frame.transforms.end(), transforms.begin(), transforms.end());
-    for (uint32_t piece = 0; piece < transforms.size(); ++piece)
-      frame.removed.push_back(world_.piece(id, piece)->removed);
+    const std::span<const float> scales = world_.piece_scales(id);
+    frame.scales.insert(frame.scales.end(), scales.begin(), scales.end());
   }
   for (size_t i = 0; i < bodies_.size(); ++i) {
     if (scene_->bodies[i].options.sensor) continue;
     const Body& body = bodies_[i];
     frame.transforms.push_back({body.state.position, body.state.rotation});
-    frame.removed.push_back(body.removed);
+    frame.scales.push_back(body.removed ? 0 : 1);
   }
   return frame;
 }

@@ -151,7 +151,7 @@ class ClipWriter {
       tinygltf::Node& node = document_.model.nodes[i];
       node.translation = numbers(motion.position.values[0]);
       node.rotation = numbers(motion.rotation.values[0]);
-      if (motion.scale.values[0] == Vec3{}) node.scale = numbers(Vec3{});
+      if (motion.scale.values[0].x != 1) node.scale = numbers(motion.scale.values[0]);
       if (motion.rotation.changes()) add_channel(i, "rotation", "LINEAR", motion.rotation);
       if (motion.scale.changes()) add_channel(i, "scale", "STEP", motion.scale);
       // A clip needs a channel, even if nothing moves.
@@ -174,8 +174,8 @@ class ClipWriter {
       if (!frame) throw Failure(frame.error().message);
       uint64_t size = 0;
       for (size_t i = 0; i < motions.size(); ++i) {
-        motions[i].add(f, frame->transforms[i], frame->removed[i]);
-        size += motions[i].position.size() + motions[i].rotation.size();
+        motions[i].add(f, frame->transforms[i], frame->scales[i]);
+        size += motions[i].position.size() + motions[i].rotation.size() + motions[i].scale.size();
       }
       document_.check_size(size);  // Before they fill the memory.
     }

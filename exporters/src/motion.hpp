@@ -30,9 +30,10 @@ struct Keys {
 struct Motion {
   Keys<Vec3> position;
   Keys<Quat> rotation;  ///< Of unit length, each on the same side as the one before.
-  Keys<Vec3> scale;     ///< 0 while removed, else 1. It steps, and is not to be blended.
+  Keys<Vec3> scale;     ///< It steps, so that new pieces appear just as their parent vanishes.
+  bool has_appeared = false;
 
-  void add(uint32_t frame, Transform transform, bool removed);
+  void add(uint32_t frame, Transform transform, float size);
 };
 
 }  // namespace rubble::exporting

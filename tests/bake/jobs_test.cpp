@@ -88,8 +88,8 @@ TEST_CASE("a cache has the pieces and then the bodies, from before the first ste
   CHECK(length(last.transforms[0].position - Vec3{0, 5, 1}) < 1e-4f);
   CHECK(first.transforms[1].position == Vec3{});
   CHECK(last.transforms[1].position.x == Approx(5));
-  CHECK(must(cache.frame(4)).removed == std::vector<uint8_t>{0, 0});
-  CHECK(last.removed == std::vector<uint8_t>{0, 1});
+  CHECK(must(cache.frame(4)).scales == std::vector<float>{1, 1});
+  CHECK(last.scales == std::vector<float>{1, 0});
 }
 
 TEST_CASE("a bake that is stopped at any point leaves an earlier cache and nothing else") {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <atomic>
 #include <functional>
+#include <map>
 #include <rubble/cache.hpp>
 #include <thread>
 
@@ -43,12 +44,12 @@ CacheContents many_bodies(size_t count) {
 Frames random_frames(size_t tracks, size_t count, double chance) {
   Random random(tracks);
   Frames frames;
-  CacheFrame frame{std::vector<Transform>(tracks), std::vector<uint8_t>(tracks)};
+  CacheFrame frame{std::vector<Transform>(tracks), std::vector<float>(tracks, 1)};
   while (frames.size() < count) {
     for (size_t i = 0; i < tracks; ++i) {
       if (frames.empty() || random.unit() < chance)
         frame.transforms[i] = {random.in_cube(), random.rotation()};
-      if (random.unit() < chance / 8) frame.removed[i] ^= 1;
+      if (random.unit() < chance / 8) frame.scales[i] = float(random.below(4)) / 3;
     }
     frames.push_back(frame);
   }
@@ -66,7 +67,7 @@ Result<void> save(const fs::path& path, const CacheContents& contents, const Fra
 bool has_frame(const Cache& cache, uint32_t index, const Frames& frames) {
   const auto frame = cache.frame(index);
   return frame && frame->transforms == frames[index].transforms &&
-         frame->removed == frames[index].removed;
+         frame->scales == frames[index].scales;
 }
 
 Result<void> read_whole(const fs::path& path, FileKind kind) {
@@ -200,6 +201,86 @@ TEST_CASE("frames come back exactly, in any order and from several threads") {
   CHECK(wrong == 0);
 }
 
+TEST_CASE("pieces that are added while writing have tracks in every frame when read") {
+  const ScratchFolder folder;
+  const auto row = [](uint32_t count) { return must(Collection::create(bricks(count))); };
+  auto writer =
+      must(CacheWriter::create(folder / "file", {.destructibles = {{"a", row(2)}, {"b", row(2)}},
+                                                 .bodies = {{"ball", Sphere{}}}}));
+  // A track is known by its final number: a has 0 to 6, b has 7 to 12, and the ball 13.
+  const std::vector<uint32_t> born{0, 0, 5, 5, 5, 1500, 1500, 0, 0, 2, 2, 1500, 1500, 0};
+  const std::map<uint32_t, uint32_t> cut{{1, 5}, {3, 1500}, {7, 2}, {8, 1500}};
+  Frames expected(1600);
+  for (uint32_t f = 0; f < expected.size(); ++f) {
+    if (f == 2) must(writer.add_pieces(1, row(4), 0, 2));
+    if (f == 5) must(writer.add_pieces(0, row(5), 1, 3));
+    if (f == 1500) must(writer.add_pieces(1, row(6), 1, 2));
+    if (f == 1500) must(writer.add_pieces(0, row(7), 3, 2));
+    CacheFrame frame;
+    for (uint32_t track = 0; track < born.size(); ++track) {
+      const bool is_born = f >= born[track], is_cut = cut.contains(track) && f >= cut.at(track);
+      expected[f].transforms.push_back({is_born ? Vec3{float(track), float(f), 1} : Vec3{}, {}});
+      expected[f].scales.push_back(is_born && !is_cut ? 1 / float(1 + track) : 0);
+      if (!is_born) continue;
+      frame.transforms.push_back(expected[f].transforms.back());
+      frame.scales.push_back(expected[f].scales.back());
+    }
+    must(writer.add_frame(frame));
+  }
+  must(writer.finish());
+
+  const Cache cache = must(load_cache(folder / "file"));
+  CHECK((cache.contents().destructibles[0].collection.data() == bricks(7)));
+  CHECK(cache.contents().destructibles[1].births ==
+        std::vector<CacheContents::Birth>{{0, 2}, {0, 2}, {1, 1500}, {1, 1500}});
+  for (const uint32_t f : {1599, 0, 1, 2, 4, 5, 1023, 1024, 1499, 1500, 3})
+    CHECK(has_frame(cache, f, expected));
+}
+
+TEST_CASE("births are checked when written and when read") {
+  Sample sample(FileKind::Cache);
+  const auto with_births = [&](std::vector<uint32_t> births) {
+    Sample edited(FileKind::Cache);
+    const auto count = uint32_t(births.size() / 2);
+    edited.arrays.push_back({"destructible.births", 2, std::move(births)});
+    return edited.read_with("destructible.births.size", std::vector{count});
+  };
+  must(with_births({0, 3}));
+  check_error(with_births({1, 3}), "\"wall\": piece 1 needs an earlier piece");
+  check_error(with_births({0, 4}), "born after the last frame");
+  check_error(with_births({0, 1, 0, 1}), "no piece that was there from the start");
+  check_error(with_births({0, 0}), "track 0 has been cut");
+
+  const Collection one = must(Collection::create(bricks(1)));
+  const Collection four = must(Collection::create(bricks(4)));
+  auto writer = must(CacheWriter::create(sample.folder / "file", {.destructibles = {{"a", one}}}));
+  check_error(writer.add_pieces(1, four, 0, 2), "no destructible 1");
+  check_error(writer.add_pieces(0, four, 1, 2), "piece 1 does not exist");
+  check_error(writer.add_pieces(0, four, 0, 4), "fewer than 5 pieces");
+  must(writer.add_pieces(0, four, 0, 2));
+  check_error(writer.add_pieces(0, four, 0, 1), "piece 0 is cut twice");
+  check_error(writer.finish(), "piece 3 has not been added");
+  must(writer.add_pieces(0, four, 2, 1));
+  check_error(writer.add_frame({std::vector<Transform>(4), {0, 1, 1, 1}}), "track 2 has been cut");
+  must(writer.add_frame({std::vector<Transform>(4), {0, 1, 0, 1}}));
+  must(writer.finish());
+  must(read_whole(sample.folder / "file", FileKind::Cache));
+}
+
+TEST_CASE("an older cache's flags of removal are read as scales") {
+  Sample sample(FileKind::Cache);
+  std::vector<uint8_t> flags;
+  std::erase_if(sample.arrays, [&](const Array& array) {
+    if (array.name != "motion.exact.change.scale") return false;
+    flags.resize(std::get<std::vector<uint32_t>>(array.values).size());
+    return true;
+  });
+  flags.at(1) = 1;
+  must(sample.read_with("motion.exact.change.removed", flags));
+  const CacheFrame frame = must(must(load_cache(sample.folder / "edited")).frame(2));
+  CHECK((frame.scales[0] == 1 && frame.scales[1] == 0));
+}
+
 TEST_CASE("sleeping tracks take no room") {
   const ScratchFolder folder;
   must(save(folder / "short", many_bodies(1000), random_frames(1000, 1, 0)));
@@ -216,8 +297,8 @@ TEST_CASE("a cache writer refuses bad input and carries on") {
   const Transform still;
   must(writer.add_frame({{still}, {0}}));
   check_error(writer.add_frame({{still, still}, {0}}), "frame 1: there are 2 transforms for 1");
-  check_error(writer.add_frame({{still}, {}}), "0 removed flags");
-  check_error(writer.add_frame({{still}, {2}}), "track 0 has a removed flag");
+  check_error(writer.add_frame({{still}, {}}), "0 scales");
+  check_error(writer.add_frame({{still}, {2}}), "track 0 has a scale");
   check_error(writer.add_frame({{{{0, HUGE_VALF, 0}, {}}}, {0}}), "track 0 has a position");
   check_error(writer.add_frame({{{{}, {0, 0, 0, 0}}}, {0}}), "track 0 has a rotation");
   CHECK_FALSE(fs::exists(folder / "file"));

@@ -142,7 +142,7 @@ Cache record(const Path& path, const CacheContents& contents, uint32_t frames, F
   CacheWriter writer = must(CacheWriter::create(path, contents));
   for (uint32_t f = 0; f < frames; ++f) {
     const size_t tracks = contents.track_count();
-    CacheFrame frame{std::vector<Transform>(tracks), std::vector<uint8_t>(tracks)};
+    CacheFrame frame{std::vector<Transform>(tracks), std::vector<float>(tracks, 1)};
     frame_at(f, frame);
     must(writer.add_frame(frame));
   }
@@ -205,9 +205,9 @@ TEST_CASE("a cache plays as it was recorded") {
     frame.transforms[1].position = {0, float(std::clamp(f, 20u, 23u)), 0};
     frame.transforms[2].position = {5, 6, 7};
     frame.transforms[3].position = {f < 30 ? 1.0f : 1000.0f, 0, 0};
-    frame.removed[3] = f >= 30;
+    frame.scales[3] = std::clamp(float(30 - int(f)) / 8, 0.0f, 1.0f);
     frame.transforms[5].position = {0, 0, -0.5f * f};
-    frame.removed[7] = 1;
+    frame.scales[7] = 0;
   });
   const Path path = folder / "a.glb";
   must(export_cache(cache, path));
@@ -227,8 +227,8 @@ TEST_CASE("a cache plays as it was recorded") {
     const auto time = float(f / 30.0);
     for (size_t node = 0; node < 8; ++node) {
       INFO("frame " << f << ", node " << node);
-      CHECK(glb.sample(node, "scale", time + 0.03f, {1, 1, 1}) == Floats(3, !frame.removed[node]));
-      if (frame.removed[node]) continue;
+      CHECK(glb.sample(node, "scale", time + 0.03f, {1, 1, 1}) == Floats(3, frame.scales[node]));
+      if (frame.scales[node] == 0) continue;
       const Floats p = glb.sample(node, "translation", time),
                    q = glb.sample(node, "rotation", time);
       const Vec3 corner{1, 2, 3};
@@ -244,6 +244,26 @@ TEST_CASE("a cache plays as it was recorded") {
   CHECK(glb.floats(glb.sampler(1, "translation")->at("input")).size() == 6);
   CHECK_FALSE(glb.sampler(2, "translation"));
   CHECK(glb.sample(3, "translation", 29.9f / 30) == Floats{1, 0, 0});
+}
+
+TEST_CASE("new pieces appear just as their parent vanishes") {
+  const ScratchFolder folder;
+  auto writer = must(CacheWriter::create(folder / "a.rcache", {10, {{"pane", cubes(1)}}, {}}));
+  for (uint32_t f = 0; f < 8; ++f) {
+    if (f == 4) must(writer.add_pieces(0, cubes(3), 0, 2));
+    const std::vector<float> scales = f < 4 ? Floats{1} : Floats{0, 1, 1};
+    must(writer.add_frame({std::vector(scales.size(), Transform{{float(f), 0, 0}, {}}), scales}));
+  }
+  must(writer.finish());
+  must(export_cache(must(load_cache(folder / "a.rcache")), folder / "a.glb"));
+  CHECK(is_valid(folder / "a.glb"));
+
+  const Glb glb(folder / "a.glb");
+  CHECK(glb.item("nodes", 2).at("scale") == Json{0, 0, 0});
+  CHECK(glb.sample(2, "translation", 0.35f) == Floats{4, 0, 0});
+  for (const float time : {0.0f, 0.39f, 0.41f, 0.69f})
+    for (size_t node = 0; node < 3; ++node)
+      CHECK(glb.sample(node, "scale", time) == Floats(3, (node == 0) == (time < 0.4f)));
 }
 
 TEST_CASE("every shape is drawn, equal ones share a mesh, and a level keeps its materials") {

@@ -15,9 +15,16 @@ namespace rubble {
 
 /// What a cache records. Its tracks are every destructible's pieces in order, then the bodies.
 struct CacheContents {
+  /// Where a piece came from, if it was cut at run time.
+  struct Birth {
+    uint32_t parent = 0;  ///< The piece that was cut, which is absent from `frame` on.
+    uint32_t frame = 0;   ///< The new piece is absent before it.
+    friend bool operator==(const Birth&, const Birth&) = default;
+  };
   struct Destructible {
     std::string name;
     Collection collection;
+    std::vector<Birth> births{};  ///< Of its last pieces; see CacheWriter::add_pieces().
   };
   struct Body {
     std::string name;
@@ -34,7 +41,8 @@ struct CacheContents {
 /// One moment, with a row for each track.
 struct CacheFrame {
   std::vector<Transform> transforms;  ///< From the piece's or body's frame to the world.
-  std::vector<uint8_t> removed;       ///< 1 once it has left the world.
+  /// 1, or less while it shrinks about its frame's origin, or 0 while it is absent from the world.
+  std::vector<float> scales;
 };
 
 /// A cheap handle to an open file, from which frames are read as they are needed.
@@ -63,6 +71,12 @@ class CacheWriter {
   CacheWriter& operator=(CacheWriter&&) noexcept;
   ~CacheWriter();
 
+  /// Records a CutEvent of the destructible at this index: from the next frame on, the next `count`
+  /// pieces of `grown` have tracks, and take the place of `parent`. `grown` replaces its
+  /// collection, and may hold the pieces of later calls before that frame.
+  Result<void> add_pieces(uint32_t destructible, const Collection& grown, uint32_t parent,
+                          uint32_t count);
+  /// With a row for each track that there is so far.
   Result<void> add_frame(const CacheFrame& frame);
   Result<void> finish();
 

@@ -1,8 +1,11 @@
+#include <algorithm>
 #include <cmath>
+#include <optional>
 #include <rubble/cache.hpp>
 #include <utility>
 
 #include "checker.hpp"
+#include "files/births.hpp"
 #include "files/cache_contents.hpp"
 #include "files/collection_file.hpp"
 #include "files/exact_motion.hpp"
@@ -12,19 +15,21 @@ namespace {
 
 const char* const kMotionEncoding = "motion.encoding";
 
-Result<void> check_frame(const CacheFrame& frame, uint32_t index, size_t track_count) {
+Result<void> check_frame(const CacheFrame& frame, uint32_t index, size_t track_count,
+                         const files::TrackOrder& order) {
   checks::Checker check;
   check.require_count(frame.transforms.size(), "transforms", track_count, "tracks");
-  check.require_count(frame.removed.size(), "removed flags", track_count, "tracks");
+  check.require_count(frame.scales.size(), "scales", track_count, "tracks");
   check.require_each(frame.transforms, "track", "has a position that is not finite",
                      [](const Transform& t) { return is_finite(t.position); });
   check.require_each(
       frame.transforms, "track", "has a rotation that is not a unit quaternion",
       [](const Transform& t) { return std::abs(dot(t.rotation, t.rotation) - 1) <= 1e-2f; });
-  check.require_each(frame.removed, "track", "has a removed flag above 1",
-                     [](uint8_t flag) { return flag <= 1; });
-  if (check.ok()) return {};
-  return Error{"frame " + std::to_string(index) + ": " + check.result().error().message};
+  check.require_each(frame.scales, "track", "has a scale that is not from 0 to 1",
+                     [](float scale) { return scale >= 0 && scale <= 1; });
+  const Result<void> valid = check.ok() ? order.check_parents(frame, index) : check.result();
+  if (valid) return {};
+  return Error{"frame " + std::to_string(index) + ": " + valid.error().message};
 }
 
 Error in_file(const std::filesystem::path& path, const std::string& message) {
@@ -44,6 +49,7 @@ struct Cache::File {
   std::filesystem::path path;
   ContainerReader reader;
   CacheContents contents;
+  files::TrackOrder order;
   std::unique_ptr<files::ExactMotionReader> motion;
 };
 
@@ -55,9 +61,13 @@ Result<CacheFrame> Cache::frame(uint32_t index) const {
   if (index >= frame_count())
     return in_file(file_->path, "there is no frame " + std::to_string(index) + ": it has " +
                                     std::to_string(frame_count()) + " frames");
-  auto frame = files::within_memory(file_->path, [&] { return file_->motion->frame(index); });
+  auto frame = files::within_memory(file_->path, [&]() -> Result<CacheFrame> {
+    const auto stored = file_->motion->frame(index);
+    if (!stored) return stored.error();
+    return file_->order.from_stored(*stored, index);
+  });
   if (!frame) return frame;
-  if (const auto valid = check_frame(*frame, index, contents().track_count()); !valid)
+  if (const auto valid = check_frame(*frame, index, contents().track_count(), file_->order); !valid)
     return file_->reader.invalid(valid.error().message);
   return frame;
 }
@@ -77,18 +87,32 @@ Result<Cache> load_cache(const std::filesystem::path& path) {
     if (!contents) return contents.error();
     auto motion = files::ExactMotionReader::open(*reader, contents->track_count());
     if (!motion) return motion.error();
+    for (const CacheContents::Destructible& destructible : contents->destructibles)
+      if (const auto valid = files::check_births(destructible, (*motion)->frame_count()); !valid)
+        return reader->invalid(valid.error().message);
+    files::TrackOrder order(*contents);
     return Cache(std::make_shared<Cache::File>(
-        Cache::File{path, *reader, std::move(*contents), std::move(*motion)}));
+        Cache::File{path, *reader, std::move(*contents), std::move(order), std::move(*motion)}));
   });
 }
 
 struct CacheWriter::File {
   std::filesystem::path path;
   ContainerWriter writer;
-  size_t track_count;
-  files::ExactMotionWriter motion;
+  CacheContents contents;                    ///< Written last, as it may grow.
+  std::vector<size_t> piece_counts{};        ///< For each destructible: those that have tracks.
+  std::optional<files::TrackOrder> order{};  ///< None from a cut until the next frame.
+  files::ExactMotionWriter motion{};
   uint32_t frame_count = 0;
-  Result<void> status;  ///< An error once nothing more can be written.
+  Result<void> status{};  ///< An error once nothing more can be written.
+
+  Result<void> check_piece_counts() const {
+    for (size_t i = 0; i < piece_counts.size(); ++i)
+      if (contents.destructibles[i].collection.pieces().size() != piece_counts[i])
+        return in_file(path, "destructible \"" + contents.destructibles[i].name + "\": piece " +
+                                 std::to_string(piece_counts[i]) + " has not been added");
+    return {};
+  }
 
   template <class Job>
   Result<void> write(const Job& job) {
@@ -109,28 +133,64 @@ Result<CacheWriter> CacheWriter::create(const std::filesystem::path& path,
       return in_file(path, valid.error().message);
     auto writer = ContainerWriter::create(path, FileKind::Cache);
     if (!writer) return writer.error();
-    files::write_contents(*writer, contents);
     writer->append(kMotionEncoding, view_of(files::kExactMotion));
     if (!writer->status()) return writer->status().error();
-    const size_t tracks = contents.track_count();
-    return CacheWriter(std::make_unique<File>(
-        File{path, std::move(*writer), tracks, files::ExactMotionWriter(tracks)}));
+    auto file = std::make_unique<File>(File{path, std::move(*writer), contents});
+    for (const CacheContents::Destructible& destructible : contents.destructibles)
+      file->piece_counts.push_back(destructible.collection.pieces().size());
+    return CacheWriter(std::move(file));
+  });
+}
+
+Result<void> CacheWriter::add_pieces(uint32_t destructible, const Collection& grown,
+                                     uint32_t parent, uint32_t count) {
+  if (destructible >= file_->piece_counts.size())
+    return in_file(file_->path, "there is no destructible " + std::to_string(destructible));
+  CacheContents::Destructible& owner = file_->contents.destructibles[destructible];
+  size_t& pieces = file_->piece_counts[destructible];
+  const std::span<const Piece> before = owner.collection.pieces().first(pieces);
+  checks::Checker check;
+  check.require(parent < pieces, "piece", parent, "does not exist");
+  check.require(count > 0, "piece", parent, "is cut into no pieces");
+  check.require(std::none_of(owner.births.begin(), owner.births.end(),
+                             [&](CacheContents::Birth birth) { return birth.parent == parent; }),
+                "piece", parent, "is cut twice");
+  if (grown.pieces().size() < pieces + count)
+    check.fail("the grown collection has fewer than " + std::to_string(pieces + count) + " pieces");
+  else if (!std::equal(before.begin(), before.end(), grown.pieces().begin()))
+    check.fail("the grown collection does not start with the pieces that there are");
+  if (!check.ok())
+    return in_file(file_->path,
+                   "destructible \"" + owner.name + "\": " + check.result().error().message);
+  return file_->write([&] {
+    owner.births.insert(owner.births.end(), count, {parent, file_->frame_count});
+    owner.collection = grown;
+    pieces += count;
+    file_->order.reset();
+    return Result<void>();
   });
 }
 
 Result<void> CacheWriter::add_frame(const CacheFrame& frame) {
-  if (const auto valid = check_frame(frame, file_->frame_count, file_->track_count); !valid)
+  if (auto whole = file_->check_piece_counts(); !whole) return whole;
+  if (!file_->order) file_->order.emplace(file_->contents);
+  const files::TrackOrder& order = *file_->order;
+  if (const auto valid =
+          check_frame(frame, file_->frame_count, file_->contents.track_count(), order);
+      !valid)
     return in_file(file_->path, valid.error().message);
   return file_->write([&] {
-    file_->motion.add(frame, file_->writer);
+    file_->motion.add(order.to_stored(frame), file_->writer);
     ++file_->frame_count;
     return file_->writer.status();
   });
 }
 
 Result<void> CacheWriter::finish() {
+  if (auto whole = file_->check_piece_counts(); !whole) return whole;
   auto finished = file_->write([&] {
     file_->motion.flush(file_->writer);
+    files::write_contents(file_->writer, file_->contents);
     return file_->writer.finish();
   });
   if (finished) file_->status = in_file(file_->path, "cannot write: it is already finished");

@@ -8,12 +8,20 @@
 #include "files/packing.hpp"
 #include "files/shape_table.hpp"
 
-namespace rubble::files {
+namespace rubble {
+
+template <>
+inline constexpr ValueType kValueType<CacheContents::Birth> = ValueType::U32;
+
+namespace files {
 namespace {
+
+const char* const kBirths = "destructible.births";
 
 struct DestructibleRow {
   std::string name;
   uint32_t collection = 0;
+  std::vector<CacheContents::Birth> births;
 };
 
 struct BodyRow {
@@ -47,6 +55,10 @@ Result<void> check_fps(double fps) {
 
 Result<void> check_contents(const CacheContents& contents) {
   if (auto valid = check_fps(contents.fps); !valid) return valid;
+  for (const CacheContents::Destructible& destructible : contents.destructibles)
+    if (!destructible.births.empty())
+      return Error{"destructible \"" + destructible.name +
+                   "\": a new cache has no births: add_pieces() records them"};
   for (const CacheContents::Body& body : contents.bodies)
     if (const auto valid = validate(body.shape); !valid)
       return Error{"body \"" + body.name + "\": " + valid.error().message};
@@ -64,7 +76,7 @@ void write_contents(ContainerWriter& writer, const CacheContents& contents) {
       write_collection(writer, collection_prefix(index), destructible.collection);
       written.push_back(data);
     }
-    rows.destructibles.push_back({destructible.name, uint32_t(index)});
+    rows.destructibles.push_back({destructible.name, uint32_t(index), destructible.births});
   }
   ShapeSet shapes;
   for (const CacheContents::Body& body : contents.bodies)
@@ -72,12 +84,17 @@ void write_contents(ContainerWriter& writer, const CacheContents& contents) {
   write_shapes(writer, std::move(shapes));
   Packer packer(writer);
   content_arrays(packer, rows);
+  if (std::any_of(rows.destructibles.begin(), rows.destructibles.end(),
+                  [](const DestructibleRow& row) { return !row.births.empty(); }))
+    packer.lists(kBirths, rows.destructibles, &DestructibleRow::births);
 }
 
 Result<CacheContents> read_contents(const ContainerReader& reader) {
   Rows rows;
   Unpacker unpacker(reader);
   content_arrays(unpacker, rows);
+  if (!reader.names(kBirths).empty())
+    unpacker.lists(kBirths, rows.destructibles, &DestructibleRow::births);
   if (!unpacker.status()) return unpacker.status().error();
   if (rows.fps.size() != 1) return reader.invalid("cache.fps", "must have one row");
   if (const auto valid = check_fps(rows.fps[0]); !valid)
@@ -91,7 +108,8 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
       if (!collection) return collection.error();
       collections.emplace(row.collection, *collection);
     }
-    contents.destructibles.push_back({std::move(row.name), collections.at(row.collection)});
+    contents.destructibles.push_back(
+        {std::move(row.name), collections.at(row.collection), std::move(row.births)});
   }
   const Result<std::vector<Shape>> shapes = read_shapes(reader);
   if (!shapes) return shapes.error();
@@ -103,4 +121,5 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
   return contents;
 }
 
-}  // namespace rubble::files
+}  // namespace files
+}  // namespace rubble

@@ -13,7 +13,10 @@ const char* const kBlockFrames = "motion.exact.block.frames";
 const char* const kFrameChanges = "motion.exact.frame.changes";
 const char* const kSkips = "motion.exact.change.skip";
 const char* const kTransforms = "motion.exact.change.transform";
-const char* const kRemoved = "motion.exact.change.removed";
+const char* const kScales = "motion.exact.change.scale";
+const char* const kRemoved = "motion.exact.change.removed";  // In older files, for the scales.
+
+constexpr auto kOne = std::bit_cast<uint32_t>(1.0f);
 
 // A block ends at either limit. They bound the memory of writing and the cost of a seek.
 constexpr size_t kMaxBlockFrames = 1024;
@@ -29,18 +32,20 @@ void toggle(TransformBits& bits, const TransformBits& change) {
 }  // namespace
 
 void ExactMotionWriter::add(const CacheFrame& frame, ContainerWriter& writer) {
-  const size_t track_count = last_.removed.size(), before = changes_.skips.size();
+  const size_t track_count = frame.scales.size(), before = changes_.skips.size();
+  last_.transforms.resize(track_count);
+  last_.scales.resize(track_count);
   uint32_t skip = 0;
   for (size_t track = 0; track < track_count; ++track) {
     const auto bits = std::bit_cast<TransformBits>(frame.transforms[track]);
-    const uint8_t removed = frame.removed[track];
-    if (bits == last_.transforms[track] && removed == last_.removed[track]) {
+    const uint32_t scale = std::bit_cast<uint32_t>(frame.scales[track]) ^ kOne;
+    if (bits == last_.transforms[track] && scale == last_.scales[track]) {
       ++skip;
       continue;
     }
     changes_.skips.push_back(std::exchange(skip, 0));
     toggle(changes_.transforms.emplace_back(bits), std::exchange(last_.transforms[track], bits));
-    changes_.removed.push_back(removed ^ std::exchange(last_.removed[track], removed));
+    changes_.scales.push_back(scale ^ std::exchange(last_.scales[track], scale));
   }
   change_counts_.push_back(uint32_t(changes_.skips.size() - before));
   if (change_counts_.size() == kMaxBlockFrames ||
@@ -59,8 +64,8 @@ void ExactMotionWriter::flush(ContainerWriter& writer) {
   write(kFrameChanges, change_counts_);
   write(kSkips, changes_.skips);
   write(kTransforms, changes_.transforms);
-  write(kRemoved, changes_.removed);
-  last_ = TrackBits(last_.removed.size());
+  write(kScales, changes_.scales);
+  last_ = TrackBits(0);
 }
 
 Result<std::unique_ptr<ExactMotionReader>> ExactMotionReader::open(const ContainerReader& reader,
@@ -83,7 +88,8 @@ Result<std::unique_ptr<ExactMotionReader>> ExactMotionReader::open(const Contain
   }
   for (const auto& count :
        {reader.row_count<uint32_t>(kSkips), reader.row_count<TransformBits>(kTransforms),
-        reader.row_count<uint8_t>(kRemoved)}) {
+        reader.contains(kRemoved) ? reader.row_count<uint8_t>(kRemoved)
+                                  : reader.row_count<uint32_t>(kScales)}) {
     if (!count) return count.error();
     if (*count != motion->frame_starts_.back())
       return reader.invalid(kFrameChanges, "does not add up to the number of changes");
@@ -99,7 +105,10 @@ Result<CacheFrame> ExactMotionReader::frame(uint32_t index) {
     if (!toggle_frame(*cursor, next <= index ? next++ : --next))
       return reader_.invalid(kSkips, "runs past the last track");
 
-  CacheFrame frame{.removed = cursor->tracks.removed};
+  CacheFrame frame;
+  frame.scales.reserve(track_count_);
+  for (const uint32_t bits : cursor->tracks.scales)
+    frame.scales.push_back(std::bit_cast<float>(bits ^ kOne));
   frame.transforms.reserve(track_count_);
   for (const TransformBits& bits : cursor->tracks.transforms)
     frame.transforms.push_back(std::bit_cast<Transform>(bits));
@@ -127,12 +136,22 @@ Result<ExactMotionReader::Cursor> ExactMotionReader::read_block(size_t block) co
   if (!skips) return skips.error();
   auto transforms = reader_.read<TransformBits>(kTransforms, first, count);
   if (!transforms) return transforms.error();
-  auto removed = reader_.read<uint8_t>(kRemoved, first, count);
-  if (!removed) return removed.error();
+  auto scales = read_scales(first, count);
+  if (!scales) return scales.error();
   return Cursor{block,
                 block_starts_[block],
-                {std::move(*skips), std::move(*transforms), std::move(*removed)},
+                {std::move(*skips), std::move(*transforms), std::move(*scales)},
                 TrackBits(track_count_)};
+}
+
+Result<std::vector<uint32_t>> ExactMotionReader::read_scales(uint64_t first, uint64_t count) const {
+  if (!reader_.contains(kRemoved)) return reader_.read<uint32_t>(kScales, first, count);
+  const auto flags = reader_.read<uint8_t>(kRemoved, first, count);
+  if (!flags) return flags.error();
+  std::vector<uint32_t> scales;
+  scales.reserve(count);
+  for (const uint8_t flag : *flags) scales.push_back(flag ? kOne : 0);
+  return scales;
 }
 
 void ExactMotionReader::keep_cursor(Cursor cursor) {
@@ -149,7 +168,7 @@ bool ExactMotionReader::toggle_frame(Cursor& cursor, uint32_t frame) const {
     track += cursor.changes.skips[i];
     if (track >= track_count_) return false;
     toggle(cursor.tracks.transforms[track], cursor.changes.transforms[i]);
-    cursor.tracks.removed[track++] ^= cursor.changes.removed[i];
+    cursor.tracks.scales[track++] ^= cursor.changes.scales[i];
   }
   return true;
 }

@@ -21,28 +21,27 @@ using TransformBits = std::array<uint32_t, 7>;
 
 /// Every track at one frame.
 struct TrackBits {
-  explicit TrackBits(size_t count) : transforms(count), removed(count) {}
+  explicit TrackBits(size_t count) : transforms(count), scales(count) {}
   std::vector<TransformBits> transforms;
-  std::vector<uint8_t> removed;
+  std::vector<uint32_t> scales;  ///< By their XOR with the bits of 1.
 };
 
 /// One block's changes, frame after frame.
 struct Changes {
   std::vector<uint32_t> skips;  ///< How many unchanged tracks come before this one.
   std::vector<TransformBits> transforms;
-  std::vector<uint8_t> removed;
+  std::vector<uint32_t> scales;
 };
 
 class ExactMotionWriter {
  public:
-  explicit ExactMotionWriter(size_t track_count) : last_(track_count) {}
-
+  /// A frame may have more tracks than the last.
   void add(const CacheFrame& frame, ContainerWriter& writer);
   /// Writes the frames that are still held.
   void flush(ContainerWriter& writer);
 
  private:
-  TrackBits last_;
+  TrackBits last_{0};
   Changes changes_;
   std::vector<uint32_t> change_counts_;  // For each frame of the block.
 };
@@ -69,6 +68,7 @@ class ExactMotionReader {
       : reader_(std::move(reader)), track_count_(track_count) {}
   Result<Cursor> take_cursor(size_t block);
   Result<Cursor> read_block(size_t block) const;
+  Result<std::vector<uint32_t>> read_scales(uint64_t first, uint64_t count) const;
   void keep_cursor(Cursor cursor);
   bool toggle_frame(Cursor& cursor, uint32_t frame) const;
 

@@ -1,0 +1,35 @@
+// The tracks of a cache whose destructibles gain pieces.
+#pragma once
+
+#include <cstdint>
+#include <rubble/cache.hpp>
+#include <vector>
+
+namespace rubble::files {
+
+/// Whether each new piece has an earlier one as its parent, which is cut only once, and whether
+/// they are born in order.
+Result<void> check_births(const CacheContents::Destructible& destructible, uint32_t frame_count);
+
+/// A file keeps tracks in the order of their birth, so that new ones never move those before.
+class TrackOrder {
+ public:
+  explicit TrackOrder(const CacheContents& contents);
+
+  CacheFrame to_stored(const CacheFrame& frame) const;
+  CacheFrame from_stored(const CacheFrame& stored, uint32_t index) const;
+  /// Whether the pieces that have been cut by this frame are absent from it.
+  Result<void> check_parents(const CacheFrame& frame, uint32_t index) const;
+
+ private:
+  struct Track {
+    uint32_t number = 0;  ///< In a CacheFrame.
+    uint32_t born = 0;
+    uint32_t parent = kNone;  ///< Its number.
+  };
+  static constexpr uint32_t kNone = UINT32_MAX;
+
+  std::vector<Track> tracks_;  // As stored.
+};
+
+}  // namespace rubble::files
