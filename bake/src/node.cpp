@@ -182,5 +182,8 @@ Reader into(double& target, const Limits& limits) {
 Reader into(Vec3& target, const Limits& limits) {
   return [&target, limits](const Node& node) { target = Vec3(node.vector(limits)); };
 }
+Reader into_count(uint32_t& target) {
+  return [&target](const Node& node) { target = uint32_t(node.whole(0, UINT32_MAX)); };
+}
 
 }  // namespace rubble::baking

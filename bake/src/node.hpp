@@ -112,5 +112,6 @@ Reader into(Quat& target);
 Reader into(float& target, const Limits& limits);
 Reader into(double& target, const Limits& limits);
 Reader into(Vec3& target, const Limits& limits);
+Reader into_count(uint32_t& target);
 
 }  // namespace rubble::baking

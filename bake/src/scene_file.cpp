@@ -27,6 +27,13 @@ void read_solver(const Node& node, WorldOptions& world) {
   node.read({{"sleep", into(world.sleep)}, {"broad_phase", broad_phase}});
 }
 
+void read_events(const Node& node, SceneFile& scene) {
+  const Limits speed{0, kVelocity.high, kVelocity.unit};
+  node.read({{"collision_speed", into(scene.world.collision_speed, speed)},
+             {"trail_speed", into(scene.world.trail_speed, speed)},
+             {"per_step", into_count(scene.events_per_step)}});
+}
+
 void check_version(const Node& node) {
   const uint64_t version = node.whole(1, std::numeric_limits<uint32_t>::max());
   if (version > kVersion)
@@ -50,17 +57,23 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   const auto fields = [&](const Node& list) {
     for (const Node& item : list.items()) scene.fields.push_back(read_field(item));
   };
+  const auto damage = [&](const Node& list) {
+    for (const Node& item : list.items()) scene.damage.push_back(read_damage(item, scene));
+  };
   node.read({{"version", check_version},
              {"duration", into(scene.duration, kDuration)},
              {"fps", into(scene.fps, kFrameRate)},
              {"gravity", into(scene.world.gravity, kAcceleration)},
              {"ground", into(scene.ground)},
              {"solver", [&](const Node& value) { read_solver(value, scene.world); }},
+             {"max_debris", into_count(scene.world.max_debris)},
+             {"events", [&](const Node& value) { read_events(value, scene); }},
              {"material", into_material(scene.material)},  // Before what takes it as a default.
              {"destructibles", destructibles},
              {"bodies", bodies},
              {"joints", [&](const Node& list) { scene.joints = read_joints(list, scene); }},
-             {"fields", fields}});
+             {"fields", fields},
+             {"damage", damage}});
   if (scene.duration * scene.fps > kMaxSteps)
     node.at("duration").fail("at this frame rate, more than " + to_text(kMaxSteps) + " steps");
   return scene;
@@ -69,6 +82,8 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
 }  // namespace
 
 uint32_t SceneFile::steps() const { return uint32_t(std::max(1.0, std::round(duration * fps))); }
+
+uint64_t SceneFile::step_at(double time) const { return uint64_t(std::round(time * fps)); }
 
 std::vector<std::filesystem::path> SceneFile::inputs() const {
   std::vector<std::filesystem::path> files{path};

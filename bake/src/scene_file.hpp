@@ -44,6 +44,13 @@ struct SceneFile {
     Vec3 scale{1, 1, 1};
     DestructibleOptions options;
     std::vector<ShapeFile> files{};
+    std::vector<size_t> bonded_to{};  ///< In the scene's list.
+  };
+  /// Destructibles that are bonded into one, or one that stands alone.
+  struct Group {
+    std::vector<size_t> members;  ///< Ascending. The first has the options that they share.
+    float seam_strength = 1;
+    float seam_gap = 0.001f;  ///< m
   };
   struct Body {
     std::string place, name;
@@ -67,6 +74,12 @@ struct SceneFile {
     std::string place;
     Field field;
   };
+  struct TimedDamage {
+    std::string place;
+    double time = 0;
+    Damage damage{};               ///< Without its `only`.
+    std::optional<size_t> only{};  ///< In the scene's destructibles.
+  };
 
   std::filesystem::path path;
   double duration = 5, fps = 60;
@@ -74,12 +87,17 @@ struct SceneFile {
   WorldOptions world;
   Material material;
   std::vector<Destructible> destructibles;
+  std::vector<Group> groups;
   std::vector<Body> bodies;
   std::vector<Joint> joints;
   std::vector<PlacedField> fields;
+  std::vector<TimedDamage> damage;
+  uint32_t events_per_step = 10;  ///< The most of one type that the report lists.
   std::vector<std::string> warnings;
 
   uint32_t steps() const;
+  /// The step, from 0, whose start is nearest to a time.
+  uint64_t step_at(double time) const;
   /// The file itself and those that it names.
   std::vector<std::filesystem::path> inputs() const;
 };

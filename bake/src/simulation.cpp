@@ -108,6 +108,7 @@ Result<void> Simulation::add_joints(const SceneFile& scene) {
 
 Result<void> Simulation::step(Trace* trace) {
   if (auto aimed = aim_bodies(); !aimed) return aimed;
+  if (auto dealt = deal_damage(); !dealt) return dealt;
   if (trace) trace->begin_step();
   const Stopwatch watch;
   if (auto stepped = world_.step(float(1 / contents_.fps)); !stepped) return stepped;
@@ -133,6 +134,16 @@ Result<void> Simulation::aim_bodies() {
     if (target == pose_at(body.keyframes, time_after(steps))) continue;
     if (auto aimed = world_.set_target(bodies_[i].id, target); !aimed)
       return at(body.place, aimed.error());
+  }
+  return {};
+}
+
+Result<void> Simulation::deal_damage() {
+  for (const SceneFile::TimedDamage& entry : scene_->damage) {
+    if (scene_->step_at(entry.time) != costs_.step_ms.size()) continue;
+    Damage damage = entry.damage;
+    if (entry.only) damage.only = destructibles_[*entry.only];
+    if (auto dealt = world_.damage(damage); !dealt) return at(entry.place, dealt.error());
   }
   return {};
 }

@@ -65,6 +65,7 @@ class Simulation {
   /// At the end of so many steps; s.
   double time_after(size_t steps) const { return double(steps) / scene_->fps; }
   Result<void> aim_bodies();
+  Result<void> deal_damage();
   void follow_bodies();
   void follow_joints(double time);
 

@@ -1,4 +1,4 @@
-// Bodies, destructibles and their materials.
+// Bodies and destructibles.
 #include "scene/readers.hpp"
 #include "setting_table.hpp"
 #include "text.hpp"
@@ -6,10 +6,6 @@
 namespace rubble::baking {
 namespace {
 
-constexpr Limits kDensity{1e-3, 1e9, "kg/m³"};
-constexpr Limits kFriction{0, 100};
-constexpr Limits kStress{1e-3, 1e30, "Pa"};
-constexpr Limits kStiffness{1, 1e15, "Pa"};
 constexpr Limits kDamping{0, 1e6, "1/s"};
 
 /// What to call a shape that has no end below, or null for any other.
@@ -83,25 +79,6 @@ void check_motion(const Node& node, const BodyOptions& options) {
 
 }  // namespace
 
-Reader into_material(Material& material) {
-  return [&material](const Node& node) {
-    const auto preset = [&](const Node& name) {
-      material = name.choice<Material>({{"concrete", materials::concrete}});
-    };
-    if (node.is_text()) return preset(node);
-    node.read({{"preset", preset},
-               {"density", into(material.density, kDensity)},
-               {"friction", into(material.friction, kFriction)},
-               {"restitution", into(material.restitution, kShare)},
-               {"rolling_resistance", into(material.rolling_resistance, kShare)},
-               {"tension", into(material.tension, kStress)},
-               {"shear", into(material.shear, kStress)},
-               {"compression", into(material.compression, kStress)},
-               {"young_modulus", into(material.young_modulus, kStiffness)}});
-    node.check(validate(material));
-  };
-}
-
 SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers& layers) {
   SceneFile::Body body{.place = node.place(),
                        .name = "body_" + std::to_string(scene.bodies.size()),
@@ -158,7 +135,7 @@ SceneFile::Destructible read_destructible(const Node& node, const SceneFile& sce
                   {"import", importing},
                   {"fracture", fracture},
                   {"scale", into_scale(entry.scale)}} +
-            object_keys(entry, layers));
+            object_keys(entry, layers) + breaking_keys(entry.options));
   if (source.shape.has_value() + !source.mesh.empty() + !source.collection.empty() != 1)
     node.fail(R"(give exactly one of "shape", "mesh" and "collection")");
   return entry;

@@ -31,6 +31,15 @@ inline Key type_key() {
 Reader into_material(Material& material);
 /// One factor for all axes, or one for each.
 Reader into_scale(Vec3& scale);
+Reader into_region(Region& region);
+/// A factor, or "unbreakable".
+Reader into_strength(float& factor);
+
+/// A destructible's zones, levels, debris and cutting. Its material must be read before them.
+Table breaking_keys(DestructibleOptions& options);
+/// Its place in the scene's list.
+size_t find_destructible(const Node& name, const SceneFile& scene);
+SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene);
 
 /// What is to come from a file is left empty, and added to `files`.
 void read_shape(const Node& node, Shape& shape, std::vector<ShapeFile>& files);
