@@ -66,6 +66,16 @@ TEST_CASE("the keys that direct breaking reach their places") {
   CHECK(blow.damage.amount == 0.5f);
 }
 
+TEST_CASE("every stock material has its name, and serves as a preset") {
+  for (const materials::Named& stock : materials::stock)
+    CHECK(must(parse(R"({"material": ")" + std::string(stock.name) + "\"}")).material ==
+          stock.material);
+  Material post = materials::wood;
+  post.grain.direction = {0, 1, 0};
+  CHECK(must(parse(R"({"material": {"preset": "wood", "grain": {"direction": "y"}}})")).material ==
+        post);
+}
+
 TEST_CASE("a fault in a key that directs breaking names its place and cause") {
   const std::pair<std::string, std::string> faults[] = {
       {with_keys(R"("zones": [{"surface": "a"}])"), R"(zones[0]: a zone needs a "material")"},

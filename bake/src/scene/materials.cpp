@@ -11,7 +11,9 @@ constexpr Limits kStiffness{1, 1e15, "Pa"};
 
 Material read_preset(const Node& name) {
   std::vector<std::pair<std::string_view, Material>> presets;
-  presets.emplace_back("concrete", materials::concrete);
+  presets.reserve(materials::stock.size());
+  for (const materials::Named& stock : materials::stock)
+    presets.emplace_back(stock.name, stock.material);
   return name.choice(presets);
 }
 
