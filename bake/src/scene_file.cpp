@@ -55,7 +55,7 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
     for (const Node& item : list.items()) scene.bodies.push_back(read_body(item, scene, layers));
   };
   const auto fields = [&](const Node& list) {
-    for (const Node& item : list.items()) scene.fields.push_back(read_field(item));
+    for (const Node& item : list.items()) scene.fields.push_back(read_field(item, layers));
   };
   const auto damage = [&](const Node& list) {
     for (const Node& item : list.items()) scene.damage.push_back(read_damage(item, scene));

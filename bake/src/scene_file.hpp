@@ -73,6 +73,7 @@ struct SceneFile {
   struct PlacedField {
     std::string place;
     Field field;
+    std::vector<Keyframe> keyframes{};
   };
   struct TimedDamage {
     std::string place;

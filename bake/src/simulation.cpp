@@ -42,8 +42,11 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
   if (auto added = simulation.add_bodies(scene); !added) return added.error();
   if (auto added = simulation.add_destructibles(scene, assets); !added) return added.error();
   if (auto added = simulation.add_joints(scene); !added) return added.error();
-  for (const SceneFile::PlacedField& entry : scene.fields)
-    if (auto id = simulation.world_.add_field(entry.field); !id) return at(entry.place, id.error());
+  for (const SceneFile::PlacedField& entry : scene.fields) {
+    const Result<FieldId> id = simulation.world_.add_field(entry.field);
+    if (!id) return at(entry.place, id.error());
+    simulation.fields_.push_back(*id);
+  }
   return simulation;
 }
 
@@ -78,7 +81,7 @@ Result<BodyOrPiece> Simulation::find_end(const SceneFile::JointEnd& end, Vec3 an
   if (end.body) return BodyOrPiece(bodies_[*end.body].id);
   if (!end.destructible) return BodyOrPiece();
   const DestructibleId id = destructibles_[*end.destructible];
-  const auto& [name, collection] = contents_.destructibles[*end.destructible];
+  const auto& [name, collection, births] = contents_.destructibles[*end.destructible];
   if (!end.piece) {
     const DestructibleOptions& options = scene_->destructibles[*end.destructible].options;
     const Vec3 local = inverse(options.rotation) * (anchor - options.position);
@@ -108,6 +111,7 @@ Result<void> Simulation::add_joints(const SceneFile& scene) {
 
 Result<void> Simulation::step(Trace* trace) {
   if (auto aimed = aim_bodies(); !aimed) return aimed;
+  move_fields();
   if (auto dealt = deal_damage(); !dealt) return dealt;
   if (trace) trace->begin_step();
   const Stopwatch watch;
@@ -136,6 +140,13 @@ Result<void> Simulation::aim_bodies() {
       return at(body.place, aimed.error());
   }
   return {};
+}
+
+void Simulation::move_fields() {
+  const double time = time_after(costs_.step_ms.size());
+  for (size_t i = 0; i < fields_.size(); ++i)
+    if (const std::vector<Keyframe>& keyframes = scene_->fields[i].keyframes; !keyframes.empty())
+      (void)world_.set_pose(fields_[i], pose_at(keyframes, time));  // It is stale once it is over.
 }
 
 Result<void> Simulation::deal_damage() {

@@ -65,6 +65,7 @@ class Simulation {
   /// At the end of so many steps; s.
   double time_after(size_t steps) const { return double(steps) / scene_->fps; }
   Result<void> aim_bodies();
+  void move_fields();
   Result<void> deal_damage();
   void follow_bodies();
   void follow_joints(double time);
@@ -75,6 +76,7 @@ class Simulation {
   std::vector<DestructibleId> destructibles_;
   std::vector<Body> bodies_;
   std::vector<Joint> joints_;
+  std::vector<FieldId> fields_;
   EventLog log_;
   Costs costs_;
 };

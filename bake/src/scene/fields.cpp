@@ -43,7 +43,7 @@ Table kill_keys(Effect& effect) {
 
 }  // namespace
 
-SceneFile::PlacedField read_field(const Node& node) {
+SceneFile::PlacedField read_field(const Node& node, const Layers&) {
   Field field;
   const auto effect_keys =
       node.at("type").choice<Table (*)(Effect&)>({{"anchor", anchor_keys},

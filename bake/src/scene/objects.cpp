@@ -30,23 +30,6 @@ Table object_keys(Entry& entry, const Layers& layers) {
           {"contact_events", into(options.contact_events)}};
 }
 
-/// What a keyframe leaves out stays as it was, at first as in `pose`.
-std::vector<Keyframe> read_keyframes(const Node& list, const Transform& pose) {
-  std::vector<Keyframe> keyframes;
-  Keyframe next{.pose = pose};
-  for (const Node& item : list.items()) {
-    item.read({{"time", into(next.time, kTime), kRequired},
-               {"position", into(next.pose.position, kCoordinate)},
-               {"rotation", into(next.pose.rotation)}});
-    if (!keyframes.empty() && next.time <= keyframes.back().time)
-      item.at("time").fail("must be later than the keyframe before, which is at " +
-                           to_text(keyframes.back().time) + " s");
-    keyframes.push_back(next);
-  }
-  if (keyframes.empty()) list.fail("expected at least one keyframe");
-  return keyframes;
-}
-
 void start_at_first_keyframe(const Node& node, SceneFile::Body& body) {
   BodyOptions& options = body.options;
   if (options.motion != Motion::Kinematic)
@@ -78,6 +61,22 @@ void check_motion(const Node& node, const BodyOptions& options) {
 }
 
 }  // namespace
+
+std::vector<Keyframe> read_keyframes(const Node& list, const Transform& pose) {
+  std::vector<Keyframe> keyframes;
+  Keyframe next{.pose = pose};
+  for (const Node& item : list.items()) {
+    item.read({{"time", into(next.time, kTime), kRequired},
+               {"position", into(next.pose.position, kCoordinate)},
+               {"rotation", into(next.pose.rotation)}});
+    if (!keyframes.empty() && next.time <= keyframes.back().time)
+      item.at("time").fail("must be later than the keyframe before, which is at " +
+                           to_text(keyframes.back().time) + " s");
+    keyframes.push_back(next);
+  }
+  if (keyframes.empty()) list.fail("expected at least one keyframe");
+  return keyframes;
+}
 
 SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers& layers) {
   SceneFile::Body body{.place = node.place(),

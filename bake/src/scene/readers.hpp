@@ -44,10 +44,13 @@ SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene);
 /// What is to come from a file is left empty, and added to `files`.
 void read_shape(const Node& node, Shape& shape, std::vector<ShapeFile>& files);
 
+/// What a keyframe leaves out stays as it was, at first as in `pose`.
+std::vector<Keyframe> read_keyframes(const Node& list, const Transform& pose);
+
 SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers& layers);
 SceneFile::Destructible read_destructible(const Node& node, const SceneFile& scene,
                                           const Layers& layers);
-SceneFile::PlacedField read_field(const Node& node);
+SceneFile::PlacedField read_field(const Node& node, const Layers& layers);
 /// The whole list. The scene has its bodies and destructibles already.
 std::vector<SceneFile::Joint> read_joints(const Node& list, const SceneFile& scene);
 
