@@ -120,9 +120,11 @@ void check_conservation(std::span<const Body> bodies, Wave& wave) {
 }
 
 const Simd kBest = resolve(Simd::Best);
-const float kModulus = kSoftening * materials::concrete.young_modulus;
+const float kModulus = softening_of(materials::concrete) * materials::concrete.young_modulus;
 const float kWaveSpeed = std::sqrt(kModulus / materials::concrete.density);
-constexpr Material kUnbreakable{.tension = 1e12f, .shear = 1e12f, .compression = 1e12f};
+/// So strong that it is not softened, and so with the modulus that concrete has in a wave.
+const Material kStrong{
+    .tension = 1e12f, .shear = 1e12f, .compression = 1e12f, .young_modulus = kModulus};
 
 /// Moves the second of two 10 cm cubes slowly along `motion`, about the face between them, and
 /// returns the multiple of it at which they part.
@@ -180,7 +182,7 @@ TEST_CASE("A wave runs along a bar at the speed of sound, and only then reaches 
 TEST_CASE("A bar that lands on its end feels the stress of density x wave speed x speed") {
   const float speed = 4, stress = materials::concrete.density * kWaveSpeed * speed;
   for (const float strength : {0.93f, 1.07f}) {
-    Material material = kUnbreakable;
+    Material material = kStrong;
     material.compression = strength * stress;
     Block bar(even_cuts({0.1f, 20, 0.1f}, {1, 200, 1}), material);
     bar.body.velocity.linear.y = -speed;
@@ -230,7 +232,7 @@ TEST_CASE("Slivers and tiny bonds stay stable") {
   for (std::vector<float>& axis : cuts)
     for (const int i : {2, 5, 8})
       axis[i] = axis[i - 1] + std::pow(10.0f, -2 - 3 * float(random.unit()));
-  const Block block(cuts, kUnbreakable);
+  const Block block(cuts, kStrong);
   Lattice lattice(kBest);
   lattice.reset(block.body.cluster, {});
   const auto energy = [&] {
@@ -303,7 +305,8 @@ TEST_CASE("The gate passes only what is both fast and heavy enough") {
   const Block block(even_cuts({1, 1, 1}, {5, 5, 5}));
   const auto passes = [&](const Body& target, float radius, float speed) {
     const Ball ball(radius, {0, 0, -0.5f - radius}, {0, 0, speed});
-    return could_break(target, ball.body, {0, {0, 0, -0.5f}, {0, 0, -1}, speed});
+    return could_break(target, target.cluster.find_limits(), ball.body,
+                       {0, {0, 0, -0.5f}, {0, 0, -1}, speed});
   };
   CHECK(passes(block.body, 0.5f, 0.6f));
   CHECK_FALSE(passes(block.body, 0.5f, 0.5f));

@@ -19,13 +19,14 @@ struct Body {
   Vec3 center;
   Mat3 inertia;
   Bounds bounds;
+  float friction = 0;  ///< Unless it is a cluster, whose pieces each have their own.
 
   Cluster cluster;
   /// All of a collection's, each in its piece's frame, or the parts of an ordinary body's shape.
   std::span<const collision::Geometry> hulls;
 
   bool is_cluster() const { return cluster.network != nullptr; }
-  bool can_break() const { return cluster.pieces.size() > 1; }
+  bool can_break() const { return cluster.pieces.size() > 1 && cluster.network->can_break(); }
   /// Whether it is an ordinary body, and just one geometry of this kind.
   bool is(collision::Geometry::Kind kind) const {
     return !is_cluster() && hulls.size() == 1 && hulls[0].kind == kind;

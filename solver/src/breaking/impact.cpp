@@ -18,6 +18,9 @@ constexpr float kFaceStiffness = 0.3f;
 /// would be over before the gap had closed.
 constexpr float kLead = 0.1f;
 
+/// Pieces count as a plate's if they are more than this many times as big as their bonds are wide.
+constexpr float kPlate = 2;
+
 constexpr int kMostAdvances = 256;
 
 float inverse_mass_along(const Body& body, const Impact& impact) {
@@ -27,35 +30,40 @@ float inverse_mass_along(const Body& body, const Impact& impact) {
   return 1 / body.mass + dot(lever, invert_inertia(body.inertia) * lever);
 }
 
-float stiffness_of(const Cluster& cluster) {
-  return cluster.network->modulus * edge_of_cube(cluster.volume);
+float modulus_of(const Body& body, uint32_t piece) {
+  return body.cluster.network->nodes[piece].modulus;
 }
 
 }  // namespace
 
-float contact_stiffness(const Body& target, const Body& striker) {
-  float stiffness = stiffness_of(target.cluster);
-  if (striker.can_break()) stiffness = std::min(stiffness, stiffness_of(striker.cluster));
+float contact_stiffness(const Body& target, const Body& striker, std::array<uint32_t, 2> pieces) {
+  const auto of = [](const Body& body, uint32_t piece) {
+    return modulus_of(body, piece) * edge_of_cube(body.cluster.volume);
+  };
+  float stiffness = of(target, pieces[0]);
+  if (striker.can_break()) stiffness = std::min(stiffness, of(striker, pieces[1]));
   return stiffness * (striker.mass > 0 ? kStrikerStiffness : kGroundStiffness);
 }
 
-float face_stiffness(const Body& target, const Body& striker, Vec3 normal) {
-  const auto of = [&](const Body& body) {
-    const float thickness = dot(abs(inverse(body.pose.rotation) * normal), body.bounds.size());
-    return kFaceStiffness * body.cluster.network->modulus / thickness;
+float face_stiffness(const Body& target, const Body& striker, const Touch& touch) {
+  const auto of = [&](const Body& body, uint32_t piece) {
+    const float depth = dot(abs(inverse(body.pose.rotation) * touch.normal), body.bounds.size());
+    return kFaceStiffness * modulus_of(body, piece) * touch.area / depth;
   };
-  return striker.can_break() ? std::min(of(target), of(striker)) : of(target);
+  const float stiffness = of(target, touch.pieces[0]);
+  return striker.can_break() ? std::min(stiffness, of(striker, touch.pieces[1])) : stiffness;
 }
 
-bool could_break(const Body& target, const Body& striker, const Impact& impact) {
-  if (!target.can_break()) return false;
-  const Network& network = *target.cluster.network;
-  if (!(impact.speed > harmless_speed(network))) return false;
+bool could_break(const Body& target, const Limits& limits, const Body& striker,
+                 const Impact& impact) {
+  if (!target.can_break() || !(impact.speed > harmless_speed(limits))) return false;
   const float inverse_mass =
       inverse_mass_along(target, impact) + inverse_mass_along(striker, impact);
-  const float size = target.cluster.piece_size();
-  return impact.speed * std::sqrt(contact_stiffness(target, striker)) >
-         network.tension * size * size * std::sqrt(inverse_mass);
+  // A plate snaps under a force of about its strength times the square of its thickness.
+  const float size =
+      std::min(target.cluster.piece_size(), kPlate * target.cluster.network->thickness);
+  return impact.speed * std::sqrt(contact_stiffness(target, striker, impact.pieces)) >
+         limits.stress * size * size * std::sqrt(inverse_mass);
 }
 
 std::optional<Impact> find_impact(const Body& target, const Body& striker, float from, float until,
@@ -77,7 +85,7 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
                                 touch.normal);
       if (closing <= least_speed) continue;
       if (touch.depth > -near && closing > impact.speed)
-        impact = {time, touch.point, touch.normal, closing};
+        impact = {time, touch.point, touch.normal, closing, touch.pieces};
       if (touch.depth > -near) first = std::min(first, std::max(-touch.depth, 0.0f) / closing);
       wait = std::min(wait, (-touch.depth - near / 2) / closing);
     }

@@ -9,30 +9,30 @@
 namespace rubble::breaking {
 
 struct Impact {
-  float time = 0;   ///< From now; s.
-  Vec3 point;       ///< In the world, at that time.
-  Vec3 normal;      ///< From the target into the striker.
-  float speed = 0;  ///< Of approach, along the normal.
+  float time = 0;                    ///< From now; s.
+  Vec3 point;                        ///< In the world, at that time.
+  Vec3 normal;                       ///< From the target into the striker.
+  float speed = 0;                   ///< Of approach, along the normal.
+  std::array<uint32_t, 2> pieces{};  ///< That touch: the target's and the striker's.
+
+  /// With the striker as its target.
+  Impact reversed() const { return {time, point, -normal, speed, {pieces[1], pieces[0]}}; }
 };
 
-/// No slower approach can harm this material; m/s.
-inline float harmless_speed(const Network& network) { return 0.5f * network.critical_speed; }
+/// No slower approach can do any harm; m/s.
+inline float harmless_speed(const Limits& limits) { return 0.5f * limits.speed; }
 /// A striker that breaks in and keeps this speed is on its way through; m/s.
-inline float piercing_speed(const Network& network) { return 2 * network.critical_speed; }
+inline float piercing_speed(const Network& network) { return 2 * network.limits.speed; }
 
-/// A press at this speed loads the material to its strength within one wave; m/s.
-inline float pressing_speed(const Network& network) {
-  return network.critical_speed * std::max(1.0f, network.compression / (8 * network.tension));
-}
+/// Of the whole contact between a cluster and a striker, where these pieces of theirs meet; N/m.
+float contact_stiffness(const Body& target, const Body& striker, std::array<uint32_t, 2> pieces);
 
-/// Of the whole contact between a cluster and a striker; N/m.
-float contact_stiffness(const Body& target, const Body& striker);
+/// What the touch's flat area adds to that; N/m.
+float face_stiffness(const Body& target, const Body& striker, const Touch& touch);
 
-/// What each square metre of flat contact with this normal adds to that; N/m³.
-float face_stiffness(const Body& target, const Body& striker, Vec3 normal);
-
-/// The gate: whether the impact's peak stress and peak force could both break a bond of `target`.
-bool could_break(const Body& target, const Body& striker, const Impact& impact);
+/// The gate: whether the impact's peak stress and peak force could both reach the target's limits.
+bool could_break(const Body& target, const Limits& limits, const Body& striker,
+                 const Impact& impact);
 
 /// The first touch between the times `from` and `until` that closes faster than `least_speed`, if
 /// both bodies coast.

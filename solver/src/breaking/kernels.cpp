@@ -45,9 +45,9 @@ HWY_INLINE uint32_t list(Mask mask, size_t first, uint32_t* out) {
   return count;
 }
 
-/// The failure criterion, with each stress as the displacement that causes it.
-HWY_INLINE Mask overloaded(const SpringBlock& s, int lane, const Vectors& normal, Floats opening,
-                           Floats slip_squared, const Vectors& turn) {
+/// The failure criterion, with each stress as the displacement that causes it. Over 1, it breaks.
+HWY_INLINE Floats load_on(const SpringBlock& s, int lane, const Vectors& normal, Floats opening,
+                          Floats slip_squared, const Vectors& turn) {
   const Vectors diagonal = read(s.rocking.diagonal, lane), tilt = cross(normal, turn);
   const Floats polar = diagonal.x + diagonal.y + diagonal.z;  // Twice the face's mean r².
   const Floats tilt_squared =
@@ -56,9 +56,9 @@ HWY_INLINE Mask overloaded(const SpringBlock& s, int lane, const Vectors& normal
   const Floats twist = dot(turn, normal);
   const Floats shear = hn::Sqrt(slip_squared) + hn::Sqrt(hn::Abs(twist * twist * polar));
   const Floats grip = splat(kInternalFriction) * greatest(hn::Neg(opening), splat(0));
-  return hn::Or(hn::Or(opening + bending > read(s.tension, lane),
-                       bending - opening > read(s.compression, lane)),
-                shear > read(s.shear, lane) + grip);
+  return greatest(greatest((opening + bending) * read(s.per_tension, lane),
+                           (bending - opening) * read(s.per_compression, lane)),
+                  (shear - grip) * read(s.per_shear, lane));
 }
 
 /// Replaces one vector of springs' relative twists with their wrenches on the first node.
@@ -80,8 +80,10 @@ HWY_INLINE void respond(SpringBlock& s, int lane, size_t first, Screw* staged, S
 
     Mask cracked = calm_squared < zero;
     if (const Mask strained = hn::AndNot(cracked, notable); !hn::AllFalse(kFloats, strained)) {
-      const Mask breaks =
-          hn::And(strained, overloaded(s, lane, normal, opening, slip_squared, turn));
+      const Floats burden =
+          hn::IfThenElseZero(strained, load_on(s, lane, normal, opening, slip_squared, turn));
+      const Mask breaks = burden > splat(1);
+      store(greatest(burden, read(s.peak, lane)), &s.peak[lane]);
       strain.calm = false;
       strain.breaks += list(breaks, first, broken + strain.breaks);
       store(hn::IfThenElse(breaks, splat(-1), calm_squared), &s.calm_squared[lane]);

@@ -55,7 +55,9 @@ struct alignas(64) SpringBlock {
 
   // Read only for a spring that is broken or not calm.
   VectorRows normal;
-  Row tension{}, shear{}, compression{}, area{};
+  Row per_tension{}, per_shear{}, per_compression{};  ///< One over the stretch that breaks it.
+  Row area{};
+  Row peak{};  ///< Its greatest load so far, as a share of its strength.
 };
 
 /// A twist or a wrench, padded to be moved in one instruction: linear, 0, angular, 0.

@@ -10,9 +10,23 @@ constexpr float kStir = 0.02f;
 /// A spring is calm below this share of its least strength. Above 0.7 a break could be missed.
 constexpr float kCalm = 0.4f;
 
+/// A load under this share of a sound bond's strength does no harm, however often it comes.
+constexpr float kFatigueLimit = 0.6f;
+/// The damage from a load that all but breaks a sound bond.
+constexpr float kMostWear = 0.25f;
+
 float square(float value) { return value * value; }
 
 }  // namespace
+
+Limits Cluster::find_limits() const {
+  Limits limits;
+  for (const uint32_t piece : pieces)
+    for (const uint32_t bond : network->bonds_of(piece))
+      if (!broken[bond])
+        limits.include(network->springs[bond].limits, std::max(soundness(bond), kLeastSoundness));
+  return limits;
+}
 
 void Lattice::clear() {
   for (const uint32_t piece : members_) node_of_[piece] = kOutside;
@@ -27,14 +41,18 @@ void Lattice::reset(const Cluster& cluster, Vec3 origin) {
   clear();
   cluster_ = cluster;
   origin_ = origin;
+  rigid_ = false;
   node_of_.resize(std::max(node_of_.size(), cluster.network->nodes.size()), kOutside);
   members_.assign(cluster.pieces.begin(), cluster.pieces.end());
   for (const uint32_t piece : members_) node_of_[piece] = kNoNode;
 }
 
-void Lattice::reset(float inverse_mass, const Mat3& inverse_inertia) {
+void Lattice::reset(const Cluster& cluster, Vec3 center, float inverse_mass,
+                    const Mat3& inverse_inertia) {
   clear();
-  cluster_ = {};
+  cluster_ = cluster;
+  origin_ = center;
+  rigid_ = true;
   if (node_of_.empty()) node_of_.push_back(kOutside);
   members_.push_back(0);
   add_node(0, inverse_mass, inverse_inertia);
@@ -54,6 +72,7 @@ uint32_t Lattice::add_node(uint32_t piece, float inverse_mass, const Mat3& inver
 }
 
 uint32_t Lattice::touch(uint32_t piece) {
+  if (rigid_) return 0;
   if (node_of_[piece] != kNoNode) return node_of_[piece];
   if (cluster_.is_anchored(piece)) return add_node(piece, 0, {});
 
@@ -78,12 +97,13 @@ void Lattice::add_spring(uint32_t bond) {
   to.center.set(lane, from.center - origin_);
   to.rocking.set(lane, from.rocking);
   to.stiffness[lane] = from.stiffness;
-  const float weakest = std::min({from.tension, from.shear, from.compression});
+  const float soundness = std::max(cluster_.soundness(bond), 1e-6f);
+  const float weakest = soundness * std::min({from.tension, from.shear, from.compression});
   to.calm_squared[lane] = cluster_.broken[bond] ? -1 : square(kCalm * weakest);
   to.normal.set(lane, from.normal);
-  to.tension[lane] = from.tension;
-  to.shear[lane] = from.shear;
-  to.compression[lane] = from.compression;
+  to.per_tension[lane] = 1 / (soundness * from.tension);
+  to.per_shear[lane] = 1 / (soundness * from.shear);
+  to.per_compression[lane] = 1 / (soundness * from.compression);
   to.area[lane] = from.area;
 }
 
@@ -109,9 +129,20 @@ bool Lattice::kick(float dt) {
 void Lattice::drift(float dt) {
   listed_.resize(std::max(listed_.size(), pieces_.size()));
   // Damping follows the network's own step, so that a shorter one gives the same wave.
-  const float look_ahead = cluster_.network ? kLookAhead * cluster_.network->time_step : 0;
+  const float look_ahead = rigid_ ? 0 : kLookAhead * cluster_.network->time_step;
   const uint32_t count = kernels_.drift(nodes_, twists_.data(), dt, look_ahead, listed_.data());
   for (uint32_t i = 0; i < count; ++i) stir(listed_[i]);
+}
+
+void Lattice::list_wear(std::vector<Wear>& wear) const {
+  wear.clear();
+  for (size_t spring = 0; spring < bonds_.size(); ++spring) {
+    const float peak = springs_[spring / kMaxLanes].peak[spring % kMaxLanes];
+    if (peak <= kFatigueLimit || peak > 1) continue;
+    const float excess = peak * cluster_.soundness(bonds_[spring]) - kFatigueLimit;
+    if (excess > 0)
+      wear.push_back({bonds_[spring], kMostWear * square(excess / (1 - kFatigueLimit))});
+  }
 }
 
 Twist Lattice::response(uint32_t node, Vec3 arm, Vec3 direction) const {

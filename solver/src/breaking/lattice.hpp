@@ -26,11 +26,25 @@ struct Cluster {
   float volume = 0;                    ///< Of those pieces; m³.
   std::span<const uint8_t> broken;     ///< For each bond of the collection.
   std::span<const uint32_t> anchored;  ///< For each piece of the collection; empty if none is.
+  std::span<const float> damage{};     ///< For each bond of the collection; empty if none has any.
 
+  float soundness(uint32_t bond) const { return damage.empty() ? 1 : 1 - damage[bond]; }
+  /// Of the weakest bonds that still hold, as damaged as they are. It visits every bond.
+  Limits find_limits() const;
   /// The edge of a cube as big as the mean piece.
   float piece_size() const { return edge_of_cube(volume / float(pieces.size())); }
   bool is_anchored(uint32_t piece) const { return !anchored.empty() && anchored[piece]; }
 };
+
+/// A bond that came near to breaking.
+struct Wear {
+  uint32_t bond;
+  float damage;  ///< That it gains.
+};
+
+/// Limits follow damage only down to this share, or a bond that hangs by a thread would start a
+/// wave at every jitter.
+inline constexpr float kLeastSoundness = 0.1f;
 
 /// Motion is in the body's frame, over and above its rigid motion, so what the wave has not
 /// reached is at rest and costs nothing. A piece becomes a node when it is touched or a neighbour
@@ -43,15 +57,22 @@ class Lattice {
 
   /// Starts at rest. Rounding grows with the distance from `origin`.
   void reset(const Cluster& cluster, Vec3 origin);
-  /// Starts at rest as one node, which is piece 0.
-  void reset(float inverse_mass, const Mat3& inverse_inertia);
+  /// Starts at rest as one node, at `center`, which stands for every piece that the cluster has.
+  void reset(const Cluster& cluster, Vec3 center, float inverse_mass, const Mat3& inverse_inertia);
 
   /// The piece's node, which is made if need be.
   uint32_t touch(uint32_t piece);
   /// kNoNode if the wave has not reached the piece.
   uint32_t node_of(uint32_t piece) const {
+    if (rigid_) return 0;
     return node_of_[piece] < kOutside ? node_of_[piece] : kNoNode;
   }
+  /// From the centre of the piece's node to its own.
+  Vec3 offset_of(uint32_t piece) const {
+    return rigid_ && cluster_.network ? cluster_.network->nodes[piece].center - origin_ : Vec3{};
+  }
+  Twist velocity_of(uint32_t piece) const { return of_piece(piece, &Lattice::velocity); }
+  Twist displacement_of(uint32_t piece) const { return of_piece(piece, &Lattice::displacement); }
 
   /// The first half of a step: the springs pull, and some break. Returns whether all are calm.
   bool kick(float dt);
@@ -74,12 +95,20 @@ class Lattice {
 
   /// Bonds, in the order in which they broke.
   std::span<const uint32_t> breaks() const { return breaks_; }
+  /// Lists the bonds that held, but were loaded past the fatigue limit.
+  void list_wear(std::vector<Wear>& wear) const;
   size_t spring_count() const { return bonds_.size(); }
 
  private:
   static constexpr uint32_t kOutside = kNoNode - 1;  ///< In another cluster.
 
   const NodeBlock& block(uint32_t node) const { return nodes_[node / kMaxLanes]; }
+  Twist of_piece(uint32_t piece, Twist (Lattice::*of_node)(uint32_t) const) const {
+    const uint32_t node = node_of(piece);
+    if (node == kNoNode) return {};
+    const Twist motion = (this->*of_node)(node);
+    return {rigid_ ? motion.at(offset_of(piece)) : motion.linear, motion.angular};
+  }
   void clear();
   uint32_t add_node(uint32_t piece, float inverse_mass, const Mat3& inverse_inertia);
   void add_spring(uint32_t bond);
@@ -88,6 +117,7 @@ class Lattice {
   Kernels kernels_;
   Cluster cluster_;
   Vec3 origin_;
+  bool rigid_ = false;
   std::vector<uint32_t> members_;  ///< The pieces whose node_of_ is not kOutside.
   std::vector<uint32_t> node_of_;  ///< For each piece of the collection.
 

@@ -10,36 +10,46 @@ namespace {
 /// A press goes on until the surface is crushed firm, and its contact is this much stiffer.
 constexpr float kFirm = 50;
 
+float friction_of(const Body& body, uint32_t piece) {
+  return body.is_cluster() ? body.cluster.network->nodes[piece].friction : body.friction;
+}
+
 }  // namespace
 
 void Meeting::start(Parties parties, Load load) {
   parties_ = parties;
-  stiffness_ =
-      contact_stiffness(parties[0]->body, parties[1]->body) * (load == Load::Press ? kFirm : 1);
+  load_ = load;
   contacts_.clear();
   pushes_.clear();
 }
 
 Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
   Contact contact{.touch = touch};
-  contact.stiffness =
-      touch.area * face_stiffness(parties_[0]->body, parties_[1]->body, touch.normal);
+  const Body &target = parties_[0]->body, &striker = parties_[1]->body;
+  contact.shared_stiffness =
+      contact_stiffness(target, striker, touch.pieces) * (load_ == Load::Press ? kFirm : 1);
+  contact.stiffness = face_stiffness(target, striker, touch);
+  contact.friction =
+      std::sqrt(friction_of(target, touch.pieces[0]) * friction_of(striker, touch.pieces[1]));
+  contact.sliding = target.velocity.at(touch.point - target.center_at(time)) -
+                    striker.velocity.at(touch.point - striker.center_at(time));
+  contact.coasting = dot(contact.sliding, touch.normal);
   for (int i = 0; i < 2; ++i) {
     const Body& body = parties_[i]->body;
     Lattice& lattice = parties_[i]->lattice;
     const Vec3 away = i == 0 ? -touch.normal : touch.normal;
     const Quat to_body = inverse(body.pose.rotation);
-    const Vec3 arm = to_body * touch.arms[i];
+    const Vec3 arm = to_body * touch.arms[i] + lattice.offset_of(touch.pieces[i]);
 
     Side& side = contact.sides[i];
     side.piece = touch.pieces[i];
     side.node = lattice.touch(side.piece);
     side.normal = to_body * away;
+    side.arm = arm;
     side.lever = cross(arm, side.normal);
     side.response = lattice.response(side.node, arm, side.normal);
     contact.inverse_mass +=
         dot(side.response.linear, side.normal) + dot(side.response.angular, side.lever);
-    contact.coasting -= dot(body.velocity.at(touch.point - body.center_at(time)), away);
   }
   return contact;
 }
@@ -89,6 +99,30 @@ void Meeting::apply(Contact& contact, float impulse) {
   pushes_[*contact.push].impulse += contact.touch.normal * impulse;
 }
 
+void Meeting::rub(const Contact& contact, float pushed) {
+  const auto velocity_of = [&](int i) {
+    const Side& side = contact.sides[i];
+    return parties_[i]->body.pose.rotation * parties_[i]->lattice.velocity(side.node).at(side.arm);
+  };
+  Vec3 slip = contact.sliding + velocity_of(0) - velocity_of(1);
+  slip -= contact.touch.normal * dot(slip, contact.touch.normal);
+  const float speed = length(slip);
+  if (!(speed > 0)) return;
+
+  const Vec3 along = slip / speed;
+  std::array<Twist, 2> responses;
+  float inverse_mass = 0;
+  for (int i = 0; i < 2; ++i) {
+    const Side& side = contact.sides[i];
+    const Vec3 direction = inverse(parties_[i]->body.pose.rotation) * (i == 0 ? -along : along);
+    responses[i] = parties_[i]->lattice.response(side.node, side.arm, direction);
+    inverse_mass += dot(responses[i].at(side.arm), direction);
+  }
+  const float impulse = std::min(speed / inverse_mass, contact.friction * pushed);
+  for (int i = 0; i < 2; ++i)
+    parties_[i]->lattice.add_velocity(contact.sides[i].node, responses[i] * impulse);
+}
+
 float Meeting::push(float dt) {
   float deepest = 0, shares = 0, total = 0;
   for (Contact& contact : contacts_) {
@@ -99,10 +133,12 @@ float Meeting::push(float dt) {
   for (Contact& contact : contacts_) {
     if (contact.share == 0) continue;
     const float too_fast = closing_speed(contact) + std::min(contact.depth, 0.0f) / dt;
-    const float force = (stiffness_ * (deepest / shares) + contact.stiffness) * contact.share;
+    const float force =
+        (contact.shared_stiffness * (deepest / shares) + contact.stiffness) * contact.share;
     const float impulse = std::min(too_fast / contact.inverse_mass, force * dt);
     if (!(impulse > 0)) continue;
     apply(contact, impulse);
+    if (load_ == Load::Blow) rub(contact, impulse);
     total += impulse;
   }
   for (Contact& contact : contacts_) contact.depth += closing_speed(contact) * dt;

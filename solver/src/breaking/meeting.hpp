@@ -29,11 +29,12 @@ struct Party {
 struct Push {
   Touch touch;      ///< As it was when it began to push.
   float speed = 0;  ///< Of approach, before the wave.
-  Vec3 impulse{};   ///< N·s, on the striker.
+  Vec3 impulse{};   ///< N·s, on the striker; friction is left out.
 };
 
 /// The contact is a spring that the touching pieces share by their depth, and that only ever stops
-/// an approach: it gives no energy back. Index 0 is the target and 1 the striker.
+/// an approach: it gives no energy back. It has Coulomb friction. Index 0 is the target and 1 the
+/// striker.
 class Meeting {
  public:
   using Parties = std::array<Party*, 2>;
@@ -52,6 +53,7 @@ class Meeting {
   struct Side {
     uint32_t piece = 0, node = 0;
     Vec3 normal, lever;  ///< In the body's frame; `normal` points away from the other body.
+    Vec3 arm;            ///< From the node's centre.
     Twist response;      ///< To a unit impulse along `normal`.
   };
 
@@ -59,7 +61,10 @@ class Meeting {
     Touch touch;
     std::array<Side, 2> sides;
     float inverse_mass = 0;
-    float stiffness = 0;           ///< Its own, from its flat area; N/m.
+    float shared_stiffness = 0;  ///< That of the whole contact, were it all of these pieces; N/m.
+    float stiffness = 0;         ///< Its own, from its flat area; N/m.
+    float friction = 0;
+    Vec3 sliding;                  ///< The target's rigid motion past the striker, in the world.
     float coasting = 0;            ///< The speed of approach from the bodies' rigid motion.
     float depth = 0;               ///< Beyond `excused`.
     float excused = 0;             ///< Overlap that was there before the wave, and does not push.
@@ -70,9 +75,11 @@ class Meeting {
   Contact make_contact(const Touch& touch, float time);
   float closing_speed(const Contact& contact) const;
   void apply(Contact& contact, float impulse);
+  /// Resists the contact's slip, given the impulse that has just pushed it.
+  void rub(const Contact& contact, float pushed);
 
   Parties parties_{};
-  float stiffness_ = 0;
+  Load load_ = Load::Blow;
   std::vector<Contact> contacts_, old_contacts_;  ///< In the order of their hulls.
   std::vector<Push> pushes_;
 };

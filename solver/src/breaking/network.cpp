@@ -13,8 +13,19 @@ constexpr double kSoftenedShare = 0.25;
 /// The most that (angular frequency × time step)² may be. Damping lowers it from the usual 4.
 constexpr double kStabilityLimit = 4 / (1 + 2 * double(kLookAhead));
 
-Node make_node(const CollectionData& data, const Piece& piece, float density) {
-  Node node{.center = piece.center, .mass = piece.volume * density, .hulls = piece.hulls};
+/// Softening brings the strain at which a material cracks up to this, as far as it may.
+constexpr float kCrackingStrain = 1e-3f, kMostSoftening = 0.1f;
+/// A bond with less than this share of the area of its pieces' other bonds holds nothing up.
+constexpr float kTrifle = 0.02f;
+/// Even a bond with no strength must not start a wave at every jitter.
+constexpr float kLeastSpeed = 0.01f;     // m/s
+constexpr float kLeastStrength = 1e-2f;  // Pa
+
+Node make_node(const CollectionData& data, const Piece& piece, const Material& material) {
+  Node node{.center = piece.center, .mass = piece.volume * material.density, .hulls = piece.hulls};
+  node.modulus = softening_of(material) * material.young_modulus;
+  node.impedance = std::sqrt(node.modulus * material.density);
+  node.friction = material.friction;
   node.inertia = piece.gyration * node.mass;
   node.inverse_inertia = invert_inertia(piece.gyration) * (1 / node.mass);
   for (const Hull& hull : piece.hulls.of(data.hulls))
@@ -23,17 +34,23 @@ Node make_node(const CollectionData& data, const Piece& piece, float density) {
   return node;
 }
 
-Spring make_spring(const Bond& bond, const Fabric::Seam& seam) {
-  const float compliance = bond.area / (kSoftening * seam.stiffness);
+Spring make_spring(const Bond& bond, const Fabric::Seam& seam, const Fabric& fabric) {
+  const float softening = std::min(softening_of(fabric.material_of(bond.pieces[0])),
+                                   softening_of(fabric.material_of(bond.pieces[1])));
+  const float compliance = bond.area / (softening * seam.stiffness);
+  const auto reach = [&](float strength) {
+    return fabric.physical ? std::max(strength, kLeastStrength) * compliance : kUnbreakable;
+  };
   return {.pieces = bond.pieces,
           .center = bond.center,
           .normal = bond.normal,
           .area = bond.area,
           .stiffness = bond.area / compliance,
           .rocking = Mat3::identity() * trace(bond.spread) - bond.spread,
-          .tension = seam.tension * compliance,
-          .shear = seam.shear * compliance,
-          .compression = seam.compression * compliance};
+          .tension = reach(seam.tension),
+          .shear = reach(seam.shear),
+          .compression = reach(seam.compression),
+          .limits = {}};
 }
 
 void list_bonds_by_piece(Network& network) {
@@ -91,19 +108,23 @@ double squared_frequency_bound(const Network& network, uint32_t piece) {
                                inverse_inertia * turning});
 }
 
-/// Sets the time step that most pieces can bear, and softens the springs of the others. A softened
-/// spring breaks at the same stress as before.
-void stabilise(Network& network) {
-  std::vector<double> bounds(network.nodes.size()), bonded;
+/// Sets the time step that most pieces of each material can bear, and softens the springs of the
+/// others. A softened spring breaks at the same stress as before.
+void stabilise(Network& network, const Fabric& fabric) {
+  std::vector<double> bounds(network.nodes.size());
+  std::vector<std::vector<double>> by_material(fabric.materials.size());
   for (uint32_t piece = 0; piece < bounds.size(); ++piece) {
     bounds[piece] = squared_frequency_bound(network, piece);
-    if (bounds[piece] > 0) bonded.push_back(bounds[piece]);
+    if (bounds[piece] > 0) by_material[fabric.piece_materials[piece]].push_back(bounds[piece]);
   }
-  network.time_step = std::numeric_limits<float>::max();
-  if (bonded.empty()) return;
-  std::sort(bonded.begin(), bonded.end());
-  const double allowed = bonded[size_t(double(bonded.size() - 1) * (1 - kSoftenedShare))];
-  network.time_step = float(std::sqrt(kStabilityLimit / allowed));
+  double allowed = 0;
+  for (std::vector<double>& bonded : by_material) {
+    if (bonded.empty()) continue;
+    std::sort(bonded.begin(), bonded.end());
+    allowed = std::max(allowed, bonded[size_t(double(bonded.size() - 1) * (1 - kSoftenedShare))]);
+  }
+  network.time_step =
+      allowed > 0 ? float(std::sqrt(kStabilityLimit / allowed)) : std::numeric_limits<float>::max();
 
   for (Spring& spring : network.springs) {
     const auto excess =
@@ -116,31 +137,75 @@ void stabilise(Network& network) {
   }
 }
 
+/// The short side of the rectangle that has the face's area and polar moment.
+double narrow_width(const Bond& bond) {
+  const double squares = 12.0 * trace(bond.spread), area = bond.area;
+  return (std::sqrt(squares + 2 * area) - std::sqrt(std::max(squares - 2 * area, 0.0))) / 2;
+}
+
+void set_limits(Network& network, const Collection& collection, const Fabric& fabric) {
+  std::vector<float> areas(network.nodes.size());
+  double area = 0, widths = 0;
+  for (const Bond& bond : collection.bonds()) {
+    for (const uint32_t piece : bond.pieces) areas[piece] += bond.area;
+    area += bond.area;
+    widths += bond.area * narrow_width(bond);
+  }
+  if (area > 0) network.thickness = float(widths / area);
+
+  std::vector<float> crushing(network.nodes.size(), kUnbreakable);
+  for (uint32_t bond = 0; fabric.physical && bond < network.springs.size(); ++bond) {
+    Spring& spring = network.springs[bond];
+    const Fabric::Seam& seam = fabric.seams[bond];
+    const auto [a, b] = spring.pieces;
+    if (!seam.is_breakable() || spring.area < kTrifle * std::min(areas[a], areas[b])) continue;
+    const float impedance = std::max(network.nodes[a].impedance, network.nodes[b].impedance);
+    const float stress =
+        std::max(std::min({seam.tension, seam.shear, seam.compression}), kLeastSpeed * impedance);
+    spring.limits = {stress / impedance, stress};
+    network.limits.include(spring.limits);
+    for (const uint32_t piece : spring.pieces)
+      crushing[piece] =
+          std::min(crushing[piece], std::max(stress, seam.compression / 8) / impedance);
+  }
+  for (const float speed : crushing)
+    if (speed < kUnbreakable) network.crushing_speed = std::max(network.crushing_speed, speed);
+}
+
+/// A strong piece must pass on a wave that could break a weak one behind it.
+void set_gives(Network& network) {
+  for (Node& node : network.nodes) node.give = node.radius;
+  for (const Spring& spring : network.springs) {
+    const float give = std::min({spring.tension, spring.shear, spring.compression,
+                                 network.limits.stress * spring.area / spring.stiffness});
+    for (const uint32_t piece : spring.pieces)
+      network.nodes[piece].give = std::min(network.nodes[piece].give, give);
+  }
+}
+
 }  // namespace
 
-Network::Network(const Collection& collection, const Fabric& fabric)
-    : density(fabric.materials[0].density),
-      modulus(kSoftening * fabric.materials[0].young_modulus),
-      tension(fabric.materials[0].tension),
-      compression(fabric.materials[0].compression),
-      wave_speed(std::sqrt(modulus / density)),
-      critical_speed(tension / (density * wave_speed)) {
+float softening_of(const Material& material) {
+  return std::clamp(material.tension / (kCrackingStrain * material.young_modulus), kMostSoftening,
+                    1.0f);
+}
+
+Network::Network(const Collection& collection, const Fabric& fabric) {
   nodes.reserve(collection.pieces().size());
-  for (const Piece& piece : collection.pieces())
-    nodes.push_back(
-        make_node(collection.data(), piece, fabric.material_of(uint32_t(nodes.size())).density));
+  double volume_speed = 0;
+  for (const Piece& piece : collection.pieces()) {
+    const Material& material = fabric.material_of(uint32_t(nodes.size()));
+    nodes.push_back(make_node(collection.data(), piece, material));
+    volume_speed += double(piece.volume) * nodes.back().impedance / material.density;
+  }
+  wave_speed = float(volume_speed / collection.volume());
   springs.reserve(collection.bonds().size());
   for (const Bond& bond : collection.bonds())
-    springs.push_back(make_spring(bond, fabric.seams[springs.size()]));
+    springs.push_back(make_spring(bond, fabric.seams[springs.size()], fabric));
   list_bonds_by_piece(*this);
-  stabilise(*this);
-
-  for (uint32_t piece = 0; piece < nodes.size(); ++piece) {
-    float& give = nodes[piece].give = nodes[piece].radius;
-    for (const uint32_t bond : bonds_of(piece))
-      give =
-          std::min({give, springs[bond].tension, springs[bond].shear, springs[bond].compression});
-  }
+  stabilise(*this, fabric);
+  set_limits(*this, collection, fabric);
+  set_gives(*this);
 }
 
 Mat3 invert_inertia(const Mat3& inertia) {

@@ -24,8 +24,7 @@ float squared_distance(Vec3 point, const Bounds& box) {
 }
 
 Twist displacement_of(const Posed& posed, uint32_t piece) {
-  const uint32_t node = posed.lattice ? posed.lattice->node_of(piece) : Lattice::kNoNode;
-  return node == Lattice::kNoNode ? Twist{} : posed.lattice->displacement(node);
+  return posed.lattice ? posed.lattice->displacement_of(piece) : Twist{};
 }
 
 Range hulls_of(const Body& body, uint32_t piece) {

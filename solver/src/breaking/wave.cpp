@@ -57,12 +57,12 @@ void Wave::start(std::span<const Body> bodies, Load load) {
     // Floats are finest near the origin.
     body.pose.position -= bodies[0].center_at(0);
     party.struck.clear();
-    if (body.is_cluster())
+    if (body.can_break())
       party.lattice.reset(body.cluster, body.bounds.center());
     else if (body.mass > 0)
-      party.lattice.reset(1 / body.mass, invert_inertia(body.inertia));
+      party.lattice.reset(body.cluster, body.center, 1 / body.mass, invert_inertia(body.inertia));
     else
-      party.lattice.reset(0, {});
+      party.lattice.reset(body.cluster, body.center, 0, {});
     if (i > 0) meetings_[i - 1].start({parties_.data(), &party}, load);
   }
   time_ = 0;
@@ -87,7 +87,10 @@ Wave::Schedule Wave::plan() const {
   const float mass =
       target.mass > 0 ? striker.mass / (1 + striker.mass / target.mass) : striker.mass;
   const float quarter_period =
-      std::numbers::pi_v<float> / 2 * std::sqrt(mass / contact_stiffness(target, striker));
+      std::numbers::pi_v<float> / 2 *
+      std::sqrt(mass / contact_stiffness(target, striker,
+                                         {target.cluster.pieces[0],
+                                          striker.is_cluster() ? striker.cluster.pieces[0] : 0}));
   schedule.stopping = speed * quarter_period > size ? size / speed : quarter_period;
 
   const float travel = kTravel * size;
@@ -163,11 +166,8 @@ void Wave::list_movers(const Party& party) {
   const Mat3 turn = to_matrix(body.pose.rotation);
   const auto add = [&](uint32_t piece, float mass, Vec3 center, const Mat3& inertia) {
     const Twist before{body.velocity.at(turn * (center - body.center)), body.velocity.angular};
-    Twist after = before;
-    if (const uint32_t node = party.lattice.node_of(piece); node != Lattice::kNoNode) {
-      const Twist change = party.lattice.velocity(node);
-      after = {before.linear + turn * change.linear, before.angular + turn * change.angular};
-    }
+    const Twist change = party.lattice.velocity_of(piece);
+    const Twist after{before.linear + turn * change.linear, before.angular + turn * change.angular};
     movers_.push_back({mass, body.pose * center, turn * inertia * transposed(turn), before, after});
   };
   if (!body.is_cluster()) add(0, body.mass, body.center, body.inertia);

@@ -28,6 +28,9 @@ class Wave {
   // What the last run did to the body with this index. The spans in each Body must still be valid.
   /// The bonds that broke, in the order in which they did.
   std::span<const uint32_t> breaks(size_t body) const { return parties_[body].lattice.breaks(); }
+  void list_wear(size_t body, std::vector<Wear>& wear) const {
+    parties_[body].lattice.list_wear(wear);
+  }
   /// The pieces that another body pushed on, in rising order.
   std::span<const uint32_t> struck(size_t body) const { return parties_[body].struck; }
   /// Between the target and this other body. Points are from the target's centre of mass.

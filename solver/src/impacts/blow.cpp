@@ -25,7 +25,7 @@ void Blow::run(std::span<const uint32_t> bodies, float time) {
 
 void Blow::press(std::span<const uint32_t> bodies, float speed) {
   describe_all(bodies, 0);
-  const float haste = std::max(pressing_speed(*described_[0].cluster.network) / speed, 1.0f);
+  const float haste = std::max(described_[0].cluster.network->crushing_speed / speed, 1.0f);
   described_[0].velocity = {};  // It is held, whatever the rigid solver made of the squeeze.
   for (breaking::Body& body : described_) body.velocity = body.velocity * haste;
   wave_.run(described_, breaking::Load::Press);
@@ -45,11 +45,21 @@ void Blow::keep_velocities() {
   }
 }
 
+/// Wear alone breaks nothing: a bond that it would finish has broken in the wave.
+void Blow::wear_out(size_t party) {
+  wave_.list_wear(party, wear_);
+  if (wear_.empty()) return;
+  harms_.clear();
+  for (const auto [bond, damage] : wear_) harms_.push_back({bond, damage});
+  destructibles_.harm_bonds(parties_[party].body, harms_, BreakCause::Impact);
+}
+
 bool Blow::crack() {
   parts_.clear();
   for (size_t i = 0; i < described_.size(); ++i) {
     Party& party = parties_[i];
     party.parts.first = uint32_t(parts_.size());
+    wear_out(i);
     if (wave_.breaks(i).empty()) {
       parts_.push_back(party.body);
     } else {

@@ -24,7 +24,8 @@ class Blow {
   /// The same for a press that closes at `speed`. A slow one is played faster, so that it reaches
   /// the target's strength within a wave, and the velocities that it leaves are slowed to match.
   void press(std::span<const uint32_t> bodies, float speed);
-  /// Breaks the bonds that gave way. Returns whether any body split.
+  /// Breaks the bonds that gave way, and damages those that nearly did. Returns whether any body
+  /// split.
   bool crack();
   /// Gives each part the momentum that the wave left in its pieces, and reports the contacts.
   void hand_over();
@@ -46,6 +47,7 @@ class Blow {
 
   void describe_all(std::span<const uint32_t> bodies, float time);
   void keep_velocities();
+  void wear_out(size_t party);
   void report_contacts();
   /// The motion with the pieces' momentum. Its angular part is in the body's frame.
   breaking::Twist rigid_velocity(const breaking::Network& network, std::span<const uint32_t> pieces,
@@ -60,6 +62,8 @@ class Blow {
   std::vector<breaking::Body> described_;
   std::vector<Party> parties_;  // May be longer than described_.
   std::vector<uint32_t> parts_;
+  std::vector<breaking::Wear> wear_;
+  std::vector<clusters::Harm> harms_;
 };
 
 }  // namespace rubble::impacts

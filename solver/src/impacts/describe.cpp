@@ -18,12 +18,13 @@ breaking::Body describe(uint32_t body, const dynamics::Dynamics& dynamics,
   if (const clusters::Cluster* cluster = destructibles.cluster_of(body)) {
     const clusters::Destructible& owner = destructibles.all()[cluster->destructible];
     described.bounds = cluster->bounds;
-    described.cluster = {owner.network.get(), cluster->pieces, cluster->volume, owner.broken,
-                         owner.anchors};
+    described.cluster = {owner.network.get(), cluster->pieces, cluster->volume,
+                         owner.broken,        owner.anchors,   owner.damage};
     described.hulls = owner.asset->hulls;
     return described;
   }
   const dynamics::ColliderSet& parts = bodies.compound[body];
+  described.friction = dynamics.colliders.info[parts.first_collider].friction;
   described.hulls = {dynamics.colliders.info[parts.first_collider].geometry,
                      parts.colliders.size()};
   if (described.is(collision::Geometry::Kind::Plane)) {

@@ -15,6 +15,8 @@ using dynamics::Contact;
 constexpr int kMostRounds = 8;
 /// The solver brakes for a contact up to a substep early, so impacts look this many steps ahead.
 constexpr float kHorizon = 1.5f;
+/// A hit that comes after this share of a step may be found again in the next.
+constexpr float kLate = 0.75f;
 /// After a harmless graze, the same two bodies may meet head on. It must be this much faster.
 constexpr float kHarder = 1.5f;
 /// A body whirls if its surface leaves its tangent by this share of a piece's radius in a step.
@@ -43,20 +45,31 @@ void for_each_point(const Contact& contact, const dynamics::Dynamics& dynamics, 
   const dynamics::ColliderState& a = dynamics.colliders.state[pair.a];
   const collision::Manifold manifold = collide_pair(pair, dynamics.colliders, dynamics.context);
   const Vec3 normal = a.rotation * manifold.normal;
+  const std::array pieces{dynamics.colliders.info[pair.a].piece,
+                          dynamics.colliders.info[pair.b].piece};
   for (const collision::ContactPoint& touch : manifold.touching()) {
     const Vec3 point = a.position + a.rotation * touch.position;
     const float speed = dot(dynamics.bodies.velocity_at(contact.body_a, point) -
                                 dynamics.bodies.velocity_at(contact.body_b, point),
                             normal);
-    if (speed > 0) visit(breaking::Impact{0, point, normal, speed}, touch.separation / speed);
+    if (speed > 0)
+      visit(breaking::Impact{0, point, normal, speed, pieces}, touch.separation / speed);
   }
 }
 
 }  // namespace
 
-bool Impacts::can_break(uint32_t body) const {
-  const clusters::Cluster* cluster = destructibles_.cluster_of(body);
-  return cluster && cluster->pieces.size() > 1;
+bool Impacts::can_break(uint32_t body) const { return impacts::can_break(body, destructibles_); }
+
+breaking::Limits Impacts::limits_of(uint32_t body) {
+  if (!can_break(body)) return {};
+  limits_.resize(dynamics_.bodies.slot_count());
+  auto& [round, limits] = limits_[body];
+  if (round < first_round_ || round <= changed_in(body)) {
+    round = round_;
+    limits = describe(body, dynamics_, destructibles_).cluster.find_limits();
+  }
+  return limits;
 }
 
 bool Impacts::whirls(uint32_t body) const {
@@ -65,18 +78,24 @@ bool Impacts::whirls(uint32_t body) const {
   return turn_squared / 2 * bodies.turning_radius[body] > kWhirl * bodies.grain[body];
 }
 
-bool Impacts::passes_gate(const Contact& contact, uint32_t target, uint32_t striker) const {
+bool Impacts::passes_gate(const Contact& contact, uint32_t target, uint32_t striker) {
   if (!can_break(target)) return false;
-  const uint32_t owner = destructibles_.cluster_of(target)->destructible;
+  const clusters::Destructible& owner =
+      destructibles_.all()[destructibles_.cluster_of(target)->destructible];
   const Closing closing = closing_of(contact, dynamics_);
-  if (!(closing.speed + closing.turning > harmless_speed(*destructibles_.all()[owner].network)))
-    return false;
+  const float speed = closing.speed + closing.turning;
+  // First what takes no look at the cluster's bonds.
+  const float soundness = owner.damage.empty() ? 1 : breaking::kLeastSoundness;
+  if (!(speed > soundness * harmless_speed(owner.network->limits))) return false;
+  const breaking::Limits limits = limits_of(target);
+  if (!(speed > harmless_speed(limits))) return false;
 
   const breaking::Body struck = describe(target, dynamics_, destructibles_),
                        striking = describe(striker, dynamics_, destructibles_);
   bool passes = false;
   for_each_point(contact, dynamics_, [&](const breaking::Impact& impact, float) {
-    passes = passes || could_break(struck, striking, impact);
+    passes = passes || could_break(struck, limits, striking,
+                                   target == contact.body_a ? impact : impact.reversed());
   });
   return passes;
 }
@@ -111,11 +130,15 @@ void Impacts::find_hits() {
   sort_and_unique(hits_);
 
   size_t kept = 0;
-  for (Hit& hit : hits_)
+  for (Hit& hit : hits_) {
+    for (const Hit& spent : spent_)
+      if (spent.target == hit.target && spent.striker == hit.striker)
+        hit.speed = std::max(hit.speed, spent.speed);
     if (find_time(hit))
       hits_[kept++] = hit;
     else if (hit.speed == 0 && (whirls(hit.target) || whirls(hit.striker)))
       misses_.push_back(hit);
+  }
   hits_.resize(kept);
   std::sort(hits_.begin(), hits_.end());
 }
@@ -123,10 +146,11 @@ void Impacts::find_hits() {
 bool Impacts::find_time(Hit& hit) {
   const breaking::Body target = describe(hit.target, dynamics_, destructibles_),
                        striker = describe(hit.striker, dynamics_, destructibles_);
-  float least_speed = harmless_speed(*target.cluster.network);
-  if (striker.can_break())
-    least_speed = std::min(least_speed, harmless_speed(*striker.cluster.network));
+  const breaking::Limits limits = limits_of(hit.target), striker_limits = limits_of(hit.striker);
   const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
+  float least_speed = std::min(harmless_speed(limits), harmless_speed(striker_limits));
+  // Only a wave can stop a passing striker, even at what it cannot break.
+  if (passage) least_speed = std::min(least_speed, harmless_speed(target.cluster.network->limits));
   const float dt = dynamics_.context.dt;
   // The contacts of a whirling body say little about its touch, so it meets the gate only here.
   const bool gated = !passage && (whirls(hit.target) || whirls(hit.striker));
@@ -135,7 +159,8 @@ bool Impacts::find_time(Hit& hit) {
                                          std::max(least_speed, kHarder * hit.speed), finder_)) {
     hit.time = impact->time;
     hit.speed = impact->speed;
-    if (!gated || could_break(target, striker, *impact) || could_break(striker, target, *impact))
+    if (!gated || could_break(target, limits, striker, *impact) ||
+        could_break(striker, striker_limits, target, impact->reversed()))
       return true;
   }
   return false;
@@ -188,7 +213,10 @@ bool Impacts::strike(const Hit& hit) {
   blow_.run(struck_, hit.time);
   const Advance advance = was_passing ? Advance{} : plan_advance(hit);
   const bool split = blow_.crack();
-  if (!blow_.did_damage() && !was_passing) return false;
+  if (!blow_.did_damage() && !was_passing) {
+    spent_.push_back(hit);
+    return false;
+  }
   blow_.hand_over();
 
   const uint32_t owner = destructibles_.cluster_of(hit.target)->destructible;
@@ -321,6 +349,9 @@ void Impacts::refresh() {
 
 uint32_t Impacts::run() {
   if (destructibles_.last_serial() == 0) return 0;
+  std::erase_if(spent_, [&](const Hit& hit) { return hit.time < kLate * last_dt_; });
+  for (Hit& hit : spent_) hit.time = 0;
+  last_dt_ = dynamics_.context.dt;
   ghosts_.start_step();
   ghosts_.update();
 

@@ -42,6 +42,8 @@ class Impacts {
   };
 
   bool can_break(uint32_t body) const;
+  /// Remembered until the step ends or the body changes.
+  breaking::Limits limits_of(uint32_t body);
   /// The round in which a blow last changed the body.
   uint64_t changed_in(uint32_t body) const { return body < changed_.size() ? changed_[body] : 0; }
 
@@ -52,7 +54,7 @@ class Impacts {
   /// Moves a hit on to the next touch that is harder than it, if the step has one.
   bool find_time(Hit& hit);
   void consider(const dynamics::Contact& contact);
-  bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker) const;
+  bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker);
   /// Returns whether any body changed.
   bool strike(const Hit& hit);
   /// Marks what the last blow changed, and lets its fragments out.
@@ -72,9 +74,12 @@ class Impacts {
   Blow blow_;
   breaking::TouchFinder finder_;
   PressFinder presses_;
-  uint64_t round_ = 0, first_round_ = 0;  // Counted over all steps.
-  std::vector<uint64_t> changed_;         // For each body.
+  uint64_t round_ = 0, first_round_ = 0;                       // Counted over all steps.
+  std::vector<uint64_t> changed_;                              // For each body.
+  std::vector<std::pair<uint64_t, breaking::Limits>> limits_;  // For each body, with their round.
   std::vector<Hit> hits_;
+  std::vector<Hit> spent_;  // Their waves broke nothing, and must not wear the bonds twice.
+  float last_dt_ = 0;
   std::vector<Hit> misses_;  // Of whirling bodies, in this step.
   std::vector<uint32_t> struck_;
 };

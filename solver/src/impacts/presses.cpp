@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "impacts/describe.hpp"
+
 namespace rubble::impacts {
 namespace {
 
@@ -22,8 +24,7 @@ void PressFinder::list_jaws(const dynamics::Dynamics& dynamics,
     const dynamics::Pair& pair = dynamics.pairs.pairs[contact.pair];
     if (contact.ghost || pair.gap > pair.margin) continue;
     const auto add = [&](uint32_t target, uint32_t body, uint32_t collider, Vec3 normal) {
-      const clusters::Cluster* cluster = destructibles.cluster_of(target);
-      if (!cluster || cluster->pieces.size() < 2 || bodies.is_dynamic(body)) return;
+      if (bodies.is_dynamic(body) || !can_break(target, destructibles)) return;
       const Vec3 velocity = bodies.velocity_at(body, dynamics.colliders.state[collider].position);
       jaws_.push_back({target, body, normal, velocity, pair.gap < -pair.margin});
     };
