@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <rubble/materials.hpp>
 
 #include "blocks.hpp"
 #include "breaking/impact.hpp"
