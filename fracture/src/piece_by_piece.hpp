@@ -4,6 +4,7 @@
 #include <functional>
 #include <rubble/collection.hpp>
 
+#include "collection/faces.hpp"
 #include "job.hpp"
 
 namespace rubble::cutting {
@@ -19,12 +20,5 @@ Mesh excerpt(const Mesh& mesh, std::span<const uint32_t> triangles);
 
 /// Adds a copy of a piece, with its hulls. It must have the attributes that the others have.
 void append_piece(const CollectionData& from, uint32_t piece, CollectionData& to);
-
-/// A bond with its first and second piece replaced by these, which may come in either order.
-inline Bond between(uint32_t first, uint32_t second, Bond bond) {
-  bond.pieces = {std::min(first, second), std::max(first, second)};
-  if (first > second) bond.normal = -bond.normal;
-  return bond;
-}
 
 }  // namespace rubble::cutting

@@ -3,7 +3,7 @@
 #include <rubble/import.hpp>
 
 #include "checks.hpp"
-#include "geometry.hpp"
+#include "collection/geometry.hpp"
 #include "solver/stage.hpp"
 #include "support/mesh_index.hpp"
 

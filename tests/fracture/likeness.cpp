@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "core/random.hpp"
 
 namespace rubble::test {

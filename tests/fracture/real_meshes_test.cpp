@@ -2,8 +2,8 @@
 #include <rubble/import.hpp>
 
 #include "checks.hpp"
+#include "collection/lists.hpp"
 #include "likeness.hpp"
-#include "lists.hpp"
 #include "support/mesh_index.hpp"
 
 namespace rubble::test {

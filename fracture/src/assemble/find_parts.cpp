@@ -1,6 +1,6 @@
 #include "assemble/find_parts.hpp"
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "repair/stitch.hpp"
 #include "solid/components.hpp"
 

@@ -1,6 +1,6 @@
-#include "cut/pinches.hpp"
+#include "collection/flat/pinches.hpp"
+#include "collection/flat/triangulator.hpp"
 #include "cut/stages.hpp"
-#include "cut/triangulator.hpp"
 
 namespace rubble::cutting {
 namespace {

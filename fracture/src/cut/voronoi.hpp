@@ -3,8 +3,8 @@
 
 #include <array>
 
+#include "collection/lists.hpp"
 #include "cut/grid.hpp"
-#include "lists.hpp"
 
 namespace rubble::cutting {
 

@@ -4,8 +4,8 @@
 #include <rubble/collection.hpp>
 #include <unordered_map>
 
-#include "geometry.hpp"
-#include "lists.hpp"
+#include "collection/geometry.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

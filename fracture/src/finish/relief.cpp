@@ -1,6 +1,6 @@
 #include "finish/relief.hpp"
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "core/random.hpp"
 
 namespace rubble::cutting {

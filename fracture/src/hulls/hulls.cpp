@@ -1,6 +1,6 @@
 #include "hulls/hulls.hpp"
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "collection/decomposition.hpp"
 
 namespace rubble::cutting {

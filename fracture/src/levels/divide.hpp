@@ -2,7 +2,7 @@
 
 #include <rubble/math.hpp>
 
-#include "lists.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

@@ -29,13 +29,6 @@ std::vector<uint32_t> parts_of_shells(const Mesh& mesh, const Solid& solid, cons
   return parts;
 }
 
-/// Directions in a plane: one level and one downhill, as an image's axes are on a wall.
-std::array<Vec3d, 2> axes_across(Vec3d normal) {
-  const Vec3d up = std::abs(normal.y) < 0.99 ? Vec3d{0, 1, 0} : Vec3d{0, 0, -1};
-  const Vec3d right = normalized(cross(up, normal));
-  return {right, cross(right, normal)};
-}
-
 class Painter {
  public:
   Painter(const Mesh& source, const Solid& solid, const Shading& shading, const Cut& cut,

@@ -8,7 +8,7 @@
 
 #include <optional>
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "job.hpp"
 #include "solid/components.hpp"
 

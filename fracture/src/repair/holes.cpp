@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "repair/flat_fill.hpp"
+#include "collection/flat/flat_fill.hpp"
 
 namespace rubble::cutting {
 namespace {

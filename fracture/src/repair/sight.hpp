@@ -1,7 +1,7 @@
 // What an artist means by an open surface shows in which of its sides can be seen.
 #pragma once
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 #include "solid/surface.hpp"
 
 namespace rubble::cutting {

@@ -1,6 +1,6 @@
 #include "repair/stitch.hpp"
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 
 namespace rubble::cutting {
 namespace {

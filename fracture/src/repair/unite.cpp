@@ -1,7 +1,7 @@
 #include "repair/unite.hpp"
 
+#include "collection/flat/flat_fill.hpp"
 #include "repair/arrangement.hpp"
-#include "repair/flat_fill.hpp"
 #include "solid/fence.hpp"
 
 namespace rubble::cutting {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <rubble/fracture.hpp>
 
+#include "collection/geometry.hpp"
 #include "core/file.hpp"
-#include "geometry.hpp"
 
 namespace rubble {
 namespace {

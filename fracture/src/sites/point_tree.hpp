@@ -4,8 +4,8 @@
 #include <tuple>
 #include <vector>
 
-#include "geometry.hpp"
-#include "lists.hpp"
+#include "collection/geometry.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "geometry.hpp"
+#include "collection/geometry.hpp"
 
 namespace rubble::cutting {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <rubble/fracture.hpp>
 
-#include "geometry.hpp"
+#include "collection/geometry.hpp"
 #include "solid/surface.hpp"
 
 namespace rubble::cutting {

@@ -5,8 +5,8 @@
 #include <rubble/mesh.hpp>
 #include <vector>
 
-#include "geometry.hpp"
-#include "lists.hpp"
+#include "collection/geometry.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

@@ -1,7 +1,7 @@
 #include "subdivide/confine.hpp"
 
+#include "collection/geometry.hpp"
 #include "collection/mass.hpp"
-#include "geometry.hpp"
 
 namespace rubble::cutting {
 namespace {

@@ -1,9 +1,6 @@
 #include "subdivide/divide_bonds.hpp"
 
-#include <map>
-
-#include "piece_by_piece.hpp"
-#include "touch/faces.hpp"
+#include "collection/divide_bond.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -31,23 +28,7 @@ class Divider {
 
   std::vector<Bond> divide(const Bond& bond) const {
     if (!is_divided(bond)) return {bond};
-    const Faces &first = old_faces_[bond.pieces[0]], &second = old_faces_[bond.pieces[1]];
-    if (first.all().empty() || second.all().empty()) return {handed_on(bond)};
-    const double slack = std::max(first.tolerance(), second.tolerance());
-    std::map<std::pair<uint32_t, uint32_t>, Joint> joints;
-    for (const Patch& patch : patches_of(bond, slack))
-      joints[{patch.faces[0]->piece, patch.faces[1]->piece}].add(patch);
-    std::erase_if(joints, [&](const auto& entry) { return entry.second.width() <= slack; });
-    double area = 0;
-    for (const auto& [pieces, joint] : joints) area += joint.area();
-    if (area < bond.area / 2) return {handed_on(bond)};
-
-    std::vector<Bond> bonds;
-    for (const auto& [pieces, joint] : joints) {
-      bonds.push_back(joint.bond(pieces.first, pieces.second));
-      bonds.back().area = float(bond.area * joint.area() / area);
-    }
-    return bonds;
+    return divide_bond(bond, side(bond.pieces[0]), side(bond.pieces[1]), after_.pieces);
   }
 
  private:
@@ -55,32 +36,8 @@ class Divider {
     return fragments_[bond.pieces[0]].size() > 1 || fragments_[bond.pieces[1]].size() > 1;
   }
 
-  /// A bond does not say how wide a gap it spans, so this widens one until it finds the whole area.
-  std::vector<Patch> patches_of(const Bond& bond, double slack) const {
-    const Faces &first = old_faces_[bond.pieces[0]], &second = old_faces_[bond.pieces[1]];
-    const double widest = std::min(length(first.extent().size()), length(second.extent().size()));
-    const double deepest = slack + std::min(before_.pieces[bond.pieces[0]].volume / first.area(),
-                                            before_.pieces[bond.pieces[1]].volume / second.area());
-    std::vector<Patch> patches;
-    double gap = slack, area = 0;
-    while (area < 0.99 * bond.area && gap < widest) {
-      patches = facing_patches(first, second, gap, std::min(gap, deepest));
-      area = 0;
-      for (const Patch& patch : patches) area += patch.area;
-      gap *= 3;
-    }
-    return patches;
-  }
-
-  /// A bond whose faces cannot be found goes whole to the nearest fragments.
-  Bond handed_on(Bond bond) const {
-    const auto distance = [&](uint32_t piece) {
-      return length_squared(after_.pieces[piece].center - bond.center);
-    };
-    for (uint32_t& piece : bond.pieces)
-      piece = *std::min_element(fragments_[piece].begin(), fragments_[piece].end(),
-                                [&](uint32_t a, uint32_t b) { return distance(a) < distance(b); });
-    return between(bond.pieces[0], bond.pieces[1], bond);
+  BondSide side(uint32_t piece) const {
+    return {old_faces_[piece], before_.pieces[piece].volume, fragments_[piece]};
   }
 
   const CollectionData& before_;

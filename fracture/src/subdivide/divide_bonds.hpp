@@ -1,7 +1,7 @@
 #pragma once
 
+#include "collection/origins.hpp"
 #include "job.hpp"
-#include "subdivide/origins.hpp"
 
 namespace rubble::cutting {
 

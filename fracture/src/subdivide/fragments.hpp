@@ -1,7 +1,7 @@
 // One piece on its way through the cutter and back.
 #pragma once
 
-#include "subdivide/origins.hpp"
+#include "collection/origins.hpp"
 
 namespace rubble::cutting {
 

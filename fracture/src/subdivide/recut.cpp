@@ -1,9 +1,9 @@
 #include "subdivide/recut.hpp"
 
+#include "collection/geometry.hpp"
 #include "core/random.hpp"
 #include "core/stopwatch.hpp"
 #include "cut_pieces.hpp"
-#include "geometry.hpp"
 #include "repair/repair.hpp"
 #include "subdivide/confine.hpp"
 #include "subdivide/subdivide.hpp"

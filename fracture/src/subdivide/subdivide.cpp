@@ -1,7 +1,7 @@
 #include "subdivide/subdivide.hpp"
 
+#include "collection/geometry.hpp"
 #include "finish/interior.hpp"
-#include "geometry.hpp"
 #include "piece_by_piece.hpp"
 #include "subdivide/divide_bonds.hpp"
 #include "subdivide/fragments.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "touch/faces.hpp"
+#include "collection/faces.hpp"
 
 namespace rubble::cutting {
 

@@ -1,9 +1,9 @@
-#include "cut/pinches.hpp"
+#include "collection/flat/pinches.hpp"
 
 #include <map>
 #include <optional>
 
-#include "lists.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 namespace {

@@ -1,11 +1,11 @@
 // Holes are joined to their outline by bridges, from right to left, which leaves one ring to clip
 // (Eberly, "Triangulation by Ear Clipping").
-#include "cut/triangulator.hpp"
+#include "collection/flat/triangulator.hpp"
 
 #include <limits>
 #include <tuple>
 
-#include "cut/pinches.hpp"
+#include "collection/flat/pinches.hpp"
 
 namespace rubble::cutting {
 namespace {

@@ -1,6 +1,6 @@
-#include "repair/flat_fill.hpp"
+#include "collection/flat/flat_fill.hpp"
 
-#include "cut/triangulator.hpp"
+#include "collection/flat/triangulator.hpp"
 
 namespace rubble::cutting {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "cut/plane.hpp"
+#include "collection/flat/plane.hpp"
 
 namespace rubble::cutting {
 

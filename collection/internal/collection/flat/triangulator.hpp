@@ -2,8 +2,8 @@
 
 #include <rubble/collection.hpp>
 
-#include "cut/ear_clipper.hpp"
-#include "lists.hpp"
+#include "collection/flat/ear_clipper.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

@@ -1,4 +1,4 @@
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 
 namespace rubble::cutting {
 

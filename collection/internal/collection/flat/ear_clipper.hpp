@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "cut/plane.hpp"
+#include "collection/flat/plane.hpp"
 
 namespace rubble::cutting {
 

@@ -2,8 +2,8 @@
 
 #include <rubble/mesh.hpp>
 
-#include "geometry.hpp"
-#include "lists.hpp"
+#include "collection/geometry.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "geometry.hpp"
-#include "lists.hpp"
+#include "collection/geometry.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

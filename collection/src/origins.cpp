@@ -1,4 +1,4 @@
-#include "subdivide/origins.hpp"
+#include "collection/origins.hpp"
 
 #include <string_view>
 

@@ -2,7 +2,7 @@
 
 #include <rubble/collection.hpp>
 
-#include "lists.hpp"
+#include "collection/lists.hpp"
 
 namespace rubble::cutting {
 

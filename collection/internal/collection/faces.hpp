@@ -3,7 +3,7 @@
 
 #include <rubble/collection.hpp>
 
-#include "box_tree.hpp"
+#include "collection/box_tree.hpp"
 
 namespace rubble::cutting {
 
@@ -56,6 +56,13 @@ struct Patch {
 /// or `depth` behind.
 std::vector<Patch> facing_patches(const Faces& first, const Faces& second, double gap,
                                   double depth);
+
+/// A bond with its first and second piece replaced by these, which may come in either order.
+inline Bond between(uint32_t first, uint32_t second, Bond bond) {
+  bond.pieces = {std::min(first, second), std::max(first, second)};
+  if (first > second) bond.normal = -bond.normal;
+  return bond;
+}
 
 /// A sum of patches.
 class Joint {

@@ -1,4 +1,4 @@
-#include "cut/ear_clipper.hpp"
+#include "collection/flat/ear_clipper.hpp"
 
 #include <algorithm>
 

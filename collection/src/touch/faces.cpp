@@ -1,6 +1,4 @@
-#include "touch/faces.hpp"
-
-#include "piece_by_piece.hpp"
+#include "collection/faces.hpp"
 
 namespace rubble::cutting {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <limits>
 #include <rubble/math.hpp>
@@ -11,6 +12,13 @@ namespace rubble::cutting {
 
 inline double largest(Vec3d v) { return std::max({v.x, v.y, v.z}); }
 inline int largest_axis(Vec3d v) { return v.x == largest(v) ? 0 : v.y == largest(v) ? 1 : 2; }
+
+/// Directions in a plane: one level and one downhill, as an image's axes are on a wall.
+inline std::array<Vec3d, 2> axes_across(Vec3d normal) {
+  const Vec3d up = std::abs(normal.y) < 0.99 ? Vec3d{0, 1, 0} : Vec3d{0, 0, -1};
+  const Vec3d right = normalized(cross(up, normal));
+  return {right, cross(right, normal)};
+}
 
 /// Bounds in doubles. Empty unless set.
 struct Extent {
