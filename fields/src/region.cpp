@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
+
 namespace rubble {
 namespace {
 
@@ -53,6 +55,29 @@ bool crosses(const Region& region, Vec3 from, Vec3 to) {
 
 bool may_reach(const Region& region, Vec3 center, float radius) {
   return distance_outside(region, to_local(region), center) <= radius;
+}
+
+float depth_in(const Region& region, Vec3 point) {
+  const Quat rotation = inverse(region.pose.rotation);
+  if (region.kind != Region::Kind::Box) return -distance_outside(region, rotation, point);
+  const Vec3 depths = 0.5f * region.size - abs(rotation * (point - region.pose.position));
+  return std::min({depths.x, depths.y, depths.z});
+}
+
+Bounds bounds_around(const Region& region) {
+  const Vec3 center = region.pose.position;
+  const Mat3 axes = to_matrix(normalized(region.pose.rotation));
+  if (region.kind == Region::Kind::Sphere) return Bounds{center, center}.grown(region.radius);
+  if (region.kind == Region::Kind::Box) {
+    const Vec3 half = Mat3{abs(axes.x), abs(axes.y), abs(axes.z)} * (0.5f * region.size);
+    return {center - half, center + half};
+  }
+  Bounds bounds = Bounds{{}, {}}.grown(1000 * kLargest);
+  if (region.kind == Region::Kind::HalfSpace)
+    for (int axis = 0; axis < 3; ++axis)
+      if (axes.y[(axis + 1) % 3] == 0 && axes.y[(axis + 2) % 3] == 0)
+        (axes.y[axis] > 0 ? bounds.high : bounds.low)[axis] = center[axis];
+  return bounds;
 }
 
 }  // namespace rubble

@@ -13,7 +13,7 @@
 #include "debris/sweeper.hpp"
 #include "direction/damages.hpp"
 #include "direction/thresholds.hpp"
-#include "field_effects.hpp"
+#include "effects/fields.hpp"
 #include "impacts/impacts.hpp"
 #include "joints/joints.hpp"
 #include "ordinary_bodies.hpp"
@@ -64,7 +64,7 @@ struct World::State {
   Directory directory{dynamics, ordinary, destructibles};
   joints::Joints joints{dynamics, directory, events};
   PieceLoads piece_loads;
-  FieldEffects fields{dynamics, ordinary, destructibles, piece_loads, events};
+  effects::Fields fields{dynamics, ordinary, destructibles, piece_loads, events};
   direction::Damages damages{dynamics, destructibles};
   direction::Thresholds thresholds{dynamics, destructibles};
   standing::Standing standing{dynamics, destructibles, piece_loads, options.gravity};
@@ -97,7 +97,7 @@ void World::State::step() {
   finished("standing_loads");
   controls.depart();
   dynamics.apply_gravity();
-  fields.act(time);
+  fields.act();
   finished("integrate");
   dynamics.update_bounds();
   finished("spatial_update");

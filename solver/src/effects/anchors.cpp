@@ -1,0 +1,99 @@
+#include "effects/anchors.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "fields/region.hpp"
+
+namespace rubble::effects {
+namespace {
+
+using clusters::Cluster;
+using clusters::Destructible;
+
+collision::Geometry geometry_of(const Region& region) {
+  if (region.kind == Region::Kind::Box) return collision::solid_of(Box{region.size}).geometry;
+  if (region.kind == Region::Kind::Sphere) return collision::Geometry::sphere(region.radius);
+  return collision::Geometry::plane();
+}
+
+}  // namespace
+
+template <class Wanted>
+Anchors::Pieces Anchors::find(const Moment& moment, const Wanted& wanted) {
+  const Region& region = moment.region;
+  const collision::Geometry shape = geometry_of(region);
+  const auto reaches = [&](const Destructible& owner, uint32_t piece) {
+    const Transform& pose = owner.transforms[piece];
+    const auto hulls = owner.asset->collection.pieces()[piece].hulls.of(owner.asset->hulls);
+    return std::any_of(hulls.begin(), hulls.end(), [&](const collision::Geometry& hull) {
+      if (region.kind == Region::Kind::Everywhere) return true;
+      if (!may_reach(region, pose * hull.center, hull.outer_radius())) return false;
+      const Transform placed = inverse(region.pose) * Transform{pose * hull.center, pose.rotation};
+      return collide(shape, hull, collision::Frame::of(placed), {}, {},
+                     *dynamics_.context.hull_kernels)
+                 .gap <= 0;
+    });
+  };
+
+  Pieces found;
+  for (const uint32_t body : reach_.bodies(moment, true)) {
+    const Cluster* cluster = destructibles_.cluster_of(body);
+    if (!cluster) continue;
+    const Destructible& owner = destructibles_.all()[cluster->destructible];
+    for (const uint32_t piece : reach_.pieces_near(body, moment.bounds))
+      if (wanted(owner, piece) && reaches(owner, piece) &&
+          allows(moment, owner.transforms[piece].position))
+        found[destructibles_.all().id_at(cluster->destructible)].push_back(piece);
+  }
+  for (auto& entry : found) std::ranges::sort(entry.second);
+  return found;
+}
+
+void Anchors::hold(FieldId field, const Moment& moment, uint64_t last_serial) {
+  std::erase_if(holds_, [&](const auto& entry) { return !destructibles_.all().find(entry.first); });
+  const auto is_new = [&](const Destructible& owner, uint32_t) {
+    return owner.serial > last_serial;
+  };
+  for (auto& [id, pieces] : find(moment, is_new)) {
+    destructibles_.anchor(id, pieces, true);
+    holds_[id].push_back({field, std::move(pieces)});
+  }
+}
+
+void Anchors::let_go(FieldId field) {
+  for (auto& [id, holds] : holds_) {
+    const auto hold = std::ranges::find(holds, field, &Hold::field);
+    if (hold == holds.end()) continue;
+    if (destructibles_.all().find(id)) destructibles_.anchor(id, hold->pieces, false);
+    holds.erase(hold);
+  }
+}
+
+void Anchors::release(const Moment& moment) {
+  const auto is_held = [](const Destructible& owner, uint32_t piece) {
+    return owner.anchors[piece] > 0;
+  };
+  for (const auto& [id, pieces] : find(moment, is_held)) {
+    std::vector<uint32_t> freed;  // Once for each hold.
+    for (Hold& hold : holds_[id]) {
+      std::vector<uint32_t> kept;
+      for (const uint32_t piece : hold.pieces)
+        (std::ranges::binary_search(pieces, piece) ? freed : kept).push_back(piece);
+      hold.pieces = std::move(kept);
+    }
+    destructibles_.anchor(id, freed, false);
+  }
+}
+
+void Anchors::follow(std::span<const CutEvent> cuts) {
+  for (const CutEvent& cut : cuts) {
+    const auto entry = holds_.find(cut.destructible);
+    if (entry == holds_.end()) continue;
+    for (Hold& hold : entry->second)
+      if (std::erase(hold.pieces, cut.piece) > 0)
+        for (uint32_t i = 0; i < cut.count; ++i) hold.pieces.push_back(cut.first + i);
+  }
+}
+
+}  // namespace rubble::effects

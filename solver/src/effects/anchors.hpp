@@ -1,0 +1,41 @@
+// Which fields hold which pieces.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "effects/reach.hpp"
+
+namespace rubble::effects {
+
+class Anchors {
+ public:
+  Anchors(const dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles, Reach& reach)
+      : dynamics_(dynamics), destructibles_(destructibles), reach_(reach) {}
+
+  /// Takes hold of what it reaches, in the destructibles whose serials are above `last_serial`.
+  void hold(FieldId field, const Moment& moment, uint64_t last_serial);
+  void let_go(FieldId field);
+  /// Frees what it reaches from every field.
+  void release(const Moment& moment);
+  /// Passes the holds on pieces that were cut to the new pieces.
+  void follow(std::span<const CutEvent> cuts);
+
+ private:
+  struct Hold {
+    FieldId field;
+    std::vector<uint32_t> pieces;  // In rising order.
+  };
+  using Pieces = std::map<DestructibleId, std::vector<uint32_t>>;
+
+  /// The pieces that reach into the region, of those that wanted(owner, piece) accepts.
+  template <class Wanted>
+  Pieces find(const Moment& moment, const Wanted& wanted);
+
+  const dynamics::Dynamics& dynamics_;
+  clusters::Destructibles& destructibles_;
+  Reach& reach_;
+  std::map<DestructibleId, std::vector<Hold>> holds_;
+};
+
+}  // namespace rubble::effects

@@ -1,0 +1,88 @@
+// The world's fields: when and where each one is, and in what order their effects are applied.
+#pragma once
+
+#include <rubble/field.hpp>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "effects/anchors.hpp"
+#include "effects/breaks.hpp"
+#include "effects/kills.hpp"
+#include "effects/pushes.hpp"
+#include "effects/switches.hpp"
+#include "slots.hpp"
+
+namespace rubble::effects {
+
+class Fields {
+ public:
+  Fields(dynamics::Dynamics& dynamics, OrdinaryBodies& ordinary,
+         clusters::Destructibles& destructibles, PieceLoads& loads, Events& events)
+      : dynamics_(dynamics),
+        destructibles_(destructibles),
+        loads_(loads),
+        events_(events),
+        reach_(dynamics, destructibles),
+        anchors_(dynamics, destructibles, reach_),
+        breaks_(dynamics, destructibles, reach_),
+        kills_(dynamics, ordinary, destructibles, reach_, events),
+        pushes_(dynamics, destructibles, reach_),
+        switches_(dynamics, destructibles, reach_) {}
+
+  /// The field must be valid.
+  FieldId add(Field field);
+  bool exists(FieldId id) const { return fields_.find(id); }
+  void remove(FieldId id);
+  void set_pose(FieldId id, const Transform& pose);
+  void shift_origin(Vec3 origin);
+
+  /// Starts and stops fields for the step that begins at `time`, lists their loads, and applies
+  /// those that change bodies, bonds or velocities.
+  void update(double time);
+  /// Once gravity is applied, applies those that change accelerations, and sleep.
+  void act();
+  /// After that step has moved the bodies, kills what passed through a region on the way, and moves
+  /// the fields on.
+  void sweep(double time);
+
+ private:
+  struct Entry {
+    Field field;               // Its frame is as at the start of its share of this step.
+    bool varies = false;       // With time.
+    bool fresh = true;         // It has begun or been moved since the last step.
+    uint64_t last_serial = 0;  // Of the last destructible that it has seen.
+    Ages ages{};               // In this step.
+  };
+
+  /// Over a part of its time in this step, between two shares of that.
+  Moment moment_of(const Entry& entry, double from = 0, double to = 1) const;
+  /// Calls visit(entry) for the active fields that have one of these effects.
+  template <class... Effects, class Visit>
+  void for_each(const Visit& visit);
+  void schedule(double time);
+  void stop(FieldId id);
+  void wake_within(const Entry& entry);
+  /// Applies an effect on bonds, anchors or what bodies there are, all along the field's way.
+  void change(const Entry& entry);
+
+  dynamics::Dynamics& dynamics_;
+  clusters::Destructibles& destructibles_;
+  PieceLoads& loads_;
+  const Events& events_;
+  Reach reach_;
+  Anchors anchors_;
+  Breaks breaks_;
+  Kills kills_;
+  Pushes pushes_;
+  Switches switches_;
+
+  Slots<FieldId, Entry> fields_;
+  std::set<std::pair<double, FieldId>> waiting_;  // By their starts.
+  std::vector<FieldId> active_;                   // In the order in which they began.
+  double now_ = 0;                                // s; when the next step begins.
+  std::vector<FieldId> ended_;
+  std::vector<Kills::Trap> traps_;
+};
+
+}  // namespace rubble::effects
