@@ -42,7 +42,9 @@ void AnchorWatch::check(const Simulation& simulation, const JobContext& context)
   const double now = simulation.world().time(), step = 1 / simulation.contents().fps;
   std::erase_if(waiting_, [&](const SceneFile::PlacedField& anchor) {
     if (now < anchor.field.start - step) return false;
-    if (holds_something(anchor.field.region, simulation)) return true;
+    Region region = anchor.field.region;
+    region.pose = Transform{anchor.field.position, anchor.field.rotation} * region.pose;
+    if (holds_something(region, simulation)) return true;
     if (anchor.field.start > 0 && now < anchor.field.start + 2 * step) return false;
     warn(context, anchor.place + ": the anchor holds nothing: no piece reaches into its region");
     return true;

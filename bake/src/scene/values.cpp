@@ -47,9 +47,7 @@ AnyValue read_vortex(const Node& node) {
   return values::vortex(magnitude, axis, position);
 }
 
-Key region_key(Region& region) {
-  return {"region", [&region](const Node& value) { region = read_region(value); }, kRequired};
-}
+Key region_key(Region& region) { return {"region", into_region(region), kRequired}; }
 
 AnyValue read_mask(const Node& node) {
   Region region;
