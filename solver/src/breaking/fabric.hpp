@@ -14,6 +14,7 @@ struct Fabric {
   struct Seam {
     float stiffness = 0;                            ///< N/m
     float tension = 0, shear = 0, compression = 0;  ///< Pa; infinite if it is unbreakable.
+    float factor = 1;  ///< That of its zones and level, which is in the strengths already.
 
     bool is_breakable() const { return tension < kUnbreakable; }
   };

@@ -1,7 +1,6 @@
 // Destructibles, and the clusters that are their rigid bodies.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <rubble/destructible.hpp>
 #include <span>
@@ -9,6 +8,7 @@
 
 #include "breaking/network.hpp"
 #include "clusters/asset.hpp"
+#include "clusters/library.hpp"
 #include "clusters/parts.hpp"
 #include "dynamics/dynamics.hpp"
 #include "slots.hpp"
@@ -42,6 +42,9 @@ struct Destructible {
   std::vector<uint32_t> origins;
 
   float damage_of(uint32_t bond) const { return damage.empty() ? 0 : damage[bond]; }
+  float mass_of(uint32_t piece) const {
+    return asset->collection.pieces()[piece].volume * fabric->material_of(piece).density;
+  }
 };
 
 struct Harm {
@@ -62,7 +65,16 @@ inline uint32_t smaller_piece(const Bond& bond, std::span<const Piece> pieces) {
   return bond.pieces[pieces[bond.pieces[1]].volume < pieces[bond.pieces[0]].volume];
 }
 
-/// Of some of a collection's pieces together, in its frame.
+struct Mass {
+  double mass = 0;    ///< kg
+  double volume = 0;  ///< m³
+  Vec3d center;
+  Mat3d gyration;  ///< The inertia tensor about `center`, divided by the mass; m².
+};
+
+/// Of one or more pieces together, each in its own material, in the collection's frame.
+Mass mass_of(std::span<const uint32_t> ids, const Destructible& owner);
+/// The same, were their density even.
 MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces);
 
 class Destructibles {
@@ -76,6 +88,7 @@ class Destructibles {
 
   const Slots<DestructibleId, Destructible>& all() const { return all_; }
   uint64_t last_serial() const { return last_serial_; }
+  bool any_have_thresholds() const { return threshold_count_ > 0; }
   /// Null unless the body is a cluster.
   const Cluster* cluster_of(uint32_t body) const {
     return body < clusters_.size() && clusters_[body].destructible != kNone ? &clusters_[body]
@@ -111,12 +124,6 @@ class Destructibles {
   void publish(uint32_t body);
 
  private:
-  /// What the instances of one collection share.
-  struct Shared {
-    std::weak_ptr<const Asset> asset;
-  };
-
-  Result<std::shared_ptr<const Asset>> asset_for(const Collection& collection);
   uint32_t add_cluster(uint32_t destructible);
   void remove_cluster(uint32_t body);
   void join(uint32_t piece, uint32_t body);
@@ -130,8 +137,9 @@ class Destructibles {
   dynamics::Dynamics& dynamics_;
   Events& events_;
   Slots<DestructibleId, Destructible> all_;
-  std::vector<Cluster> clusters_;                   // For each body.
-  std::map<const CollectionData*, Shared> shared_;  // Only for looking up.
+  std::vector<Cluster> clusters_;  // For each body.
+  Library library_;
+  uint32_t threshold_count_ = 0;
   uint64_t last_serial_ = 0;
   PartFinder finder_;
   std::vector<uint32_t> seeds_, parts_, failing_, changed_;

@@ -6,6 +6,6 @@
 namespace rubble::clusters {
 
 /// Checks the options that only a destructible has.
-inline Result<void> validate(const Collection&, const DestructibleOptions&) { return {}; }
+Result<void> validate(const Collection& collection, const DestructibleOptions& options);
 
 }  // namespace rubble::clusters
