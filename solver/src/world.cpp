@@ -67,7 +67,7 @@ struct World::State {
   effects::Fields fields{dynamics, ordinary, destructibles, piece_loads, events};
   direction::Damages damages{dynamics, destructibles};
   direction::Thresholds thresholds{dynamics, destructibles};
-  standing::Standing standing{dynamics, destructibles, piece_loads, options.gravity};
+  standing::Standing standing{dynamics, destructibles, joints, piece_loads, options.gravity};
   cuts::Cuts cuts{dynamics, destructibles};
   debris::Sweeper sweeper{dynamics, destructibles, options.max_debris};
   debris::Reporter reporter{dynamics, destructibles, options, events};

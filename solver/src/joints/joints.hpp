@@ -20,6 +20,7 @@ class Joints {
   Result<void> remove(JointId id);
   Result<void> set_motor(JointId id, const Motor& motor);
   Result<JointState> state(JointId id) const;
+  const Slots<JointId, Joint>& all() const { return all_; }
 
   /// After bodies were removed or clusters split: finds each joint's bodies again, and drops those
   /// that have lost one.

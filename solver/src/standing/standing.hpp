@@ -1,22 +1,87 @@
-// Standing loads: weight, resting contacts and fields.
+// Standing loads: weight, resting contacts, joints and fields.
 #pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
 
 #include "clusters/destructibles.hpp"
 #include "piece_loads.hpp"
 
+namespace rubble::joints {
+class Joints;
+}
+
 namespace rubble::standing {
 
+struct Record;
+struct Verdict;
+
+/// Watches the loads on clusters, and shares out each step's work among those whose loads or bonds
+/// have changed.
 class Standing {
  public:
-  Standing(dynamics::Dynamics&, clusters::Destructibles&, const PieceLoads&, Vec3 /*gravity*/) {}
+  Standing(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles,
+           const joints::Joints& joints, const PieceLoads& piece_loads, Vec3 gravity);
+  ~Standing();
 
   /// Notes the loads of the step that has just been solved, before bodies fall asleep. `changed`
   /// is from Destructibles::take_changed().
-  void observe(std::span<const uint32_t> /*changed*/) {}
+  void observe(std::span<const uint32_t> changed);
   /// At the start of a step: spends its budget on the stresses, and breaks what is overloaded.
-  void run() {}
+  void run();
   /// Fills in a bond's stresses and load.
-  void describe(DestructibleId, uint32_t /*bond*/, BondState&) const {}
+  void describe(DestructibleId destructible, uint32_t bond, BondState& state) const;
+
+  /// The effort so far, of which one is about that of applying one spring.
+  int64_t work_done() const { return lanes_[0].spent + lanes_[1].spent; }
+
+ private:
+  /// Clusters that wait for their turn. Small and large ones have a lane each, so that rubble
+  /// cannot hold up a building, nor a building a plank.
+  struct Lane {
+    struct Ticket {
+      uint32_t body, generation;
+    };
+    std::deque<Ticket> waiting;
+    int64_t spent = 0;
+  };
+
+  /// Null unless standing loads could break the body.
+  Record* open_record(uint32_t body);
+  /// Null if it has none.
+  Record* find_record(uint32_t body) const;
+
+  // In sampling.cpp.
+  void sample();
+  /// The record of a body whose loads are worth noting, which is then in `watched_`; or null.
+  Record* watch(uint32_t body);
+  void sample_contacts();
+  void sample_joints();
+  void sample_fields();
+  void look_for_departures();
+
+  void enqueue(uint32_t body, Record& record, bool first);
+  /// Each returns the work that it took.
+  int64_t serve(Lane& lane);
+  int64_t begin(uint32_t body, Record& record);
+  int64_t conclude(uint32_t body, Record& record);
+
+  dynamics::Dynamics& dynamics_;
+  clusters::Destructibles& destructibles_;
+  const joints::Joints& joints_;
+  const PieceLoads& piece_loads_;
+  Vec3 gravity_;
+
+  std::vector<std::unique_ptr<Record>> records_;  // For each body; may be shorter.
+  std::vector<uint32_t> watched_;
+  std::array<Lane, 2> lanes_;
+  /// What intact clusters were found to bear, by fabric and first piece. Only for looking up.
+  std::map<std::pair<const breaking::Fabric*, uint32_t>, std::vector<std::weak_ptr<const Verdict>>>
+      precedents_;
+  double time_ = 0, sample_time_ = 0;  // s
+  int64_t credit_ = 0;                 // Negative if the last step overspent.
+  uint32_t inspected_ = 0;             // The last body that was looked at for departures.
 };
 
 }  // namespace rubble::standing

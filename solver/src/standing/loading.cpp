@@ -1,0 +1,84 @@
+#include "standing/loading.hpp"
+
+#include <algorithm>
+
+namespace rubble::standing {
+namespace {
+
+/// The share by which a load may change unnoticed.
+constexpr float kSlack = 0.02f;
+/// The rigid solver's forces on supports wander, and matter only through their sum.
+constexpr float kSupportSlack = 0.25f;
+
+/// No less than the stress of any force and moment of these sizes; Pa.
+float stress_bound(const Bond& bond, float force, float moment) {
+  const float sum = trace(bond.spread);
+  const float least_spread = (sum * sum - trace(bond.spread * bond.spread)) / (2 * sum);
+  return (force + moment * std::sqrt(3 / least_spread)) / bond.area;
+}
+
+}  // namespace
+
+Likeness::Likeness(const Loading& loading, const breaking::Network& network)
+    : gravity_(loading.gravity), anchors_(loading.anchors) {
+  std::vector<std::pair<uint32_t, uint32_t>> order;
+  order.reserve(loading.pushes.size());
+  for (const Push& push : loading.pushes) order.emplace_back(push.piece, uint32_t(order.size()));
+  std::sort(order.begin(), order.end());
+  for (const auto& [piece, index] : order) {
+    const Push& push = loading.pushes[index];
+    if (sums_.empty() || sums_.back().piece != piece) sums_.push_back({piece});
+    Sum& sum = sums_.back();
+    sum.force += push.force;
+    sum.torque += push.torque + cross(push.point - network.nodes[piece].center, push.force);
+    sum.slack += (push.is_support() ? kSupportSlack : kSlack) *
+                 (length(push.force) + length(push.torque) / network.nodes[piece].radius);
+  }
+}
+
+bool Likeness::matches(const Likeness& other, const breaking::Network& network) const {
+  const float gravity_slack = kSlack * length(gravity_);
+  if (length(gravity_ - other.gravity_) > gravity_slack || anchors_ != other.anchors_) return false;
+  for (auto a = sums_.begin(), b = other.sums_.begin();
+       a != sums_.end() || b != other.sums_.end();) {
+    const uint32_t piece =
+        std::min(a == sums_.end() ? ~0u : a->piece, b == other.sums_.end() ? ~0u : b->piece);
+    const Sum mine = a != sums_.end() && a->piece == piece ? *a++ : Sum{};
+    const Sum theirs = b != other.sums_.end() && b->piece == piece ? *b++ : Sum{};
+    const breaking::Node& node = network.nodes[piece];
+    const float slack = std::min(mine.slack, theirs.slack) + gravity_slack * node.mass;
+    if (length(mine.force - theirs.force) > slack ||
+        length(mine.torque - theirs.torque) > slack * node.radius)
+      return false;
+  }
+  return true;
+}
+
+bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster& cluster,
+                    const Loading& loading) {
+  // Weight alone strains no free body, so the pushes bound all that can cross a section.
+  float force = 0, moment = 0;
+  for (const Push& push : loading.pushes) {
+    force += length(push.force);
+    moment += length(push.torque);
+  }
+  moment += force * length(cluster.bounds.size());
+
+  std::vector<uint8_t> reached(cluster.pieces.size());
+  std::vector<uint32_t> held{cluster.pieces[0]};
+  reached[0] = true;
+  for (size_t next = 0; next < held.size(); ++next)
+    for (const clusters::Asset::Link& link : owner.asset->links_of(held[next])) {
+      if (owner.broken[link.bond] || reached[owner.pieces[link.piece].slot]) continue;
+      const breaking::Fabric::Seam& seam = owner.fabric->seams[link.bond];
+      const float strength =
+          std::min({seam.tension, seam.shear, seam.compression}) * (1 - owner.damage_of(link.bond));
+      if (!(stress_bound(owner.asset->collection.bonds()[link.bond], force, moment) < strength))
+        continue;
+      reached[owner.pieces[link.piece].slot] = true;
+      held.push_back(link.piece);
+    }
+  return held.size() == cluster.pieces.size();
+}
+
+}  // namespace rubble::standing

@@ -1,0 +1,51 @@
+// What acts on one cluster, in its frame.
+#pragma once
+
+#include <vector>
+
+#include "clusters/destructibles.hpp"
+
+namespace rubble::standing {
+
+/// What one contact point, joint or field does to a piece.
+struct Push {
+  uint32_t piece = 0;
+  Vec3 point, force, torque{};
+  /// If it holds the cluster up: the way in which it pushes. How hard is then for the springs to
+  /// decide, since the rigid solver knows nothing of how the cluster bends.
+  Vec3 normal{};
+  float share = 0;  ///< Of its contact's stiffness.
+
+  bool is_support() const { return share > 0; }
+};
+
+struct Loading {
+  Vec3 gravity;
+  std::vector<uint32_t> anchors;  ///< Pieces.
+  std::vector<Push> pushes;
+};
+
+/// Enough of a loading to tell whether another is much the same.
+class Likeness {
+ public:
+  Likeness(const Loading& loading, const breaking::Network& network);
+  bool matches(const Likeness& other, const breaking::Network& network) const;
+
+ private:
+  struct Sum {
+    uint32_t piece = 0;
+    Vec3 force{}, torque{};
+    float slack = 0;  // N; a smaller change does not count.
+  };
+
+  Vec3 gravity_;
+  std::vector<uint32_t> anchors_;
+  std::vector<Sum> sums_;  // By piece.
+};
+
+/// True if a free cluster is held together by bonds of which each could bear all of its loads
+/// alone.
+bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster& cluster,
+                    const Loading& loading);
+
+}  // namespace rubble::standing

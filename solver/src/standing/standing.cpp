@@ -1,0 +1,230 @@
+#include "standing/standing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "standing/record.hpp"
+
+namespace rubble::standing {
+namespace {
+
+constexpr double kWorkPerSecond = 30e6;
+/// A longer step gets no more work, so that a slow frame does not make the next one slower; s.
+constexpr float kLongestStep = 1.0f / 24;
+/// A cluster goes to the back of its lane after this much.
+constexpr Work kLongestTurn = Work(kWorkPerSecond / 4);
+constexpr Work kLeastWork = 100;
+constexpr size_t kMostInSmallLane = 200;  // Pieces.
+
+constexpr double kSampleInterval = 1.0 / 30;  // s
+/// How long a cluster that is far from failing ignores changes of its loads; s.
+constexpr double kLongestPause = 0.25;
+/// An analysis is begun again if its cluster changes, but not for ever.
+constexpr int kMostRestarts = 2;
+constexpr size_t kMostPrecedents = 8;
+
+bool is_intact(const clusters::Destructible& owner) {
+  return owner.causes.empty() && owner.damage.empty();
+}
+
+Loading loading_of(const Record& record, uint32_t body, const clusters::Destructible& owner,
+                   const clusters::Cluster& cluster, const dynamics::Bodies& bodies, Vec3 gravity) {
+  Loading loading{inverse(bodies.rotation[body]) * gravity, {}, record.fields};
+  record.burden.list(loading.pushes);
+  std::erase_if(loading.pushes, [&](const Push& push) {
+    return owner.pieces[push.piece].body != body || owner.anchors[push.piece] > 0;
+  });
+  if (bodies.is_dynamic(body)) return loading;
+  for (const uint32_t piece : cluster.pieces)
+    if (owner.anchors[piece] > 0) loading.anchors.push_back(piece);
+  std::erase_if(loading.pushes, [](const Push& push) { return push.is_support(); });
+  return loading;
+}
+
+}  // namespace
+
+Standing::Standing(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles,
+                   const joints::Joints& joints, const PieceLoads& piece_loads, Vec3 gravity)
+    : dynamics_(dynamics),
+      destructibles_(destructibles),
+      joints_(joints),
+      piece_loads_(piece_loads),
+      gravity_(gravity) {}
+
+Standing::~Standing() = default;
+
+Record* Standing::find_record(uint32_t body) const {
+  Record* record = body < records_.size() ? records_[body].get() : nullptr;
+  return record && record->generation == dynamics_.bodies.generation[body] ? record : nullptr;
+}
+
+Record* Standing::open_record(uint32_t body) {
+  const clusters::Cluster* cluster = destructibles_.cluster_of(body);
+  if (!cluster || cluster->pieces.size() < 2 ||
+      !destructibles_.all()[cluster->destructible].fabric->physical) {
+    if (body < records_.size()) records_[body].reset();
+    return nullptr;
+  }
+  if (!find_record(body)) {
+    records_.resize(std::max(records_.size(), size_t(body) + 1));
+    records_[body] = std::make_unique<Record>();
+    records_[body]->generation = dynamics_.bodies.generation[body];
+  }
+  return records_[body].get();
+}
+
+void Standing::observe(std::span<const uint32_t> changed) {
+  for (const uint32_t body : changed) {
+    Record* record = open_record(body);
+    if (!record) continue;
+    record->altered = true;
+    // One that has just cracked keeps its turn.
+    enqueue(body, *record, record->analysis && record->turn < kLongestTurn);
+  }
+  time_ += dynamics_.context.dt;
+  if (time_ < sample_time_ || records_.empty()) return;
+  sample_time_ = time_ + 0.95 * kSampleInterval;
+  sample();
+}
+
+void Standing::enqueue(uint32_t body, Record& record, bool first) {
+  if (std::exchange(record.queued, true)) return;
+  Lane& lane = lanes_[destructibles_.cluster_of(body)->pieces.size() > kMostInSmallLane];
+  if (!first) record.turn = 0;
+  lane.waiting.insert(first ? lane.waiting.begin() : lane.waiting.end(), {body, record.generation});
+}
+
+void Standing::run() {
+  credit_ = std::min<Work>(credit_, 0) +
+            Work(kWorkPerSecond * std::min(dynamics_.context.dt, kLongestStep));
+  // Small clusters come first, but leave two thirds for the large ones if those need it.
+  const Work reserved = 2 * credit_ / 3;
+  const auto serve_until = [&](Lane& lane, Work left) {
+    while (credit_ > std::max<Work>(left, 0) && !lane.waiting.empty()) {
+      const Work work = kLeastWork + serve(lane);
+      lane.spent += work;
+      credit_ -= work;
+    }
+  };
+  serve_until(lanes_[0], reserved);
+  serve_until(lanes_[1], 0);
+  serve_until(lanes_[0], 0);
+}
+
+Work Standing::serve(Lane& lane) {
+  const Lane::Ticket ticket = lane.waiting.front();
+  Record* record = find_record(ticket.body);
+  if (!record || record->generation != ticket.generation) {
+    lane.waiting.pop_front();
+    return 0;
+  }
+  if (record->pending && record->altered && record->restarts < kMostRestarts) {
+    ++record->restarts;
+    record->pending.reset();
+  }
+
+  Work work = 0;
+  if (!record->pending)
+    work = begin(ticket.body, *record);
+  else if (record->analysis->is_done())
+    work = conclude(ticket.body, *record);
+  else
+    work = record->analysis->advance(
+        destructibles_.all()[destructibles_.cluster_of(ticket.body)->destructible]);
+
+  record->turn += work;
+  if (record->pending && record->turn < kLongestTurn) return work;
+  lane.waiting.pop_front();
+  record->queued = false;
+  if (record->pending || record->altered) enqueue(ticket.body, *record, false);
+  return work;
+}
+
+Work Standing::begin(uint32_t body, Record& record) {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
+  const clusters::Destructible& owner = destructibles_.all()[cluster.destructible];
+  const Loading loading = loading_of(record, body, owner, cluster, bodies, gravity_);
+  const bool altered = std::exchange(record.altered, false), free = bodies.is_dynamic(body);
+  const std::unique_ptr<Analysis> earlier = std::move(record.analysis);
+  record.reloaded = false;
+  if (free && loading.pushes.empty()) {
+    record.verdict.reset();
+    return 0;
+  }
+
+  const auto pieces = Work(cluster.pieces.size());
+  const Work work = pieces + 20 * Work(loading.pushes.size());
+  record.due = time_ + kLongestPause / 4;
+  if (free && cluster.loose && is_surely_safe(owner, cluster, loading)) {
+    record.verdict.reset();
+    record.due = time_ + kLongestPause;
+    return work + 20 * pieces;
+  }
+  Likeness likeness(loading, *owner.network);
+  const auto fits = [&](const std::shared_ptr<const Verdict>& verdict) {
+    return verdict && verdict->fabric == owner.fabric &&
+           verdict->likeness.matches(likeness, *owner.network);
+  };
+  if (!altered && fits(record.verdict)) return work;
+  if (const auto known = precedents_.find({owner.fabric.get(), cluster.pieces[0]});
+      known != precedents_.end() && is_intact(owner)) {
+    for (const std::weak_ptr<const Verdict>& precedent : known->second) {
+      if (!fits(precedent.lock())) continue;
+      record.verdict = precedent.lock();
+      return work;
+    }
+  }
+
+  record.pending = std::make_shared<Verdict>(Verdict{owner.fabric, std::move(likeness)});
+  record.analysis = std::make_unique<Analysis>(owner, body, cluster, loading, earlier.get());
+  return work + 10 * record.analysis->size();
+}
+
+Work Standing::conclude(uint32_t body, Record& record) {
+  const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
+  const clusters::Destructible& owner = destructibles_.all()[cluster.destructible];
+  const std::shared_ptr<Verdict> verdict = std::move(record.pending);
+  const Work size = record.analysis->size();
+  record.restarts = 0;
+
+  std::vector<uint32_t> failures;
+  for (const uint32_t bond : record.analysis->failures())
+    if (!owner.broken[bond] &&
+        owner.pieces[owner.asset->collection.bonds()[bond].pieces[0]].body == body)
+      failures.push_back(bond);
+  if (!failures.empty()) {
+    // The change comes back through observe(), and the next analysis starts from this one.
+    record.altered = false;
+    destructibles_.break_bonds(body, failures, BreakCause::Load);
+    return 5 * size;
+  }
+
+  verdict->stresses = record.analysis->stresses();
+  verdict->worst_load = record.analysis->worst_load();
+  record.verdict = verdict;
+  record.due = time_ + kLongestPause * (1 - verdict->worst_load);
+  if (!record.altered) record.analysis.reset();
+  if (!record.altered && is_intact(owner)) {
+    auto& known = precedents_[{owner.fabric.get(), cluster.pieces[0]}];
+    std::erase_if(known, [](const auto& precedent) { return precedent.expired(); });
+    if (known.size() < kMostPrecedents) known.emplace_back(record.verdict);
+  }
+  return 15 * size;
+}
+
+void Standing::describe(DestructibleId destructible, uint32_t bond, BondState& state) const {
+  const clusters::Destructible& owner = destructibles_.all()[destructible.index];
+  const Record* record =
+      find_record(owner.pieces[owner.asset->collection.bonds()[bond].pieces[0]].body);
+  if (!record || !record->verdict) return;
+  const std::vector<BondStress>& stresses = record->verdict->stresses;
+  const auto found = std::ranges::lower_bound(stresses, bond, {}, &BondStress::bond);
+  if (found == stresses.end() || found->bond != bond) return;
+  state.tension = found->stress.tension();
+  state.compression = found->stress.compression();
+  state.shear = found->stress.shear;
+  state.load = found->stress.load_on(owner.fabric->seams[bond], owner.damage_of(bond));
+}
+
+}  // namespace rubble::standing
