@@ -30,20 +30,31 @@ Lump::Lump(const SolidView& solid) {
   for (const Triangle& triangle : solid.triangles) {
     const auto at = [&](int corner) { return welded[triangle[corner] - solid.first_vertex]; };
     edges_.insert(edges_.end(), {{at(0), at(1)}, {at(1), at(2)}, {at(2), at(0)}});
-    end_face();
+    end_face(uint32_t(face_count()));
   }
 }
 
-void Lump::end_face() {
-  if (edges_.size() > (face_ends_.empty() ? 0 : face_ends_.back()))
-    face_ends_.push_back(uint32_t(edges_.size()));
+Lump::Lump(const Polyhedron& hull) : vertices_(hull.vertices) {
+  for (const Polyhedron::Face& face : hull.faces) {
+    const std::span<const uint32_t> corners = face.corners.of(hull.corners);
+    for (size_t i = 0; i < corners.size(); ++i)
+      edges_.push_back({corners[i], corners[(i + 1) % corners.size()]});
+    end_face(uint32_t(face_count()));
+  }
 }
 
-Lump Lump::clipped(const HalfSpace& space, double snap) const {
+void Lump::end_face(uint32_t tag) {
+  if (edges_.size() == (face_ends_.empty() ? 0 : face_ends_.back())) return;
+  face_ends_.push_back(uint32_t(edges_.size()));
+  tags_.push_back(tag);
+}
+
+Lump Lump::clipped(const HalfSpace& space, double snap, uint32_t tag) const {
   Lump part;
   part.vertices_.reserve(vertices_.size());
   part.edges_.reserve(edges_.size());
   part.face_ends_.reserve(face_ends_.size() + 1);
+  part.tags_.reserve(face_ends_.size() + 1);
   std::vector<double> heights(vertices_.size());
   for (size_t i = 0; i < heights.size(); ++i) heights[i] = space.height(Vec3d(vertices_[i]));
 
@@ -65,13 +76,11 @@ Lump Lump::clipped(const HalfSpace& space, double snap) const {
 
   std::vector<Edge> cap;
   std::vector<uint32_t> exits, entries;
-  uint32_t edge = 0;
-  for (const uint32_t end : face_ends_) {
+  for (size_t face = 0; face < face_count(); ++face) {
     exits.clear();
     entries.clear();
-    for (; edge < end; ++edge) {
+    for (const auto [from, to] : edges_of(face)) {
       // What lies in the plane is left out, so that no flap without thickness remains.
-      const auto [from, to] = edges_[edge];
       const bool from_in = heights[from] < -snap, to_in = heights[to] < -snap;
       if (!from_in && !to_in) continue;
       const Edge kept{from_in ? copy(from) : crossing(to, from),
@@ -86,10 +95,10 @@ Lump Lump::clipped(const HalfSpace& space, double snap) const {
       part.edges_.push_back({exits[i], entries[i]});
       cap.push_back({entries[i], exits[i]});
     }
-    part.end_face();
+    part.end_face(tags_[face]);
   }
   part.edges_.insert(part.edges_.end(), cap.begin(), cap.end());
-  part.end_face();
+  part.end_face(tag);
   return part;
 }
 
@@ -99,6 +108,7 @@ void Lump::add(const Lump& other) {
   for (const auto [from, to] : other.edges_)
     edges_.push_back({first_vertex + from, first_vertex + to});
   for (const uint32_t end : other.face_ends_) face_ends_.push_back(first_edge + end);
+  tags_.insert(tags_.end(), other.tags_.begin(), other.tags_.end());
 }
 
 template <class Visit>
