@@ -107,6 +107,7 @@ void World::State::step() {
   finished("narrow_phase");
   reporter.before_impacts();
   cuts.run();
+  fields.follow_cuts();
   thresholds.run();
   stats.waves = impacts.run();
   joints.follow();

@@ -19,31 +19,32 @@ collision::Geometry geometry_of(const Region& region) {
 
 }  // namespace
 
+Anchors::Grip::Grip(const Moment& moment, const collision::HullKernels& kernels)
+    : moment(moment), shape(geometry_of(moment.region)), kernels(kernels) {}
+
+bool Anchors::Grip::takes(const Destructible& owner, uint32_t piece) const {
+  const Region& region = moment.region;
+  const Transform& pose = owner.transforms[piece];
+  const auto reaches = [&](const collision::Geometry& hull) {
+    if (region.kind == Region::Kind::Everywhere) return true;
+    if (!may_reach(region, pose * hull.center, hull.outer_radius())) return false;
+    const Transform placed = inverse(region.pose) * Transform{pose * hull.center, pose.rotation};
+    return collide(shape, hull, collision::Frame::of(placed), {}, {}, kernels).gap <= 0;
+  };
+  const auto hulls = owner.asset->collection.pieces()[piece].hulls.of(owner.asset->hulls);
+  return std::ranges::any_of(hulls, reaches) && allows(moment, pose.position);
+}
+
 template <class Wanted>
 Anchors::Pieces Anchors::find(const Moment& moment, const Wanted& wanted) {
-  const Region& region = moment.region;
-  const collision::Geometry shape = geometry_of(region);
-  const auto reaches = [&](const Destructible& owner, uint32_t piece) {
-    const Transform& pose = owner.transforms[piece];
-    const auto hulls = owner.asset->collection.pieces()[piece].hulls.of(owner.asset->hulls);
-    return std::any_of(hulls.begin(), hulls.end(), [&](const collision::Geometry& hull) {
-      if (region.kind == Region::Kind::Everywhere) return true;
-      if (!may_reach(region, pose * hull.center, hull.outer_radius())) return false;
-      const Transform placed = inverse(region.pose) * Transform{pose * hull.center, pose.rotation};
-      return collide(shape, hull, collision::Frame::of(placed), {}, {},
-                     *dynamics_.context.hull_kernels)
-                 .gap <= 0;
-    });
-  };
-
+  const Grip grip(moment, *dynamics_.context.hull_kernels);
   Pieces found;
   for (const uint32_t body : reach_.bodies(moment, true)) {
     const Cluster* cluster = destructibles_.cluster_of(body);
     if (!cluster) continue;
     const Destructible& owner = destructibles_.all()[cluster->destructible];
     for (const uint32_t piece : reach_.pieces_near(body, moment.bounds))
-      if (wanted(owner, piece) && reaches(owner, piece) &&
-          allows(moment, owner.transforms[piece].position))
+      if (wanted(owner, piece) && grip.takes(owner, piece))
         found[destructibles_.all().id_at(cluster->destructible)].push_back(piece);
   }
   for (auto& entry : found) std::ranges::sort(entry.second);
@@ -86,14 +87,20 @@ void Anchors::release(const Moment& moment) {
   }
 }
 
-void Anchors::follow(std::span<const CutEvent> cuts) {
-  for (const CutEvent& cut : cuts) {
-    const auto entry = holds_.find(cut.destructible);
-    if (entry == holds_.end()) continue;
-    for (Hold& hold : entry->second)
-      if (std::erase(hold.pieces, cut.piece) > 0)
-        for (uint32_t i = 0; i < cut.count; ++i) hold.pieces.push_back(cut.first + i);
-  }
+void Anchors::follow(const CutEvent& cut, FieldId field, const Moment& moment) {
+  const auto entry = holds_.find(cut.destructible);
+  if (entry == holds_.end()) return;
+  const auto hold = std::ranges::find(entry->second, field, &Hold::field);
+  if (hold == entry->second.end() || std::erase(hold->pieces, cut.piece) == 0) return;
+
+  const Grip grip(moment, *dynamics_.context.hull_kernels);
+  const Destructible& owner = destructibles_.all()[cut.destructible.index];
+  std::vector<uint32_t> kept, freed;
+  for (uint32_t piece = cut.first; piece < cut.first + cut.count; ++piece)
+    (grip.takes(owner, piece) ? kept : freed).push_back(piece);
+  if (kept.empty()) std::swap(kept, freed);  // The field has moved since it took hold.
+  hold->pieces.insert(hold->pieces.end(), kept.begin(), kept.end());
+  if (!freed.empty()) destructibles_.anchor(cut.destructible, freed, false);
 }
 
 }  // namespace rubble::effects

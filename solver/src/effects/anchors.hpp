@@ -18,13 +18,22 @@ class Anchors {
   void let_go(FieldId field);
   /// Frees what it reaches from every field.
   void release(const Moment& moment);
-  /// Passes the holds on pieces that were cut to the new pieces.
-  void follow(std::span<const CutEvent> cuts);
+  /// New pieces inherit their parent's holds. This keeps a field's on those that it reaches.
+  void follow(const CutEvent& cut, FieldId field, const Moment& moment);
 
  private:
   struct Hold {
     FieldId field;
     std::vector<uint32_t> pieces;  // In rising order.
+  };
+  /// Tells which pieces reach into a field.
+  struct Grip {
+    Grip(const Moment& moment, const collision::HullKernels& kernels);
+    bool takes(const clusters::Destructible& owner, uint32_t piece) const;
+
+    const Moment& moment;
+    collision::Geometry shape;
+    const collision::HullKernels& kernels;
   };
   using Pieces = std::map<DestructibleId, std::vector<uint32_t>>;
 

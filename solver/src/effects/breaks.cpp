@@ -24,6 +24,13 @@ const clusters::Destructible& Breaks::owner_of(uint32_t body) const {
   return destructibles_.all()[destructibles_.cluster_of(body)->destructible];
 }
 
+void Breaks::note_parts(std::span<const uint32_t> parts) {
+  if (parts.size() < 2) return;
+  reach_.forget();
+  for (const uint32_t part : parts)
+    if (dynamics_.bodies.is_dynamic(part)) fragments_.push_back(part);
+}
+
 void Breaks::overload(std::span<const Reach::Group> groups) {
   for (const Reach::Group& group : groups) {
     const clusters::Destructible& owner = owner_of(group.body);
@@ -34,8 +41,7 @@ void Breaks::overload(std::span<const Reach::Group> groups) {
       if (amounts_[i] > 0 && amounts_[i] >= strength) failing_.push_back(bond);
     }
     if (failing_.empty()) continue;
-    destructibles_.break_bonds(group.body, failing_, BreakCause::Field);
-    reach_.forget();
+    note_parts(destructibles_.break_bonds(group.body, failing_, BreakCause::Field));
   }
 }
 
@@ -53,8 +59,7 @@ void Breaks::decay(const Moment& moment, const Decay& decay) {
     for (uint32_t i = group.items.first; i < group.items.end(); ++i)
       if (amounts_[i] > 0) harms_.push_back({reach_.item(i).id, amounts_[i] * moment.duration()});
     if (harms_.empty()) continue;
-    if (destructibles_.harm_bonds(group.body, harms_, BreakCause::Field).size() > 1)
-      reach_.forget();
+    note_parts(destructibles_.harm_bonds(group.body, harms_, BreakCause::Field));
   }
 }
 

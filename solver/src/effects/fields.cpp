@@ -148,6 +148,7 @@ void Fields::change(const Entry& entry) {
 
 void Fields::update(double time) {
   loads_.clear();
+  breaks_.start_step();
   reach_.forget();
   schedule(time);
   // Anchors take hold before others let go, so that one can take over from another.
@@ -183,9 +184,15 @@ void Fields::act() {
   });
 }
 
+void Fields::follow_cuts() {
+  for (const CutEvent& cut : events_.cuts)
+    for (const FieldId id : active_)
+      if (const Entry& entry = fields_[id.index]; is<Anchor>(entry.field))
+        anchors_.follow(cut, id, moment_of(entry, 0, 0));
+}
+
 void Fields::sweep(double time) {
   const double dt = dynamics_.context.dt;
-  anchors_.follow(events_.cuts);
   for_each<Kill>([&](const Entry& entry) {
     const double start = entry.field.start - time;
     traps_.push_back({moment_of(entry, 0, 0), moment_of(entry, 1, 1),

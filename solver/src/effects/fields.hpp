@@ -42,6 +42,10 @@ class Fields {
   void update(double time);
   /// Once gravity is applied, applies those that change accelerations, and sleep.
   void act();
+  /// The bodies that fields have broken off in this step.
+  std::span<const uint32_t> fragments() const { return breaks_.fragments(); }
+  /// Call once pieces have been cut in this step.
+  void follow_cuts();
   /// After that step has moved the bodies, kills what passed through a region on the way, and moves
   /// the fields on.
   void sweep(double time);
