@@ -113,6 +113,17 @@ TEST_CASE("an explosion breaks as far out as the material's strength says") {
   CHECK(broken(materials::glass) == 1);
 }
 
+TEST_CASE("no field breaks an unbreakable bond") {
+  const Effect effect = GENERATE(Effect{Strain{}}, Effect{Decay{1e3f}}, Effect{Explosion{99, 0}});
+  World world({.gravity = {}});
+  const Zone left{.region = Region::box({4, 9, 9}, {-3, 0, 0}), .strength = kUnbreakable};
+  const DestructibleId id = must(world.add_destructible(bar(), {.zones = {left}}));
+  must(world.add_field({effect}));
+  must(world.step(kFrame));
+  for (const uint32_t bond : {0, 1, 2}) CHECK_FALSE(world.broken_bonds(id)[bond]);
+  for (const uint32_t bond : {4, 5, 6, 7, 8}) CHECK(world.broken_bonds(id)[bond]);
+}
+
 TEST_CASE("forces are listed as loads on the bonded pieces that they reach, anchored or not") {
   Events events;
   dynamics::Dynamics dynamics({});

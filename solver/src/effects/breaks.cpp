@@ -91,8 +91,9 @@ void Breaks::plan_throws(const Moment& moment, const Explosion& charge, const Re
   }
   if (mass == 0) return;
   const Mat3d thinness = inverse(spread - Mat3d::outer(sum, sum / mass));
+  // Twice, so that even a piece that is nearly level with the charge picks a side.
   for (Throw& thrown : std::span(throws_).subspan(first))
-    thrown.vent = Vec3(normalized(thinness * Vec3d(thrown.outward)));
+    thrown.vent = Vec3(normalized(thinness * (thinness * Vec3d(thrown.outward))));
 }
 
 void Breaks::explode(const Moment& moment, const Explosion& charge) {
