@@ -106,8 +106,11 @@ void World::State::step() {
   dynamics.find_contacts();
   finished("narrow_phase");
   reporter.before_impacts();
-  cuts.run();
-  fields.follow_cuts();
+  if (cuts.run()) {
+    fields.follow_cuts();
+    joints.follow_cuts(destructibles);
+    dynamics.refresh_contacts();
+  }
   thresholds.run();
   stats.waves = impacts.run();
   joints.follow();
@@ -171,6 +174,7 @@ Result<DestructibleId> World::add_destructible(const Collection& collection,
   if (auto valid = validate_placement(options); !valid) return valid.error();
   if (auto valid = clusters::validate(collection, options); !valid) return valid.error();
   if (options.contact_events) state_->contact_events.enable();
+  state_->cuts.expect(options.cutting);
   state_->nearby.forget();
   return state_->destructibles.add(collection, options);
 }

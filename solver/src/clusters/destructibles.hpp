@@ -10,6 +10,7 @@
 #include "clusters/asset.hpp"
 #include "clusters/library.hpp"
 #include "clusters/parts.hpp"
+#include "collection/cut_piece.hpp"
 #include "dynamics/dynamics.hpp"
 #include "slots.hpp"
 
@@ -28,7 +29,7 @@ struct Destructible {
   std::shared_ptr<const breaking::Network> network;
   DestructibleOptions options;
   dynamics::Traits traits;
-  Range colliders;      ///< One for each of the collection's hulls.
+  Range colliders;      ///< One for each of the collection's hulls; more after a cut.
   uint64_t serial = 0;  ///< Higher for those added later.
   std::vector<Member> pieces;
   std::vector<Transform> transforms;  ///< For each piece.
@@ -111,7 +112,7 @@ class Destructibles {
   void set_scale(uint32_t body, float scale);
   /// Swaps a piece for those that `grown` has after all of the destructible's present ones, in the
   /// same cluster, with an event. The same goes for its bonds. Colliders may be renumbered.
-  Result<void> replace_piece(uint32_t destructible, uint32_t piece, const Collection& grown);
+  Result<void> replace_piece(uint32_t destructible, uint32_t piece, const GrownCollection& grown);
 
   /// Takes the bodies that are or were clusters, and whose pieces, bonds, damage or anchors have
   /// changed since the last call, in rising order.

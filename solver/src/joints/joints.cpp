@@ -22,11 +22,6 @@ Mount mount_on(uint32_t body, const Mount& in_world, const dynamics::Bodies& bod
           into * in_world.axes};
 }
 
-Ties::Thing thing_of(BodyOrPiece what) {
-  return what.destructible ? Ties::Thing{what.destructible.index, what.piece}
-                           : Ties::Thing{kNone, what.body.index};
-}
-
 bool is_running(const Motor& motor) { return motor.max_force > 0 && motor.speed != 0; }
 
 }  // namespace
@@ -113,6 +108,7 @@ void Joints::wake(const Joint& joint) {
 void Joints::drop(JointId id) {
   wake(*all_.find(id));
   all_.remove(id);
+  for (const int side : {0, 1}) fragments_.erase({id, side});
   changed_ = true;
 }
 
@@ -133,15 +129,16 @@ void Joints::tie() {
   ties.all.clear();
   ties.excuses.clear();
   std::vector<Joint*> joints;
-  all_.for_each([&](JointId, Joint& joint) {
+  all_.for_each([&](JointId id, Joint& joint) {
     const JointOptions& options = joint.options;
     joints.push_back(&joint);
     if (joint.is_idle())
       joint.force = joint.torque = {};
     else
       ties.all.push_back({joint.bodies[0], joint.bodies[1], is_running(options.motor)});
-    if (!options.collide && options.a && options.b)
-      ties.excuses.emplace_back(std::minmax(thing_of(options.a), thing_of(options.b)));
+    if (options.collide || !options.a || !options.b) return;
+    for (const Ties::Thing& a : things_at(id, 0))
+      for (const Ties::Thing& b : things_at(id, 1)) ties.excuses.emplace_back(std::minmax(a, b));
   });
   std::sort(ties.excuses.begin(), ties.excuses.end());
   ties.linkages = linkages_of(joints);

@@ -1,6 +1,7 @@
 // The joints that users hold, and which bodies they join at the moment.
 #pragma once
 
+#include <map>
 #include <rubble/events.hpp>
 #include <rubble/joint.hpp>
 
@@ -25,6 +26,8 @@ class Joints {
   /// After bodies were removed or clusters split: finds each joint's bodies again, and drops those
   /// that have lost one.
   void follow();
+  /// Moves the ends that were on pieces cut in this step to the nearest new pieces, and follows.
+  void follow_cuts(const clusters::Destructibles& destructibles);
   /// After the solve: breaks the joints that bore too much.
   void publish();
   void shift_origin(Vec3 origin);
@@ -36,11 +39,15 @@ class Joints {
   void wake(const Joint& joint);
   void drop(JointId id);
   void tie();
+  /// What one end of a joint stands for, when the two ends do not collide.
+  std::vector<dynamics::Ties::Thing> things_at(JointId id, int side) const;
 
   dynamics::Dynamics& dynamics_;
   const Directory& directory_;
   Events& events_;
   Slots<JointId, Joint> all_;
+  /// For each end of a joint whose piece has been cut: all that there is of that piece now.
+  std::map<std::pair<JointId, int>, std::vector<uint32_t>> fragments_;
   bool changed_ = false;  // The solver's linkages are out of date.
 };
 
