@@ -18,10 +18,10 @@ float radius_of(const Piece& piece, const CollectionData& data) {
 
 /// Errs only towards yes: for a near miss of something that another anchor holds.
 bool holds_something(const Region& region, const Simulation& simulation) {
-  for (size_t i = 0; i < simulation.destructibles().size(); ++i) {
-    const CollectionData& data = simulation.contents().destructibles[i].collection.data();
+  for (const Roster::Entry& entry : simulation.roster().entries()) {
+    const CollectionData& data = entry.collection.data();
     for (uint32_t piece = 0; piece < data.pieces.size(); ++piece) {
-      const PieceState state = *simulation.world().piece(simulation.destructibles()[i], piece);
+      const PieceState state = *simulation.world().piece(entry.id, entry.pieces[piece]);
       if (state.fixed &&
           may_reach(region, state.center, 1.01f * radius_of(data.pieces[piece], data)))
         return true;

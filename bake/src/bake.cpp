@@ -41,11 +41,15 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
   if (!writer) return writer.error();
 
+  const bool wants_report = !outputs.report.empty() || outputs.report_text;
   AnchorWatch anchors(scene);
   for (uint32_t frame = 0; frame <= scene.steps(); ++frame) {
     if (auto stepped = frame > 0 ? simulation->step(trace.get()) : Result<void>(); !stepped)
       return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
     if (frame > 0) anchors.check(*simulation, context);
+    if (wants_report) simulation->note_loads();
+    if (auto cut = simulation->roster().record_cuts(simulation->world(), *writer); !cut)
+      return cut.error();
     if (auto added = writer->add_frame(simulation->frame()); !added) return added.error();
     if (auto going = advance(context, "simulate", float(frame) / float(scene.steps())); !going)
       return going.error();

@@ -1,31 +1,19 @@
 // Everything that the jobs write as JSON.
 #include "report.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <map>
-#include <nlohmann/json.hpp>
-
 #include "bake/batch.hpp"
 #include "bake/jobs.hpp"
+#include "report_parts.hpp"
 
 namespace rubble::baking {
 namespace {
-
-/// Single precision, so that a number is written with the digits that it has and no more.
-using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, int64_t,
-                                  uint64_t, float>;
 
 std::string text_of(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
-template <class T>
-Json json_of(const T& value) {
-  return value;
-}
-Json json_of(Vec3 v) { return {v.x, v.y, v.z}; }
-Json json_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
+using baking::json_of;
+
 Json json_of(const std::vector<PartFacts>& parts) {
   Json list = Json::array();
   for (const PartFacts& part : parts)
@@ -63,29 +51,6 @@ Json body_json(const std::string& name, const Simulation::Body& body) {
           {"removed", body.removed}};
 }
 
-Json piece_json(const PieceState& piece) {
-  return {{"mass", piece.mass},
-          {"center", json_of(piece.center)},
-          {"rotation", json_of(piece.rotation)},
-          {"velocity", json_of(piece.velocity)},
-          {"angular_velocity", json_of(piece.angular_velocity)},
-          {"cluster", piece.cluster},
-          {"fixed", piece.fixed},
-          {"sleeping", piece.sleeping},
-          {"removed", piece.removed}};
-}
-
-Json destructible_json(const std::string& name, const World& world, DestructibleId id) {
-  const std::span<const uint8_t> broken = world.broken_bonds(id);
-  Json result = {{"name", name},
-                 {"bonds", broken.size()},
-                 {"broken_bonds", std::count(broken.begin(), broken.end(), 1)}};
-  Json& pieces = result["pieces"] = Json::array();
-  for (uint32_t piece = 0; piece < world.piece_transforms(id).size(); ++piece)
-    pieces.push_back(piece_json(*world.piece(id, piece)));
-  return result;
-}
-
 Json joint_json(const std::string& name, const Simulation::Joint& joint) {
   return {{"name", name},
           {"broken", joint.broken_at.has_value()},
@@ -95,60 +60,6 @@ Json joint_json(const std::string& name, const Simulation::Joint& joint) {
           {"speed", joint.state.speed},
           {"force", json_of(joint.state.force)},
           {"torque", json_of(joint.state.torque)}};
-}
-
-/// What the scene calls the things that events name.
-class Names {
- public:
-  explicit Names(const Simulation& simulation) {
-    const SceneFile& scene = simulation.scene();
-    for (size_t i = 0; i < scene.bodies.size(); ++i)
-      names_[simulation.bodies()[i].id] = scene.bodies[i].name;
-    for (size_t i = 0; i < scene.destructibles.size(); ++i)
-      names_[{simulation.destructibles()[i], 0}] = scene.destructibles[i].name;
-  }
-
-  std::string of(BodyOrPiece what) const {
-    what.piece = 0;
-    const auto found = names_.find(what);
-    return found == names_.end() ? "ground" : found->second;
-  }
-
- private:
-  std::map<BodyOrPiece, std::string> names_;
-};
-
-Json piece_number(BodyOrPiece what) { return what.destructible ? Json(what.piece) : Json(); }
-
-void add_events(const Simulation& simulation, Json& report) {
-  const SceneFile& scene = simulation.scene();
-  const auto any = [](const auto& list, auto test) {
-    return std::any_of(list.begin(), list.end(), test);
-  };
-  const auto asks = [](const auto& entry) { return entry.options.contact_events; };
-  const Names names(simulation);
-  if (any(scene.bodies, [](const auto& body) { return body.options.sensor; })) {
-    Json& overlaps = report["overlaps"] = Json::array();
-    for (const auto& [time, event] : simulation.log().overlaps())
-      overlaps.push_back({{"time", time},
-                          {"sensor", names.of(event.sensor)},
-                          {"name", names.of(event.what)},
-                          {"piece", piece_number(event.what)},
-                          {"began", event.began}});
-  }
-  if (any(scene.bodies, asks) || any(scene.destructibles, asks)) {
-    Json& contacts = report["contacts"] = Json::array();
-    for (const auto& [time, event] : simulation.log().contacts())
-      contacts.push_back({{"time", time},
-                          {"a", names.of(event.a)},
-                          {"a_piece", piece_number(event.a)},
-                          {"b", names.of(event.b)},
-                          {"b_piece", piece_number(event.b)},
-                          {"point", json_of(event.position)},
-                          {"normal", json_of(event.normal)},
-                          {"impulse", event.impulse},
-                          {"speed", event.speed}});
-  }
 }
 
 }  // namespace
@@ -178,9 +89,7 @@ std::string report_json(const Simulation& simulation) {
   const SceneFile& scene = simulation.scene();
   for (size_t i = 0; i < scene.bodies.size(); ++i)
     report["bodies"].push_back(body_json(scene.bodies[i].name, simulation.bodies()[i]));
-  for (size_t i = 0; i < scene.destructibles.size(); ++i)
-    report["destructibles"].push_back(destructible_json(
-        scene.destructibles[i].name, simulation.world(), simulation.destructibles()[i]));
+  add_destructibles(simulation, report);
   for (size_t i = 0; i < scene.joints.size(); ++i)
     report["joints"].push_back(joint_json(scene.joints[i].name, simulation.joints()[i]));
   add_events(simulation, report);

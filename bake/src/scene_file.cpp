@@ -50,6 +50,7 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   const auto destructibles = [&](const Node& list) {
     for (const Node& item : list.items())
       scene.destructibles.push_back(read_destructible(item, scene, layers));
+    read_groups(list, scene);
   };
   const auto bodies = [&](const Node& list) {
     for (const Node& item : list.items()) scene.bodies.push_back(read_body(item, scene, layers));

@@ -67,30 +67,27 @@ Result<void> Simulation::add_bodies(const SceneFile& scene) {
 
 Result<void> Simulation::add_destructibles(const SceneFile& scene,
                                            const std::vector<Collection>& assets) {
-  for (size_t i = 0; i < assets.size(); ++i) {
-    const SceneFile::Destructible& entry = scene.destructibles[i];
-    const Result<DestructibleId> id = world_.add_destructible(assets[i], entry.options);
-    if (!id) return at(entry.place, id.error());
-    destructibles_.push_back(*id);
-    contents_.destructibles.push_back({entry.name, assets[i]});
-  }
+  Result<Roster> roster = Roster::create(scene, assets, world_);
+  if (!roster) return roster.error();
+  roster_ = std::move(*roster);
+  for (size_t i = 0; i < assets.size(); ++i)
+    contents_.destructibles.push_back(
+        {scene.destructibles[i].name, roster_.entries()[i].collection});
+  peak_loads_.resize(assets.size());
   return {};
 }
 
 Result<BodyOrPiece> Simulation::find_end(const SceneFile::JointEnd& end, Vec3 anchor) const {
   if (end.body) return BodyOrPiece(bodies_[*end.body].id);
   if (!end.destructible) return BodyOrPiece();
-  const DestructibleId id = destructibles_[*end.destructible];
-  const auto& [name, collection, births] = contents_.destructibles[*end.destructible];
-  if (!end.piece) {
-    const DestructibleOptions& options = scene_->destructibles[*end.destructible].options;
-    const Vec3 local = inverse(options.rotation) * (anchor - options.position);
-    return BodyOrPiece(id, nearest_piece(collection, local));
-  }
-  if (*end.piece >= collection.pieces().size())
-    return Error{in_quotes(name) + " has no piece " + std::to_string(*end.piece) +
-                 ": its pieces are 0 to " + std::to_string(collection.pieces().size() - 1)};
-  return BodyOrPiece(id, *end.piece);
+  const Roster::Entry& entry = roster_.entries()[*end.destructible];
+  const SceneFile::Destructible& own = scene_->destructibles[*end.destructible];
+  const Vec3 local = inverse(own.options.rotation) * (anchor - own.options.position);
+  const uint32_t piece = end.piece ? *end.piece : nearest_piece(entry.collection, local);
+  if (piece >= entry.pieces.size())
+    return Error{in_quotes(own.name) + " has no piece " + std::to_string(piece) +
+                 ": its pieces are 0 to " + std::to_string(entry.pieces.size() - 1)};
+  return BodyOrPiece(entry.id, entry.pieces[piece]);
 }
 
 Result<void> Simulation::add_joints(const SceneFile& scene) {
@@ -124,7 +121,9 @@ Result<void> Simulation::step(Trace* trace) {
   const double time = time_after(costs_.step_ms.size());
   follow_bodies();
   follow_joints(time);
+  roster_.follow_cuts(world_);
   log_.add(world_, time);
+  dust_.add(world_, time, scene_->events_per_step);
   return {};
 }
 
@@ -153,7 +152,7 @@ Result<void> Simulation::deal_damage() {
   for (const SceneFile::TimedDamage& entry : scene_->damage) {
     if (scene_->step_at(entry.time) != costs_.step_ms.size()) continue;
     Damage damage = entry.damage;
-    if (entry.only) damage.only = destructibles_[*entry.only];
+    if (entry.only) damage.only = roster_.entries()[*entry.only].id;
     if (auto dealt = world_.damage(damage); !dealt) return at(entry.place, dealt.error());
   }
   return {};
@@ -186,13 +185,29 @@ void Simulation::follow_joints(double time) {
   }
 }
 
+void Simulation::note_loads() {
+  for (const auto& [id, places] : roster_.places()) {
+    const Collection collection = *world_.collection(id);
+    const std::span<const uint8_t> broken = world_.broken_bonds(id);
+    for (uint32_t bond = 0; bond < broken.size(); ++bond) {
+      if (broken[bond]) continue;
+      const float load = world_.bond(id, bond)->load;
+      for (const uint32_t piece : collection.bonds()[bond].pieces)
+        peak_loads_[places[piece].entry] = std::max(peak_loads_[places[piece].entry], load);
+    }
+  }
+}
+
 CacheFrame Simulation::frame() const {
   CacheFrame frame;
-  for (const DestructibleId id : destructibles_) {
-    const std::span<const Transform> transforms = world_.piece_transforms(id);
-    frame.transforms.insert(frame.transforms.end(), transforms.begin(), transforms.end());
-    const std::span<const float> scales = world_.piece_scales(id);
-    frame.scales.insert(frame.scales.end(), scales.begin(), scales.end());
+  for (const Roster::Entry& entry : roster_.entries()) {
+    const std::span<const Transform> transforms = world_.piece_transforms(entry.id);
+    const std::span<const float> scales = world_.piece_scales(entry.id);
+    for (const uint32_t piece : entry.pieces) {
+      const Transform& in_group = transforms[piece];
+      frame.transforms.push_back({in_group.position, entry.rotation(in_group.rotation)});
+      frame.scales.push_back(scales[piece]);
+    }
   }
   for (size_t i = 0; i < bodies_.size(); ++i) {
     if (scene_->bodies[i].options.sensor) continue;
@@ -207,9 +222,9 @@ BakeSummary Simulation::summary() const {
   BakeSummary summary{.steps = uint32_t(costs_.step_ms.size()),
                       .state_hash = world_.state_hash(),
                       .bodies = bodies_.size()};
-  for (const DestructibleId id : destructibles_) {
+  for (const auto& [id, places] : roster_.places()) {
     const std::span<const uint8_t> broken = world_.broken_bonds(id);
-    summary.pieces += world_.piece_transforms(id).size();
+    summary.pieces += places.size();
     summary.bonds += broken.size();
     summary.broken_bonds += std::count(broken.begin(), broken.end(), 1);
   }

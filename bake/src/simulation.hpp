@@ -7,7 +7,9 @@
 #include <rubble/world.hpp>
 #include <vector>
 
+#include "dust_log.hpp"
 #include "event_log.hpp"
+#include "roster.hpp"
 #include "scene_file.hpp"
 #include "trace.hpp"
 
@@ -41,6 +43,8 @@ class Simulation {
                                    const JobContext& context);
 
   Result<void> step(Trace* trace = nullptr);
+  /// Raises the peak loads to those of the bonds now. It visits every bond.
+  void note_loads();
   CacheFrame frame() const;
   BakeSummary summary() const;
 
@@ -48,9 +52,11 @@ class Simulation {
   const Costs& costs() const { return costs_; }
   const SceneFile& scene() const { return *scene_; }
   const EventLog& log() const { return log_; }
+  const DustLog& dust() const { return dust_; }
+  const Roster& roster() const { return roster_; }
   // In scene order. The contents have no sensors.
   const CacheContents& contents() const { return contents_; }
-  const std::vector<DestructibleId>& destructibles() const { return destructibles_; }
+  const std::vector<float>& peak_loads() const { return peak_loads_; }
   const std::vector<Body>& bodies() const { return bodies_; }
   const std::vector<Joint>& joints() const { return joints_; }
 
@@ -73,11 +79,13 @@ class Simulation {
   const SceneFile* scene_;
   World world_;
   CacheContents contents_;
-  std::vector<DestructibleId> destructibles_;
+  Roster roster_;
+  std::vector<float> peak_loads_;
   std::vector<Body> bodies_;
   std::vector<Joint> joints_;
   std::vector<FieldId> fields_;
   EventLog log_;
+  DustLog dust_;
   Costs costs_;
 };
 

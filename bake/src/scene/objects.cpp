@@ -134,7 +134,7 @@ SceneFile::Destructible read_destructible(const Node& node, const SceneFile& sce
                   {"import", importing},
                   {"fracture", fracture},
                   {"scale", into_scale(entry.scale)}} +
-            object_keys(entry, layers) + breaking_keys(entry.options));
+            object_keys(entry, layers) + breaking_keys(entry.options) + group_keys());
   if (source.shape.has_value() + !source.mesh.empty() + !source.collection.empty() != 1)
     node.fail(R"(give exactly one of "shape", "mesh" and "collection")");
   return entry;

@@ -37,6 +37,9 @@ Reader into_strength(float& factor);
 
 /// A destructible's zones, levels, debris and cutting. Its material must be read before them.
 Table breaking_keys(DestructibleOptions& options);
+/// Accepts the keys that read_groups() reads, once every destructible has its name.
+Table group_keys();
+void read_groups(const Node& destructibles, SceneFile& scene);
 /// Its place in the scene's list.
 size_t find_destructible(const Node& name, const SceneFile& scene);
 SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene);
