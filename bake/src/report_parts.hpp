@@ -20,7 +20,8 @@ inline Json json_of(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Json json_of(Quat q) { return {q.x, q.y, q.z, q.w}; }
 
 /// In the order of BreakCause.
-constexpr std::array kCauseNames{"impact", "load", "threshold", "field", "damage", "removal"};
+inline constexpr std::array<const char*, 6> kCauseNames{"impact", "load",   "threshold",
+                                                        "field",  "damage", "removal"};
 
 void add_destructibles(const Simulation& simulation, Json& report);
 void add_events(const Simulation& simulation, Json& report);

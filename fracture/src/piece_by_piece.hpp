@@ -5,6 +5,7 @@
 #include <rubble/collection.hpp>
 
 #include "collection/faces.hpp"
+#include "collection/pieces.hpp"
 #include "job.hpp"
 
 namespace rubble::cutting {
@@ -17,8 +18,5 @@ Result<void> work_on_each(size_t count, std::string_view stage, const Job& job,
 /// The given triangles, with their vertices' attributes and their materials' and parts' numbers,
 /// but without the materials, textures and names themselves.
 Mesh excerpt(const Mesh& mesh, std::span<const uint32_t> triangles);
-
-/// Adds a copy of a piece, with its hulls. It must have the attributes that the others have.
-void append_piece(const CollectionData& from, uint32_t piece, CollectionData& to);
 
 }  // namespace rubble::cutting
