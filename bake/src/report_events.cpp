@@ -57,6 +57,7 @@ Json dust_json(const DustLog::Entry& entry, const Names& names) {
     json["area"] = entry.crack.area;
   }
   if (entry.type == DustLog::Type::Cut) {
+    json.erase("material");
     json["first"] = names.piece({event.what.destructible, entry.born.first});
     json["count"] = entry.born.count;
   }

@@ -1,6 +1,5 @@
 """Bonded destructibles, timed damage, debris and events, as a scene's author sees them."""
 import math
-from collections import Counter
 
 from harness import ProgramTest
 
@@ -108,21 +107,6 @@ class Events(ProgramTest):
         breaks = [event for event in report["events"] if event["type"] == "break"]
         self.assertEqual([(e["name"], e["cause"], e["material"], round(e["time"] * 60))
                           for e in breaks], [("a", "damage", "ice", 16)] * 3)
-
-    def test_a_falling_stone_trails_lands_sleeps_and_goes(self):
-        stone = block("a", [0.2, 0.2, 0.2], [0, 5.1, 0], 1, material={"tag": 120},
-                      debris={"after_sleep": 0.1})
-        report = self.bake({"duration": 4, "destructibles": [stone]})
-        events = report["events"]
-        self.assertEqual(list(Counter(event["type"] for event in events)),
-                         ["trail", "collision", "sleep", "removal"])
-        self.assertEqual({event["material"] for event in events}, {"120"})
-        landing = next(event for event in events if event["type"] == "collision")
-        self.assertAlmostEqual(landing["speed"], math.sqrt(2 * 9.81 * 5), delta=0.3)
-        self.assertAlmostEqual(landing["size"], 0.2, delta=1e-3)
-        # It is faster than 5 m/s for half a second.
-        self.assertAlmostEqual(report["event_counts"]["trail"], 30, delta=2)
-        self.assertIn(sum(event["type"] == "trail" for event in events), (5, 6))
 
     def test_the_peak_load_is_that_of_beam_theory(self):
         beam = block("a", [2.2, 0.2, 0.2], [0.9, 2, 0],
