@@ -140,11 +140,11 @@ void World::State::publish() {
   sensors.publish();
   destructibles.take_changed(changed);
   standing.observe(changed);
-  sweeper.observe(changed, time);
+  sweeper.observe(changed);
   dynamics.settle();
   reporter.after_settling();
   fields.sweep(time);
-  sweeper.run(time + dynamics.context.dt);
+  sweeper.run();
   if (!events.removals.empty()) joints.follow();
   nearby.forget();
   stats.awake_bodies = uint32_t(awake.size());
@@ -278,6 +278,8 @@ Result<std::vector<BodyOrPiece>> World::overlap(const Shape& shape, const Transf
 Result<void> World::step(float dt) {
   if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
   if (!in_range(state_->options.gravity)) return Error{"gravity must be finite and under 1e9"};
+  if (!(state_->options.collision_speed >= 0 && state_->options.trail_speed >= 0))
+    return Error{"collision_speed and trail_speed must be zero or more"};
   state_->dynamics.context.dt = dt;
   state_->step();
   return {};
