@@ -166,10 +166,10 @@ struct Site {
                                               multiply(random.in_cube(), {0.05f, 0, 0.05f})}));
   }
 
-  void check() {
+  void check(Vec3 stack_top) {
     run(world, 6);
     const auto place = [&](BodyId body) { return state(world, body).position - at; };
-    CHECK(length(place(top) - Vec3{0, 4.75f, 0}) < 0.01f);
+    CHECK(length(place(top) - stack_top) < 0.003f);
     CHECK(place(slider).x - 2 == Approx(25 / (2 * 0.6 * kGravity)).epsilon(0.02));
     CHECK(place(drifter).x == Approx(0.06).epsilon(0.02));
     CHECK(std::ranges::count_if(chips, [&](BodyId chip) { return place(chip).y > -0.01f; }) == 100);
@@ -183,9 +183,11 @@ struct Site {
 };
 
 TEST_CASE("A scene 1 km from the origin behaves like one at the origin") {
+  Site origin({});
+  run(origin.world, 6);
   const Vec3 at = GENERATE(Vec3{}, Vec3{1000, 0, 0}, Vec3{-1100, 1100, 1100});
   CAPTURE(at.x);
-  Site(at).check();
+  Site(at).check(state(origin.world, origin.top).position);
 }
 
 TEST_CASE("Shifting the origin moves everything, and wakes nothing") {

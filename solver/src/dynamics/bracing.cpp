@@ -36,8 +36,8 @@ float mobility_under(float load, uint32_t body, const Bodies& bodies, float freq
 
 }  // namespace
 
-void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, float frequency,
-                     float dt) {
+void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+                     float frequency, float dt) {
   const float fade = decay(kFadeRate * dt);
   supports_.resize(bodies.slot_count());
   for (const uint32_t body : bodies.awake) {
@@ -48,8 +48,14 @@ void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, fl
     support.reach = std::max(support.reach - 1, 0);
   }
   const auto reach_of = [&](uint32_t body) {
-    return bodies.is_awake(body) && bodies.is_dynamic(body) ? supports_[body].reach : kLongestChain;
+    return body != kNone && bodies.is_awake(body) && bodies.is_dynamic(body) ? supports_[body].reach
+                                                                             : kLongestChain;
   };
+  for (const Ties::Tie& tie : ties.all) {
+    const int reach = std::max(reach_of(tie.a), reach_of(tie.b)) - 1;
+    for (const uint32_t body : {tie.a, tie.b})
+      if (body != kNone) supports_[body].reach = std::max(reach_of(body), reach);
+  }
   for (const Contact& contact : contacts) {
     if (contact.load == 0 || contact.ghost) continue;
     Support &a = supports_[contact.body_a], &b = supports_[contact.body_b];
@@ -75,6 +81,11 @@ void Bracing::update(const Bodies& bodies, std::span<const Contact> contacts, fl
     const float mobility = braced ? mobility_under(counted, body, bodies, frequency) : 1;
     support.brace = {mobility, std::min(2 * support.brace.mobility / mobility, 1.0f)};
   }
+}
+
+void Bracing::stiffen(uint32_t body, float mobility) {
+  float& present = supports_[body].brace.mobility;
+  present = std::min(present, std::max(mobility, kLeastMobility));
 }
 
 }  // namespace rubble::dynamics

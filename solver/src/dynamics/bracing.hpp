@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dynamics/pairs.hpp"
+#include "dynamics/ties.hpp"
 
 namespace rubble::dynamics {
 
@@ -23,7 +24,10 @@ class Bracing {
   };
 
   /// `frequency` is that of a contact, in rad/s.
-  void update(const Bodies& bodies, std::span<const Contact> contacts, float frequency, float dt);
+  void update(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+              float frequency, float dt);
+  /// Braces an awake body at least this much, for this step.
+  void stiffen(uint32_t body, float mobility);
   /// For an awake body.
   Brace of(uint32_t body) const { return supports_[body].brace; }
 

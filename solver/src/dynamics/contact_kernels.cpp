@@ -288,6 +288,7 @@ HWY_INLINE void roll_lanes(const SolverData& data, const Batch& batch, Constrain
     const Floats warm = splat(data.warm_scale) * least(contact.a.warmth, contact.b.warmth);
     u = u * warm;
     v = v * warm;
+    store(splat(0), c.spin_impulse + lane);
     contact.apply(splat(Vec3{}), contact.u * u + contact.v * v);
   } else {
     // One mass for both directions, so that at its limit the torque is straight against the roll.
@@ -301,7 +302,13 @@ HWY_INLINE void roll_lanes(const SolverData& data, const Batch& batch, Constrain
     for (const Constraints::Point& point : std::span(c.points, batch.point_count))
       most = most + arm * load(point.impulse + lane);
     shorten(u, v, most);
-    contact.apply(splat(Vec3{}), contact.u * (u - old.v.z) + contact.v * (v - old.w));
+    // A ball that spins on the spot has no leverage for friction.
+    const Floats old_spin = load(c.spin_impulse + lane),
+                 wanted = old_spin - dot(roll, contact.normal) * load(c.twist_mass + lane);
+    const Floats spin = least(greatest(wanted, hn::Neg(most)), most);
+    store(spin, c.spin_impulse + lane);
+    contact.apply(splat(Vec3{}), contact.u * (u - old.v.z) + contact.v * (v - old.w) +
+                                     contact.normal * (spin - old_spin));
   }
   store_quads({{old.v.x, arm, u}, v}, patch, kQuad);
   store_contacts(contact, data, batch, lane);
@@ -317,7 +324,7 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
   Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
   Floats impulses[collision::kMaxContactPoints], rebounds[collision::kMaxContactPoints];
   for (uint32_t i = 0; i < batch.point_count; ++i) {
-    const Constraints::Point& point = c.points[i];
+    Constraints::Point& point = c.points[i];
     const Vectors at{splat(1), load(point.u + lane), load(point.v + lane)};
     const Floats approach = dot(before, at);
     const Floats gap = load(point.separation + lane), gain = load(c.gain + lane);
@@ -331,6 +338,8 @@ HWY_INLINE void bounce_lanes(const SolverData& data, const Batch& batch, Constra
     const Mask bounces = hn::And(hn::And(struck, arrived), approach < splat(-kLeastBounceSpeed));
     rebounds[i] = hn::IfThenElseZero(bounces, rebound);
     impulses[i] = zero;
+    // As a warm start, the impulse that stopped it would throw it higher.
+    store(hn::IfThenZeroElse(bounces, load(point.impulse + lane)), point.impulse + lane);
   }
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (uint32_t i = 0; i < batch.point_count; ++i) {

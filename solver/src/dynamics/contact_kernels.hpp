@@ -37,6 +37,7 @@ struct alignas(64) Constraints {
   // For bouncing: how the patch moved before the step, and the speed it would gain along the
   // normal.
   Column approach[3], gain, restitution;
+  Column spin_impulse;  ///< Of rolling resistance, about the normal.
 };
 
 /// A contact as a damped spring, whatever the masses.

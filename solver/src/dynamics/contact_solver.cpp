@@ -36,7 +36,6 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
   const float substep = context.dt / float(substeps);
   solver_bodies_.resize(graph.slots.size());
   drives_.resize(graph.slots.size());
-  tumbles_.resize(graph.slots.size());
   velocity_changes_.resize(bodies.slot_count());
   centers_.resize(graph.slots.size() + 1);
   if (constraints_.size() < graph.batches.size()) constraints_.resize(graph.batches.size());
@@ -56,15 +55,16 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
                         .moving = softness(kMovingStiffness, substep),
                         .fixed = softness(kFixedStiffness, substep)};
   context.last_substep = substep;
-  bracing_.update(bodies, contacts, kTurn * kMovingStiffness / substep, context.dt);
+  bracing_.update(bodies, contacts, ties, kTurn * kMovingStiffness / substep, context.dt);
 
   const ContactKernels& kernels = contact_kernels(context.simd);
+  brace_struck_links(contacts, data, ties, bodies);
   list_linkages(graph, ties, bodies);
   plan(graph, substeps, data.bouncy);
   phases_.run(context.executor, [&](Job job, Range items) {
     switch (job) {
       case Job::Fly: return fly(graph, bodies, context.dt, items);
-      case Job::Load: return load(graph, bodies, context.dt, substeps, items);
+      case Job::Load: return load(graph, bodies, substep, items);
       case Job::Prepare: return kernels.prepare(data, items);
       case Job::Accelerate: return accelerate(items);
       case Job::WarmStart: return kernels.warm_start(data, items);
@@ -76,7 +76,7 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
       case Job::Average: return average(graph, items);
       case Job::Bounce: return kernels.bounce(data, items);
       case Job::Store: return kernels.store(data, items);
-      case Job::Unload: return unload(graph, bodies, items);
+      case Job::Unload: return unload(graph, bodies, context.dt, items);
       case Job::Damp: return damp(graph, bodies, substep, items);
       case Job::WarmStartRolling: return kernels.warm_start_rolling(data, items);
       case Job::ResistRolling: return kernels.resist_rolling(data, items);
@@ -151,9 +151,8 @@ void ContactSolver::fly(const ContactGraph& graph, Bodies& bodies, float dt, Ran
                   bodies);
 }
 
-void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float dt, int substeps,
+void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep,
                          Range slots) {
-  const float substep = dt / float(substeps);
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
     const auto [mobility, warmth] = bracing_.of(body);
@@ -169,17 +168,6 @@ void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float 
     drives_[slot] = {bodies.acceleration[body] * (substep * mobility),
                      bodies.angular_acceleration[body] * (substep * mobility), velocity, spin};
     centers_[slot] = bodies.position[body];
-
-    // The gyroscopic torque is the steady one that would give the spin of a free tumble.
-    Tumble& free = tumbles_[slot];
-    free.applies = length_squared(spin) > kLeastTumble * kLeastTumble &&
-                   slot >= graph.first_dynamic && !graph.slots[slot].jointed;
-    if (!free.applies) continue;
-    const Spinning end = tumble({bodies.rotation[body], spin}, bodies.inverse_inertia[body], dt);
-    const Vec3 change = end.spin - spin;
-    drives_[slot].angular_kick += change * (substep / dt);
-    free.rotation = end.rotation;
-    free.turn = spin * dt + change * ((dt + substep) / 2);
   }
 }
 
@@ -239,7 +227,7 @@ void ContactSolver::average(const ContactGraph& graph, Range shared) {
   }
 }
 
-void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slots) {
+void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, float dt, Range slots) {
   for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
     const uint32_t body = graph.slots[slot].body;
     if (body == graph.slots[slot - 1].body) continue;
@@ -248,10 +236,18 @@ void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, Range slot
     bodies.velocity[body] = solved.velocity;
     bodies.angular_velocity[body] = solved.angular_velocity;
     bodies.advance(body, solved.shift);
-    const Tumble& free = tumbles_[slot];
-    bodies.rotation[body] =
-        normalized(free.applies ? rotation_by(solved.turn - free.turn) * free.rotation
-                                : rotation_by(solved.turn) * bodies.rotation[body]);
+    const Quat start = bodies.rotation[body];
+    const Vec3 spin = solved.turn / dt;
+    if (length_squared(spin) < kLeastTumble * kLeastTumble || slot < graph.first_dynamic ||
+        graph.slots[slot].jointed) {
+      bodies.rotation[body] = normalized(rotation_by(solved.turn) * start);
+      continue;
+    }
+    // Contacts keep the shape that they began with, so they would fight a gyroscopic torque that
+    // only carries the spin along with the body. It is added here, as a tumble at the mean spin.
+    const Spinning end = tumble({start, spin}, bodies.inverse_inertia[body], dt);
+    bodies.rotation[body] = end.rotation;
+    bodies.angular_velocity[body] = end.spin + (solved.angular_velocity - spin);
   }
 }
 

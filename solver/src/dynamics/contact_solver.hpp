@@ -57,36 +57,33 @@ class ContactSolver {
     Vec3 free, angular_free;  // Its velocities in this substep, had there been no contacts.
   };
 
-  /// Where a fast-turning body would end the step if left alone, and the turn that the substeps
-  /// would then add up.
-  struct Tumble {
-    Quat rotation;
-    Vec3 turn;
-    bool applies = false;
-  };
   struct AwakeLinkage {
     joints::Linkage* linkage;
     bool touched;  // It has contacts.
   };
 
+  /// A contact sees only its own two bodies, so a blow would bounce off a light one that joints
+  /// hold fast. Such a link is made as heavy as what strikes it.
+  void brace_struck_links(std::span<const Contact> contacts, const SolverData& data, Ties& ties,
+                          const Bodies& bodies);
   void list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies);
   void run_joints(Job job, const ContactGraph& graph, Bodies& bodies, const SolverData& data,
                   Range linkages);
   void fly(const ContactGraph& graph, Bodies& bodies, float dt, Range flying) const;
   void damp(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
   void plan(const ContactGraph& graph, int substeps, bool bouncy);
-  void load(const ContactGraph& graph, const Bodies& bodies, float dt, int substeps, Range slots);
+  void load(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
   /// For changes that are not the contacts', and so are no part of their warm start.
   void set_velocities(uint32_t slot, Vec3 velocity, Vec3 spin);
   void accelerate(Range slots);
   void move(float substep, Range slots);
   void average(const ContactGraph& graph, Range shared);
-  void unload(const ContactGraph& graph, Bodies& bodies, Range slots);
+  void unload(const ContactGraph& graph, Bodies& bodies, float dt, Range slots);
 
   std::vector<SolverBody> solver_bodies_;
   std::vector<Drive> drives_;
-  std::vector<Tumble> tumbles_;
   std::vector<AwakeLinkage> linkages_;
+  std::vector<joints::Linkage*> linkage_of_;  // For each body.
   std::vector<Vec3> centers_;
   std::vector<Vec3> velocity_changes_;  // For each body, over the last step that solved it.
   std::vector<Constraints> constraints_;

@@ -5,6 +5,45 @@ namespace rubble::dynamics {
 
 using joints::Linkage;
 
+namespace {
+
+/// A link is held fast if, with its joints, it is this many times harder to move than the striker.
+/// Then it is solved as this many times as heavy.
+constexpr float kHeldFast = 10;
+constexpr float kLeastBlow = 0.2f;  // m/s
+
+}  // namespace
+
+void ContactSolver::brace_struck_links(std::span<const Contact> contacts, const SolverData& data,
+                                       Ties& ties, const Bodies& bodies) {
+  if (ties.linkages.empty()) return;
+  linkage_of_.assign(bodies.slot_count(), nullptr);
+  for (Linkage& linkage : ties.linkages)
+    for (const Linkage::Link& link : linkage.links()) linkage_of_[link.body] = &linkage;
+
+  for (const Contact& contact : contacts) {
+    if (contact.ghost || linkage_of_[contact.body_a] == linkage_of_[contact.body_b]) continue;
+    const Pair& pair = data.pairs[contact.pair];
+    const ColliderState &a = data.colliders[pair.a], &b = data.colliders[pair.b];
+    const Vec3 point = b.position + b.rotation * data.patches[contact.pair].center,
+               normal = a.rotation * pair.normal;
+    const float speed =
+        dot(bodies.velocity_at(contact.body_a, point) - bodies.velocity_at(contact.body_b, point),
+            normal);
+    if (speed < kLeastBlow || pair.gap > 2 * speed * data.dt) continue;
+    for (const auto& [link, striker] :
+         {std::pair(contact.body_a, contact.body_b), std::pair(contact.body_b, contact.body_a)}) {
+      if (!linkage_of_[link] || !bodies.is_awake(link) || !bodies.is_dynamic(striker)) continue;
+      const float wanted = bodies.inverse_mass[striker] / kHeldFast;
+      if (wanted >= bodies.inverse_mass[link] * bracing_.of(link).mobility) continue;
+      for (Linkage::Link& each : linkage_of_[link]->links()) each.mobility = 1;
+      linkage_of_[link]->load(bodies, data.dt, data.substep);
+      if (linkage_of_[link]->response(link, Vec3d(point), Vec3d(normal)) < wanted)
+        bracing_.stiffen(link, wanted / bodies.inverse_mass[link]);
+    }
+  }
+}
+
 void ContactSolver::list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies) {
   linkages_.clear();
   for (Linkage& linkage : ties.linkages) {

@@ -11,6 +11,8 @@ constexpr float kStillTime = 0.4f;
 /// But one that speeds up or slows down steadily for this long is on its way somewhere, as on a
 /// slope that is only just too steep. Less than this many m/s² does not count.
 constexpr float kSteadyTime = 0.25f, kLeastAcceleration = 0.003f;
+/// How much rounding makes a body creep, for each metre from the origin.
+constexpr float kRounding = 1e-6f;
 constexpr float kLullTime = 0.049f;
 /// A body is falling while it gains over this share of the speed that it would in free flight.
 constexpr float kFalling = 0.5f;
@@ -72,16 +74,18 @@ void Islands::observe(uint32_t body, const Bodies& bodies, float dt) {
   const float moved = length(pose.position - rest.pose.position) +
                       turn_distance(pose.rotation, rest.pose.rotation) * radius;
   rest.still_time += dt;
-  if (moved > 2 * contact_margin(radius)) {
+  const Vec3 far = abs(pose.position);
+  if (moved > 2 * contact_margin(radius) + kRounding * std::max({far.x, far.y, far.z})) {
     rest.pose = pose;
     rest.still_time = 0;
   }
   const Vec3 pull = bodies.acceleration[body] * dt,
              gain = bodies.velocity[body] - std::exchange(rest.velocity, bodies.velocity[body]);
   const float least = kLeastAcceleration * dt;
+  // Against all that it has gained so far, or a wobble that goes in circles would count.
   const bool steady = length_squared(gain) > least * least && dot(gain, rest.gain) > 0;
   rest.steady_time = steady ? rest.steady_time + dt : 0;
-  rest.gain = gain;
+  rest.gain = steady ? rest.gain + gain : gain;
   const bool lulled = rest.lull_speed > 0 && bodies.top_speed(body) < rest.lull_speed &&
                       rest.drive == 0 && dot(gain, pull) <= kFalling * length_squared(pull);
   rest.lulled_time = lulled ? rest.lulled_time + dt : 0;

@@ -54,6 +54,9 @@ class Linkage {
   std::span<Link> links() { return std::span(links_).first(dynamic_count_); }
 
   void load(const dynamics::Bodies& bodies, float dt, float substep);
+  /// The speed that a unit impulse at a link's point gives it along `direction`, as the joints and
+  /// their limits now hold it; 1/kg. It spoils the velocities: load() again.
+  double response(uint32_t body, Vec3d point, Vec3d direction);
   void begin();
   /// Makes the velocities such that the joints will hold at the end of the substep.
   void push();

@@ -103,6 +103,24 @@ void Linkage::factor() {
   });
 }
 
+double Linkage::response(uint32_t body, Vec3d point, Vec3d direction) {
+  double response = 0;
+  for (Link& link : links_) {
+    link.velocity = link.spin = {};
+    if (link.body != body) continue;
+    const Vec3d lever = cross(point - link.position, direction);
+    link.velocity = direction * link.inverse_mass;
+    link.spin = link.response * lever;
+    response = link.inverse_mass + dot(lever, link.spin);
+  }
+  factor();
+  for (size_t i = 0; i < rows_.size(); ++i) impulses_[i] = rows_[i].solved ? speed_of(rows_[i]) : 0;
+  matrix_.solve(impulses_);
+  for (size_t i = 0; i < rows_.size(); ++i)
+    if (rows_[i].solved) response -= impulses_[i] * speed_of(rows_[i]);
+  return response;
+}
+
 void Linkage::solve_linear(bool pushing) {
   factor();
   const auto drag_on = [](const Link& link) {

@@ -50,6 +50,10 @@ Result<void> validate(const Motor& motor, const JointType& type) {
   if (!(motor.max_force >= 0)) return Error{"a motor's force must be zero or more"};
   if (std::holds_alternative<FixedJoint>(type) && (motor.max_force > 0 || motor.speed != 0))
     return Error{"a fixed joint cannot have a motor"};
+  const auto* distance = std::get_if<DistanceJoint>(&type);
+  if (distance && motor.speed != 0 &&
+      (!distance->length || distance->length->low == distance->length->high))
+    return Error{"a distance joint's motor needs limits that leave its length room to change"};
   return {};
 }
 
