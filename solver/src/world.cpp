@@ -66,7 +66,6 @@ struct World::State {
   PieceLoads piece_loads;
   effects::Fields fields{dynamics, ordinary, destructibles, piece_loads, events};
   direction::Damages damages{dynamics, destructibles};
-  direction::Thresholds thresholds{dynamics, destructibles};
   standing::Standing standing{dynamics, destructibles, joints, piece_loads, options.gravity};
   cuts::Cuts cuts{dynamics, destructibles};
   debris::Sweeper sweeper{dynamics, destructibles, options.max_debris};
@@ -75,6 +74,7 @@ struct World::State {
   Controls controls{dynamics, destructibles, directory};
   ContactEvents contact_events{dynamics, directory, events};
   impacts::Impacts impacts{dynamics, destructibles, contact_events};
+  direction::Thresholds thresholds{dynamics, destructibles, impacts.ghosts(), contact_events};
   queries::Nearby nearby{dynamics, destructibles};
   queries::Queries queries{dynamics, directory, nearby};
   queries::Sensors sensors{dynamics, directory, nearby, events};

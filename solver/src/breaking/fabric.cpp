@@ -19,17 +19,20 @@ float hankinson(float along, float across, float cosine) {
   return along / (along / across * (1 - squared) + squared);
 }
 
-/// `fibres` is their cross-section for each unit of the face's area.
-Facing grained_facing(const Material& material, float cosine, float fibres) {
-  const auto blend = [&](float along, float across) {
-    return std::max(hankinson(along, across, cosine), along * fibres);
+Facing grained_facing(const Material& material, float cosine, float crowding) {
+  const auto blend = [&](float along, float across, float share) {
+    return std::max(hankinson(along, across, cosine), along * share);
   };
   const Grain& grain = material.grain;
+  // The fibres' cross-section, for each unit of the face's area.
+  const float fibres = std::abs(cosine) * crowding;
+  // A crowded strand is also a crooked one, which a pull bends as it would not bend real fibres.
+  const float hold = fibres * crowding;
   // A pull along the fibres shears an oblique face by up to half of its stress.
-  return {blend(grain.young_modulus, material.young_modulus),
-          blend(grain.tension, material.tension),
-          std::max(material.shear, grain.tension * fibres / 2),
-          blend(grain.compression, material.compression)};
+  return {blend(grain.young_modulus, material.young_modulus, fibres),
+          blend(grain.tension, material.tension, hold),
+          std::max(material.shear, grain.tension * hold / 2),
+          blend(grain.compression, material.compression, hold)};
 }
 
 /// The highest level at which two pieces are in different chunks, or else the lowest.
@@ -79,7 +82,7 @@ Fabric::Fabric(const Collection& collection, const DestructibleOptions& options,
     if (material.grain.tension == 0)
       return Facing{material.young_modulus, material.tension, material.shear, material.compression};
     return grained_facing(material, dot(normal, fibres.direction(piece)),
-                          fibres.crossing(piece, other, normal));
+                          fibres.crowding(piece, other));
   };
 
   const std::vector<float> radii = radii_of(data);

@@ -161,10 +161,9 @@ void Fibres::crowd(std::span<const Bond> bonds) {
       pieces_[piece].crowding = std::min(all[piece] / in_strand[piece], kMostCrowding);
 }
 
-float Fibres::crossing(uint32_t a, uint32_t b, Vec3 normal) const {
+float Fibres::crowding(uint32_t a, uint32_t b) const {
   if (pieces_[a].strand != pieces_[b].strand) return 0;
-  return std::abs(dot(normal, pieces_[a].direction)) * (pieces_[a].crowding + pieces_[b].crowding) /
-         2;
+  return (pieces_[a].crowding + pieces_[b].crowding) / 2;
 }
 
 }  // namespace rubble::breaking

@@ -19,9 +19,9 @@ class Fibres {
 
   /// A unit vector, for a piece whose material has a grain.
   Vec3 direction(uint32_t piece) const { return pieces_[piece].direction; }
-  /// The cross-section of the fibres that pass from one piece into another, for each unit of area
-  /// of a face between them.
-  float crossing(uint32_t a, uint32_t b, Vec3 normal) const;
+  /// How much closer than in the wood the fibres lie that pass from one piece into another: zero
+  /// between strands, and 1 where no face of either piece slants out of their strand.
+  float crowding(uint32_t a, uint32_t b) const;
 
  private:
   static constexpr uint32_t kNoStrand = ~0u;

@@ -34,12 +34,15 @@ void link_pieces(Asset& asset) {
 }  // namespace
 
 Result<std::shared_ptr<const Asset>> Asset::of(const Collection& collection,
-                                               const dynamics::StepContext& context) {
+                                               const dynamics::StepContext& context,
+                                               const Asset* earlier) {
   const CollectionData& data = collection.data();
   std::vector<Geometry> hulls(data.hulls.size());
   parallel_for(context.executor, hulls.size(), 64, [&](size_t begin, size_t end, int) {
     for (size_t i = begin; i < end; ++i)
-      if (auto hull = Geometry::around(data.hulls[i].points.of(data.hull_points)))
+      if (earlier && i < earlier->hulls.size())
+        hulls[i] = earlier->hulls[i];
+      else if (auto hull = Geometry::around(data.hulls[i].points.of(data.hull_points)))
         hulls[i] = std::move(*hull);
   });
 

@@ -17,9 +17,10 @@ struct Asset {
     uint32_t bond, piece;
   };
 
-  /// Fails if a hull is flat.
+  /// Fails if a hull is flat. If `collection` grew from that of `earlier`, its hulls are reused.
   static Result<std::shared_ptr<const Asset>> of(const Collection& collection,
-                                                 const dynamics::StepContext& context);
+                                                 const dynamics::StepContext& context,
+                                                 const Asset* earlier = nullptr);
 
   /// A piece's bonds, and the piece at the other end of each.
   std::span<const Link> links_of(uint32_t piece) const { return link_ranges[piece].of(links); }

@@ -133,14 +133,16 @@ void Destructibles::split(uint32_t body) {
     bodies.velocity[part] = bodies.velocity[body];
     bodies.angular_velocity[part] = bodies.angular_velocity[body];
     for (const uint32_t piece : finder_.pieces_of(index)) {
+      const uint32_t hull = owner.asset->collection.pieces()[piece].hulls.first;
+      const bool exposed = dynamics_.colliders.state[owner.colliders.first + hull].body != kNone;
       leave(owner, piece);
       join(piece, part);
+      if (exposed) expose(owner, piece);
     }
   }
 
   for (const uint32_t part : std::span(parts_).subspan(1)) {
     for (const uint32_t piece : clusters_[part].pieces) {
-      if (owner.asset->on_surface[piece]) expose(owner, piece);
       for (const Asset::Link& link : owner.asset->links_of(piece)) {
         const uint32_t other = owner.pieces[link.piece].body;
         if (other == part) continue;

@@ -25,6 +25,7 @@ class Impacts {
 
   /// Goes between finding contacts and solving them. Returns how many waves it ran.
   uint32_t run();
+  Ghosts& ghosts() { return ghosts_; }
 
  private:
   struct Hit {
