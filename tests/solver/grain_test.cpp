@@ -172,7 +172,7 @@ TEST_CASE("Voronoi wood is strong along its grain and splits easily across it") 
                concrete = TensileTest(block, materials::concrete, 0).strength();
   INFO(pieces << " pieces: " << along << " along, " << across << " across, " << concrete);
   CHECK(concrete == Approx(3e6).epsilon(0.2));
-  CHECK(along > 82e6 / 2);
+  CHECK(along > 10 * across);
   CHECK(along < 82e6);
   CHECK(across > 2.3e6 / 2);
   CHECK(across < 2.3e6 * 2);

@@ -41,12 +41,12 @@ void KnockFinder::add_points(const dynamics::Contact& contact) {
   const Vec3 normal = a.rotation * manifold.normal;
   for (const collision::ContactPoint& touch : manifold.touching()) {
     const Vec3 point = a.position + a.rotation * touch.position;
-    const float gap = std::max(touch.separation, 0.0f),
-                speed = dot(dynamics_.bodies.velocity_at(contact.body_a, point) -
-                                dynamics_.bodies.velocity_at(contact.body_b, point),
-                            normal);
-    if (is_hit({contact.body_a, contact.body_b}, gap, speed))
-      knocks_.push_back({gap / speed, {pair.a, pair.b}, point, normal, gap, pair.margin});
+    const Vec3 velocity = dynamics_.bodies.velocity_at(contact.body_b, point) -
+                          dynamics_.bodies.velocity_at(contact.body_a, point);
+    const float gap = std::max(touch.separation, 0.0f), speed = -dot(velocity, normal);
+    if (!is_hit({contact.body_a, contact.body_b}, gap, speed)) continue;
+    const float time = gap / speed;
+    knocks_.push_back({time, {pair.a, pair.b}, point, velocity * time, normal, gap, pair.margin});
   }
 }
 

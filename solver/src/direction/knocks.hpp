@@ -12,10 +12,13 @@ namespace rubble::direction {
 struct Knock {
   float time = 0;                       ///< From now.
   std::array<uint32_t, 2> colliders{};  ///< Their bodies change as clusters split.
-  Vec3 point;
-  Vec3 normal;    ///< From the first into the second.
-  float gap = 0;  ///< m; not negative.
+  Vec3 point;                           ///< On the second, where it is now.
+  Vec3 travel;                          ///< Of the second, as the first sees it, until they touch.
+  Vec3 normal;                          ///< From the first into the second.
+  float gap = 0;                        ///< m; not negative.
   float margin = 0;
+
+  Vec3 point_on(int side) const { return side == 0 ? point + travel : point; }
 };
 
 /// Whether the body is a cluster that has both bonds and thresholds.

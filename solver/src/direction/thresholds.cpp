@@ -12,6 +12,8 @@ namespace {
 constexpr int kMostRounds = 16;
 /// Points that land together are one hit if the cosine between their normals is over this.
 constexpr float kFlat = 0.99f;
+/// A slower fragment would not be let out of its hole anyway; m/s.
+constexpr float kSlowestShove = 1;
 
 }  // namespace
 
@@ -21,14 +23,14 @@ Thresholds::Bodies Thresholds::bodies_of(const Knock& knock) const {
 }
 
 float Thresholds::speed_of(const Knock& knock) const {
-  const auto velocity = [&](uint32_t body) {
+  const auto velocity = [&](int side) {
+    const uint32_t body = bodies_of(knock)[side];
     const auto note = notes_.find(body);
     const Motion braking = note == notes_.end() ? Motion{} : note->second.braking;
-    return dynamics_.bodies.velocity_at(body, knock.point) + braking.linear +
-           cross(braking.angular, knock.point - dynamics_.bodies.position[body]);
+    return dynamics_.bodies.velocity_at(body, knock.point_on(side)) + braking.linear +
+           cross(braking.angular, knock.point_on(side) - dynamics_.bodies.position[body]);
   };
-  const Bodies bodies = bodies_of(knock);
-  return dot(velocity(bodies[0]) - velocity(bodies[1]), knock.normal);
+  return dot(velocity(0) - velocity(1), knock.normal);
 }
 
 float Thresholds::acceleration_of(const Knock& knock) const {
@@ -42,14 +44,16 @@ Thresholds::Motion Thresholds::response(const Knock& knock, int side) const {
   const uint32_t body = bodies_of(knock)[side];
   const Vec3 way = side == 0 ? -knock.normal : knock.normal;
   return {way * bodies.inverse_mass[body],
-          bodies.world_inverse_inertia(body) * cross(knock.point - bodies.position[body], way)};
+          bodies.world_inverse_inertia(body) *
+              cross(knock.point_on(side) - bodies.position[body], way)};
 }
 
 float Thresholds::mobility(const Knock& knock) const {
   const auto velocity = [&](int side) {
     const Motion motion = response(knock, side);
     return motion.linear +
-           cross(motion.angular, knock.point - dynamics_.bodies.position[bodies_of(knock)[side]]);
+           cross(motion.angular,
+                 knock.point_on(side) - dynamics_.bodies.position[bodies_of(knock)[side]]);
   };
   return std::abs(dot(velocity(1) - velocity(0), knock.normal));
 }
@@ -77,6 +81,8 @@ Knock Thresholds::gather(std::span<const Knock> knocks, size_t first) {
     Knock turned = knock;
     if (bodies_of(knock)[0] != bodies_of(mean)[0]) {
       turned.colliders = {knock.colliders[1], knock.colliders[0]};
+      turned.point = knock.point_on(0);
+      turned.travel = -knock.travel;
       turned.normal = -knock.normal;
     }
     if (taken_[i] || bodies_of(turned) != bodies_of(mean) ||
@@ -84,7 +90,7 @@ Knock Thresholds::gather(std::span<const Knock> knocks, size_t first) {
       continue;
     taken_[i] = true;
     group_.push_back(turned);
-    offsets += knock.point - mean.point;
+    offsets += turned.point - mean.point;
   }
   mean.point += offsets / float(group_.size());
   return mean;
@@ -143,6 +149,23 @@ void Thresholds::free_chunks(const Knock& knock, float impulse) {
   }
 }
 
+bool Thresholds::shove_fragment(const Knock& knock) {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  const Bodies pair = bodies_of(knock);
+  const int side = bodies.inverse_mass[pair[1]] > bodies.inverse_mass[pair[0]];
+  const uint32_t fragment = pair[side], striker = pair[1 - side];
+  const clusters::Cluster *loose = destructibles_.cluster_of(fragment),
+                          *striking = destructibles_.cluster_of(striker);
+  if (!loose || !loose->loose || !bodies.is_dynamic(fragment) || !bodies.is_awake(striker) ||
+      destructibles_.all()[loose->destructible].fabric->physical ||
+      (striking && striking->destructible == loose->destructible) ||
+      speed_of(knock) < kSlowestShove)
+    return false;
+  push(knock, speed_of(knock) / mobility(knock));
+  ghosts_.let_out(fragment);
+  return true;
+}
+
 bool Thresholds::strike(const Knock& knock, std::span<const Knock> all) {
   const Bodies bodies = bodies_of(knock);
   const float speed = speed_of(knock), give = mobility(knock);
@@ -163,6 +186,7 @@ bool Thresholds::strike(const Knock& knock, std::span<const Knock> all) {
   }
 
   if (freeings_[0].bonds.empty() && freeings_[1].bonds.empty()) {
+    if (shove_fragment(knock)) return true;
     for (const int side : {0, 1}) {
       if (!dynamics_.bodies.is_dynamic(bodies[side])) continue;
       const Motion motion = response(knock, side);

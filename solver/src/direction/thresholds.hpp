@@ -46,6 +46,8 @@ class Thresholds {
   /// faster body there, unless it is near or has gone ahead already. Returns whether it did.
   bool advance(const Knock& knock, std::span<const Knock> all);
   void free_chunks(const Knock& knock, float impulse);
+  /// If the lighter body is loose already, sends it on its way, lest it wedge in its hole.
+  bool shove_fragment(const Knock& knock);
 
   Bodies bodies_of(const Knock& knock) const;
   /// Of approach.
