@@ -75,8 +75,6 @@ struct Mass {
 
 /// Of one or more pieces together, each in its own material, in the collection's frame.
 Mass mass_of(std::span<const uint32_t> ids, const Destructible& owner);
-/// The same, were their density even.
-MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces);
 
 class Destructibles {
  public:

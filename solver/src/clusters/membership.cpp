@@ -29,22 +29,6 @@ Mass mass_of(std::span<const uint32_t> ids, const Destructible& owner) {
   return whole;
 }
 
-MassProperties mass_of(std::span<const uint32_t> ids, std::span<const Piece> pieces) {
-  MassProperties whole;
-  for (const uint32_t id : ids) {
-    whole.volume += pieces[id].volume;
-    whole.center += Vec3d(pieces[id].center) * pieces[id].volume;
-  }
-  whole.center = whole.center / whole.volume;
-  for (const uint32_t id : ids) {
-    const Vec3d arm = Vec3d(pieces[id].center) - whole.center;
-    whole.gyration += (Mat3d(pieces[id].gyration) + Mat3d::identity() * length_squared(arm) -
-                       Mat3d::outer(arm, arm)) *
-                      (pieces[id].volume / whole.volume);
-  }
-  return whole;
-}
-
 uint32_t Destructibles::add_cluster(uint32_t destructible) {
   const uint32_t body = dynamics_.bodies.add();
   clusters_.resize(dynamics_.bodies.slot_count());
