@@ -21,6 +21,9 @@ constexpr float kLead = 0.1f;
 /// Pieces count as a plate's if they are more than this many times as big as their bonds are wide.
 constexpr float kPlate = 2;
 
+/// Shares of the target's piece size, and of the striker's least width.
+constexpr float kSlackOfPiece = 0.4f, kSlackOfStriker = 0.25f;
+
 constexpr int kMostAdvances = 256;
 
 float inverse_mass_along(const Body& body, const Impact& impact) {
@@ -35,6 +38,12 @@ float modulus_of(const Body& body, uint32_t piece) {
 }
 
 }  // namespace
+
+float passing_slack(const Body& target, const Body& striker) {
+  const Vec3 size = striker.bounds.size();
+  return std::min(kSlackOfPiece * target.cluster.piece_size(),
+                  kSlackOfStriker * std::min({size.x, size.y, size.z}));
+}
 
 float contact_stiffness(const Body& target, const Body& striker, std::array<uint32_t, 2> pieces) {
   const auto of = [](const Body& body, uint32_t piece) {
@@ -71,11 +80,16 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
   const float speed = passing_speed(target, striker), size = target.cluster.piece_size();
   if (!(speed > least_speed)) return std::nullopt;
 
+  Vicinity near_by;
+  near_by.narrow(target, striker, speed * until + size);
+  if (near_by.target().cluster.pieces.empty()) return std::nullopt;
+
   // Conservative advancement (Mirtich, 1996): never pass the time at which a gap could close.
   float time = from;
   for (int advance = 0; advance < kMostAdvances && time <= until; ++advance) {
     const float near = 0.02f * size, margin = std::min(size, speed * (until - time) + near);
-    const std::span<const Touch> touches = finder.find({target, time}, {striker, time}, margin);
+    const std::span<const Touch> touches =
+        finder.find({near_by.target(), time}, {near_by.striker(), time}, margin);
     float wait = (touches.empty() ? std::max(margin, finder.clearance()) : margin) / speed;
     Impact impact;
     float first = Bounds::kFar;

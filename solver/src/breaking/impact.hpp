@@ -24,6 +24,10 @@ inline float harmless_speed(const Limits& limits) { return 0.5f * limits.speed; 
 /// A striker that breaks in and keeps this speed is on its way through; m/s.
 inline float piercing_speed(const Network& network) { return 2 * network.limits.speed; }
 
+/// A real hole is chipped to fit what makes it, whereas this one is only as fine as the pieces. So
+/// a passing striker clears those that reach no further than this into its way; m.
+float passing_slack(const Body& target, const Body& striker);
+
 /// Of the whole contact between a cluster and a striker, where these pieces of theirs meet; N/m.
 float contact_stiffness(const Body& target, const Body& striker, std::array<uint32_t, 2> pieces);
 

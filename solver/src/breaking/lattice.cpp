@@ -6,7 +6,7 @@ namespace rubble::breaking {
 namespace {
 
 /// A piece's springs join once it has moved by this share of what would break the first of them.
-constexpr float kStir = 0.02f;
+constexpr float kStir = 0.1f;
 /// A spring is calm below this share of its least strength. Above 0.7 a break could be missed.
 constexpr float kCalm = 0.4f;
 
@@ -15,11 +15,21 @@ constexpr float kFatigueLimit = 0.6f;
 /// The damage from a load that all but breaks a sound bond.
 constexpr float kMostWear = 0.25f;
 
+/// For most of a collection this big, the limits of the whole serve, and are quicker to find.
+constexpr size_t kManyPieces = 256;
+
 float square(float value) { return value * value; }
 
 }  // namespace
 
 Limits Cluster::find_limits() const {
+  if (pieces.size() >= kManyPieces && 2 * pieces.size() > network->nodes.size()) {
+    Limits limits = network->limits;
+    for (size_t bond = 0; bond < damage.size(); ++bond)
+      if (damage[bond] > 0 && !broken[bond])
+        limits.include(network->springs[bond].limits, std::max(1 - damage[bond], kLeastSoundness));
+    return limits;
+  }
   Limits limits;
   for (const uint32_t piece : pieces)
     for (const uint32_t bond : network->bonds_of(piece))
@@ -43,6 +53,8 @@ void Lattice::reset(const Cluster& cluster, Vec3 origin) {
   origin_ = origin;
   rigid_ = false;
   node_of_.resize(std::max(node_of_.size(), cluster.network->nodes.size()), kOutside);
+  spring_of_.resize(std::max(spring_of_.size(), cluster.network->springs.size()));
+  springs_.reserve(padded(cluster.network->springs.size()) / kMaxLanes);
   members_.assign(cluster.pieces.begin(), cluster.pieces.end());
   for (const uint32_t piece : members_) node_of_[piece] = kNoNode;
 }
@@ -88,6 +100,7 @@ uint32_t Lattice::touch(uint32_t piece) {
 void Lattice::add_spring(uint32_t bond) {
   const auto lane = uint32_t(bonds_.size() % kMaxLanes);
   if (lane == 0) springs_.emplace_back();
+  spring_of_[bond] = uint32_t(bonds_.size());
   bonds_.push_back(bond);
 
   const Spring& from = cluster_.network->springs[bond];
@@ -97,23 +110,49 @@ void Lattice::add_spring(uint32_t bond) {
   to.center.set(lane, from.center - origin_);
   to.rocking.set(lane, from.rocking);
   to.stiffness[lane] = from.stiffness;
-  const float soundness = std::max(cluster_.soundness(bond), 1e-6f);
-  const float weakest = soundness * std::min({from.tension, from.shear, from.compression});
-  to.calm_squared[lane] = cluster_.broken[bond] ? -1 : square(kCalm * weakest);
+  to.calm_squared[lane] = cluster_.broken[bond] ? -1 : 0;
   to.normal.set(lane, from.normal);
-  to.per_tension[lane] = 1 / (soundness * from.tension);
-  to.per_shear[lane] = 1 / (soundness * from.shear);
-  to.per_compression[lane] = 1 / (soundness * from.compression);
   to.area[lane] = from.area;
+  set_strength(spring_of_[bond], 1);
+}
+
+void Lattice::set_strength(uint32_t spring, float notched) {
+  SpringBlock& to = springs_[spring / kMaxLanes];
+  const uint32_t lane = spring % kMaxLanes;
+  if (to.calm_squared[lane] < 0) return;
+  const Spring& from = cluster_.network->springs[bonds_[spring]];
+  const float soundness = std::max(cluster_.soundness(bonds_[spring]), 1e-6f);
+  const float tension = soundness * notched * from.tension,
+              shear = soundness * notched * from.shear, compression = soundness * from.compression;
+  to.calm_squared[lane] = square(kCalm * std::min({tension, shear, compression}));
+  to.per_tension[lane] = 1 / tension;
+  to.per_shear[lane] = 1 / shear;
+  to.per_compression[lane] = 1 / compression;
 }
 
 void Lattice::stir(uint32_t node) {
   stirred_[node] = true;
   nodes_[node / kMaxLanes].stir_squared[node % kMaxLanes] = 0;
-  const uint32_t piece = pieces_[node];
-  for (const uint32_t bond : cluster_.network->bonds_of(piece)) {
-    const uint32_t other = node_of_[cluster_.network->springs[bond].other(piece)];
-    if (other == kNoNode || (other != kOutside && !stirred_[other])) add_spring(bond);
+  const auto bonds = cluster_.network->bonds_of(pieces_[node]);
+  const auto neighbours = cluster_.network->neighbours_of(pieces_[node]);
+  for (size_t i = 0; i < bonds.size(); ++i) {
+    const uint32_t other = node_of_[neighbours[i]];
+    if (other == kNoNode || (other != kOutside && !stirred_[other])) add_spring(bonds[i]);
+  }
+}
+
+/// The crack's edges are where a third piece meets both of its own.
+void Lattice::notch_around(uint32_t crack) {
+  const Network& network = *cluster_.network;
+  if (network.springs[crack].notched == 1) return;
+  for (const uint32_t piece : network.springs[crack].pieces) {
+    if (!stirred_[node_of_[piece]]) stir(node_of_[piece]);
+    const auto bonds = network.bonds_of(piece), neighbours = network.neighbours_of(piece);
+    const auto across = network.neighbours_of(network.springs[crack].other(piece));
+    for (size_t i = 0; i < bonds.size(); ++i)
+      if (node_of_[neighbours[i]] != kOutside &&
+          std::ranges::find(across, neighbours[i]) != across.end())
+        set_strength(spring_of_[bonds[i]], network.springs[bonds[i]].notched);
   }
 }
 
@@ -123,6 +162,7 @@ bool Lattice::kick(float dt) {
   const Strain strain = kernels_.pull(springs_, twists_.data(), wrenches_.data(), listed_.data());
   for (uint32_t i = 0; i < strain.breaks; ++i) breaks_.push_back(bonds_[listed_[i]]);
   kernels_.kick(nodes_, wrenches_.data(), dt);
+  for (const uint32_t crack : breaks().last(strain.breaks)) notch_around(crack);
   return strain.calm;
 }
 

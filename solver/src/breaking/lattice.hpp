@@ -29,7 +29,7 @@ struct Cluster {
   std::span<const float> damage{};     ///< For each bond of the collection; empty if none has any.
 
   float soundness(uint32_t bond) const { return damage.empty() ? 1 : 1 - damage[bond]; }
-  /// Of the weakest bonds that still hold, as damaged as they are. It visits every bond.
+  /// Of the weakest bonds that still hold, as damaged as they are.
   Limits find_limits() const;
   /// The edge of a cube as big as the mean piece.
   float piece_size() const { return edge_of_cube(volume / float(pieces.size())); }
@@ -59,6 +59,14 @@ class Lattice {
   void reset(const Cluster& cluster, Vec3 origin);
   /// Starts at rest as one node, at `center`, which stands for every piece that the cluster has.
   void reset(const Cluster& cluster, Vec3 center, float inverse_mass, const Mat3& inverse_inertia);
+
+  /// Points to the cluster's arrays again, which may have moved since the reset.
+  void rebind(std::span<const uint8_t> broken, std::span<const uint32_t> anchored,
+              std::span<const float> damage) {
+    cluster_.broken = broken;
+    cluster_.anchored = anchored;
+    cluster_.damage = damage;
+  }
 
   /// The piece's node, which is made if need be.
   uint32_t touch(uint32_t piece);
@@ -112,6 +120,8 @@ class Lattice {
   void clear();
   uint32_t add_node(uint32_t piece, float inverse_mass, const Mat3& inverse_inertia);
   void add_spring(uint32_t bond);
+  void set_strength(uint32_t spring, float notched);
+  void notch_around(uint32_t crack);
   void stir(uint32_t node);
 
   Kernels kernels_;
@@ -126,7 +136,8 @@ class Lattice {
   std::vector<NodeBlock> nodes_;
   std::vector<Screw> twists_, wrenches_;
 
-  std::vector<uint32_t> bonds_;  ///< For each spring.
+  std::vector<uint32_t> bonds_;      ///< For each spring.
+  std::vector<uint32_t> spring_of_;  ///< For each bond of the collection that has one.
   std::vector<SpringBlock> springs_;
   std::vector<uint32_t> breaks_;
   std::vector<uint32_t> listed_;  ///< What a kernel reports.

@@ -15,6 +15,7 @@ namespace rubble::breaking {
 
 enum class Load {
   Blow,
+  Passage,  ///< By a striker that has broken in, and meets what is left in its way.
   Press,  ///< By something that nothing stops, on a target that cannot get away.
 };
 

@@ -21,6 +21,16 @@ constexpr float kTrifle = 0.02f;
 constexpr float kLeastSpeed = 0.01f;     // m/s
 constexpr float kLeastStrength = 1e-2f;  // Pa
 
+/// A material that is far stronger in compression than in tension fails from flaws, and a crack is
+/// the worst of flaws: it runs on at this strain, however much it took to start it.
+constexpr float kFlawed = 4, kTearingStrain = 1.5e-4f, kLeastNotched = 0.2f;
+
+float notched_share(const Material& material) {
+  if (material.compression < kFlawed * material.tension) return 1;
+  return std::clamp(kTearingStrain * material.young_modulus / material.tension, kLeastNotched,
+                    1.0f);
+}
+
 Node make_node(const CollectionData& data, const Piece& piece, const Material& material) {
   Node node{.center = piece.center, .mass = piece.volume * material.density, .hulls = piece.hulls};
   node.modulus = softening_of(material) * material.young_modulus;
@@ -50,6 +60,8 @@ Spring make_spring(const Bond& bond, const Fabric::Seam& seam, const Fabric& fab
           .tension = reach(seam.tension),
           .shear = reach(seam.shear),
           .compression = reach(seam.compression),
+          .notched = std::max(notched_share(fabric.material_of(bond.pieces[0])),
+                              notched_share(fabric.material_of(bond.pieces[1]))),
           .limits = {}};
 }
 
@@ -62,10 +74,12 @@ void list_bonds_by_piece(Network& network) {
     rows += std::exchange(node.bonds.count, 0);
   }
   network.bonds_by_piece.resize(rows);
+  network.neighbours.resize(rows);
   for (uint32_t bond = 0; bond < network.springs.size(); ++bond)
     for (const uint32_t piece : network.springs[bond].pieces) {
       Range& bonds = network.nodes[piece].bonds;
       network.bonds_by_piece[bonds.end()] = bond;
+      network.neighbours[bonds.end()] = network.springs[bond].other(piece);
       ++bonds.count;
     }
 }
@@ -196,6 +210,7 @@ Network::Network(const Collection& collection, const Fabric& fabric) {
   for (const Piece& piece : collection.pieces()) {
     const Material& material = fabric.material_of(uint32_t(nodes.size()));
     nodes.push_back(make_node(collection.data(), piece, material));
+    balls.emplace_back(piece.center, nodes.back().radius);
     volume_speed += double(piece.volume) * nodes.back().impedance / material.density;
   }
   wave_speed = float(volume_speed / collection.volume());

@@ -8,6 +8,7 @@
 #include <rubble/collection.hpp>
 #include <rubble/math.hpp>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "breaking/fabric.hpp"
@@ -57,6 +58,7 @@ struct Spring {
   Mat3 rocking;         ///< The moment for a relative rotation, divided by the stiffness; m².
   // Each strength, as the relative displacement that reaches it; m. Infinite if unbreakable.
   float tension = 0, shear = 0, compression = 0;
+  float notched = 1;  ///< The share of its strength that is left at the tip of a crack.
   Limits limits;  ///< Infinite too if the face is so small that its breaking would not matter.
 
   uint32_t other(uint32_t piece) const { return pieces[0] == piece ? pieces[1] : pieces[0]; }
@@ -70,12 +72,18 @@ struct Network {
     return nodes[piece].bonds.of(bonds_by_piece);
   }
 
+  std::span<const uint32_t> neighbours_of(uint32_t piece) const {
+    return nodes[piece].bonds.of(neighbours);
+  }
   /// False if every bond is unbreakable, or if damage thresholds take the place of waves.
   bool can_break() const { return limits.speed < kUnbreakable; }
 
   std::vector<Node> nodes;      ///< One for each piece.
   std::vector<Spring> springs;  ///< One for each bond.
   std::vector<uint32_t> bonds_by_piece;
+  // Copies, packed for searching.
+  std::vector<uint32_t> neighbours;           ///< At the far end of each of bonds_by_piece.
+  std::vector<std::pair<Vec3, float>> balls;  ///< Each node's centre and radius.
 
   Limits limits;             ///< Of its weakest bonds, while they are sound.
   float wave_speed = 0;      ///< The mean over its volume; m/s.

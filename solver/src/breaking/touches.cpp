@@ -19,6 +19,8 @@ float radius_of(const Body& body) {
   return length(max(body.bounds.high - body.center, body.center - body.bounds.low));
 }
 
+float square(float value) { return value * value; }
+
 float squared_distance(Vec3 point, const Bounds& box) {
   return length_squared(max(max(box.low - point, point - box.high), Vec3{}));
 }
@@ -124,9 +126,30 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
            .arms = {point - a.center, point - b.center},
            .point = point,
            .normal = near.pose.rotation * (swapped ? -manifold.normal : manifold.normal),
-           .depth = -manifold.gap,
+           .depth = -manifold.gap - striker.slack,
            .area = flat_area(manifold, kFlat * std::min(a.radius, b.radius))});
     }
+}
+
+void Vicinity::narrow(const Body& target, const Body& striker, float reach) {
+  bodies_ = {target, striker};
+  for (size_t i = 0; i < 2; ++i) {
+    Cluster& cluster = bodies_[i].cluster;
+    if (cluster.pieces.size() < 2) continue;
+    const Body& other = bodies_[1 - i];
+    // A ball about the other is quicker to test than its box, and rules out most.
+    const Vec3 middle = inverse(bodies_[i].pose) * other.center_at(0);
+    const float far = radius_of(other) + reach;
+    const Frame into_other = Frame::of(inverse(other.pose) * bodies_[i].pose);
+    pieces_[i].clear();
+    for (const uint32_t piece : cluster.pieces) {
+      const auto& [center, radius] = cluster.network->balls[piece];
+      if (length_squared(center - middle) < square(far + radius) &&
+          squared_distance(into_other * center, other.bounds) < square(reach + radius))
+        pieces_[i].push_back(piece);
+    }
+    cluster.pieces = pieces_[i];
+  }
 }
 
 std::span<const Touch> TouchFinder::find(const Posed& target, const Posed& striker, float margin) {

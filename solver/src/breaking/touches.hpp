@@ -31,6 +31,20 @@ struct Posed {
 /// No point of the smaller body passes the other faster than this.
 float passing_speed(const Body& a, const Body& b);
 
+/// Two bodies, less the pieces that are far from the other, so that searches need not visit those.
+class Vicinity {
+ public:
+  /// Keeps the pieces that are now within `reach` of the other body's bounds.
+  void narrow(const Body& target, const Body& striker, float reach);
+
+  const Body& target() const { return bodies_[0]; }
+  const Body& striker() const { return bodies_[1]; }
+
+ private:
+  std::array<Body, 2> bodies_;
+  std::array<std::vector<uint32_t>, 2> pieces_;
+};
+
 class TouchFinder {
  public:
   explicit TouchFinder(Simd simd) : prober_(collision::hull_kernels(simd)) {}

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "breaking/impact.hpp"
 
@@ -22,6 +23,9 @@ constexpr float kMostCrossings = 16;
 /// by this share of a piece and still going is let go, or it would wedge loose pieces into the
 /// hole.
 constexpr float kPierced = 0.15f;
+
+/// A passing striker only widens its hole, so the wave matters within this many of its diameters.
+constexpr float kRim = 3;
 
 // Costs, in spring steps.
 constexpr uint64_t kPartyWork = 32, kContactWork = 12;
@@ -51,6 +55,7 @@ void Wave::start(std::span<const Body> bodies, Load load) {
   count_ = bodies.size();
   while (parties_.size() < count_) parties_.push_back({.lattice = Lattice(simd_)});
   meetings_.resize(parties_.size());
+  vicinities_.resize(parties_.size());
   for (size_t i = 0; i < count_; ++i) {
     Party& party = parties_[i];
     Body& body = party.body = bodies[i];
@@ -65,12 +70,12 @@ void Wave::start(std::span<const Body> bodies, Load load) {
       party.lattice.reset(body.cluster, body.center, 0, {});
     if (i > 0) meetings_[i - 1].start({parties_.data(), &party}, load);
   }
-  time_ = 0;
-  work_ = 0;
+  time_ = horizon_ = 0;
+  work_ = tail_steps_ = 0;
   rows_.clear();
 }
 
-Wave::Schedule Wave::plan() const {
+Wave::Schedule Wave::plan(Load load) const {
   Schedule schedule{.dt = std::numeric_limits<float>::max()};
   float speed = 0, size = std::numeric_limits<float>::max();
   for (const Party& party : parties()) {
@@ -84,6 +89,9 @@ Wave::Schedule Wave::plan() const {
         std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
   }
   const Body &target = parties_[0].body, &striker = parties_[1].body;
+  if (load == Load::Passage)
+    schedule.crossing = std::min(schedule.crossing, kRim * length(striker.bounds.size()) /
+                                                        target.cluster.network->wave_speed);
   const float mass =
       target.mass > 0 ? striker.mass / (1 + striker.mass / target.mass) : striker.mass;
   const float quarter_period =
@@ -93,6 +101,7 @@ Wave::Schedule Wave::plan() const {
                                           striker.is_cluster() ? striker.cluster.pieces[0] : 0}));
   schedule.stopping = speed * quarter_period > size ? size / speed : quarter_period;
 
+  schedule.speed = speed;
   const float travel = kTravel * size;
   if (speed * schedule.dt > travel) schedule.dt = travel / speed;
   const float stride = speed * schedule.dt;
@@ -104,11 +113,19 @@ Wave::Schedule Wave::plan() const {
   return schedule;
 }
 
-void Wave::find_contacts(float margin) {
-  const Posed target{parties_[0].body, time_, &parties_[0].lattice};
-  for (size_t i = 1; i < count_; ++i) {
-    const Posed striker{parties_[i].body, time_, &parties_[i].lattice};
-    meetings_[i - 1].refresh(finder_.find(target, striker, margin), time_);
+void Wave::find_contacts(const Schedule& schedule, size_t first) {
+  const bool outgrown = time_ >= horizon_;
+  if (outgrown) horizon_ = 2 * time_ + schedule.stopping + schedule.dt;
+  for (size_t i = first; i < count_; ++i) {
+    Vicinity& near = vicinities_[i - 1];
+    // A struck piece may fly at twice the striker's speed.
+    if (outgrown)
+      near.narrow(parties_[0].body, parties_[i].body,
+                  3 * schedule.speed * horizon_ + schedule.margin);
+    meetings_[i - 1].refresh(
+        finder_.find({near.target(), time_, &parties_[0].lattice},
+                     {near.striker(), time_, &parties_[i].lattice}, schedule.margin),
+        time_);
     work_ += finder_.work();
   }
 }
@@ -129,11 +146,12 @@ bool Wave::is_pierced() const {
 
 void Wave::run(std::span<const Body> bodies, Load load) {
   start(bodies, load);
-  const Schedule schedule = plan();
+  const Schedule schedule = plan(load);
+  dt_ = schedule.dt;
   Lull lull;
   bool pierced = false;
   for (int step = 0; time_ < kMostCrossings * schedule.crossing && work_ < kMostWork; ++step) {
-    if (step % schedule.steps_between_searches == 0) find_contacts(schedule.margin);
+    if (step % schedule.steps_between_searches == 0) find_contacts(schedule, pierced ? 2 : 1);
 
     bool calm = true, touching = false;
     float impulse = 0;
@@ -153,12 +171,21 @@ void Wave::run(std::span<const Body> bodies, Load load) {
     const bool loading = load == Load::Press && touching && breaks(0).empty();
     if (!loading && lull.is_over(schedule.crossing, touching)) break;
     pierced = pierced || (time_ >= schedule.stopping && is_pierced());
-    if (pierced && time_ >= schedule.crossing) break;
+    if (!pierced) continue;
+    if (time_ >= schedule.crossing) break;
+    if (work_ > kStepWork && bodies[0].mass == 0) {
+      tail_steps_ = uint32_t((schedule.crossing - time_) / dt_);
+      break;
+    }
   }
   for (Party& party : parties()) {
     std::sort(party.struck.begin(), party.struck.end());
     party.struck.erase(std::unique(party.struck.begin(), party.struck.end()), party.struck.end());
   }
+}
+
+Tail Wave::take_tail() {
+  return {std::exchange(parties_[0].lattice, Lattice(simd_)), dt_, std::exchange(tail_steps_, 0)};
 }
 
 void Wave::list_movers(const Party& party) {

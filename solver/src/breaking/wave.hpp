@@ -14,6 +14,13 @@
 
 namespace rubble::breaking {
 
+/// What is left of a wave in its target, when nothing pushes on it any more.
+struct Tail {
+  Lattice lattice;
+  float dt = 0;
+  uint32_t steps = 0;
+};
+
 /// Use one for many waves, since it keeps its memory.
 class Wave {
  public:
@@ -42,10 +49,17 @@ class Wave {
   /// What the last run cost, in spring steps. It stops at kMostWork, whatever is left to do.
   uint64_t work() const { return work_; }
   static constexpr uint64_t kMostWork = 100'000'000;
+  /// Past this cost, a wave whose striker has pierced an anchored target leaves the rest as a tail.
+  static constexpr uint64_t kStepWork = 250'000;
+
+  bool has_tail() const { return tail_steps_ > 0; }
+  /// After this, the last run can no longer be asked about its target.
+  Tail take_tail();
 
  private:
   struct Schedule {
     float dt = 0;
+    float speed = 0;  ///< At which the bodies pass each other, at most.
     int steps_between_searches = 1;
     float margin = 0;    ///< Wider than any gap that can close between searches.
     float crossing = 0;  ///< The time that a wave takes to cross the biggest cluster.
@@ -54,8 +68,9 @@ class Wave {
   };
 
   void start(std::span<const Body> bodies, Load load);
-  Schedule plan() const;
-  void find_contacts(float margin);
+  Schedule plan(Load load) const;
+  /// For the bodies from this index on.
+  void find_contacts(const Schedule& schedule, size_t first);
   bool is_pierced() const;
   void list_movers(const Party& party);
   void settle();
@@ -67,10 +82,14 @@ class Wave {
   Simd simd_;
   size_t count_ = 0;  ///< Of bodies; the vectors may be longer.
   std::vector<Party> parties_;
-  std::vector<Meeting> meetings_;  ///< For each body after the target.
+  std::vector<Meeting> meetings_;     ///< For each body after the target.
+  std::vector<Vicinity> vicinities_;  ///< Likewise. They hold until `horizon_`.
+  float horizon_ = 0;
   TouchFinder finder_;
   float time_ = 0;
   uint64_t work_ = 0;
+  float dt_ = 0;
+  uint32_t tail_steps_ = 0;
 
   // Filled when velocities are first asked for.
   std::vector<Mover> movers_;

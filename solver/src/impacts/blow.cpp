@@ -16,11 +16,11 @@ void Blow::describe_all(std::span<const uint32_t> bodies, float time) {
   }
 }
 
-void Blow::run(std::span<const uint32_t> bodies, float time) {
+void Blow::run(std::span<const uint32_t> bodies, float time, breaking::Load load) {
   describe_all(bodies, time);
-  wave_.run(described_);
+  if (load == breaking::Load::Passage) described_[1].slack = passing_slack(described_[0], described_[1]);
+  wave_.run(described_, load_ = load);
   slowing_ = 1;
-  keep_velocities();
 }
 
 void Blow::press(std::span<const uint32_t> bodies, float speed) {
@@ -28,9 +28,8 @@ void Blow::press(std::span<const uint32_t> bodies, float speed) {
   const float haste = std::max(described_[0].cluster.network->crushing_speed / speed, 1.0f);
   described_[0].velocity = {};  // It is held, whatever the rigid solver made of the squeeze.
   for (breaking::Body& body : described_) body.velocity = body.velocity * haste;
-  wave_.run(described_, breaking::Load::Press);
+  wave_.run(described_, load_ = breaking::Load::Press);
   slowing_ = 1 / haste;
-  keep_velocities();
 }
 
 /// The wave lists them in the order of each cluster's pieces, which a split changes.
@@ -55,6 +54,7 @@ void Blow::wear_out(size_t party) {
 }
 
 bool Blow::crack() {
+  if (did_damage() || load_ == breaking::Load::Passage) keep_velocities();
   parts_.clear();
   for (size_t i = 0; i < described_.size(); ++i) {
     Party& party = parties_[i];

@@ -20,18 +20,22 @@ class Blow {
 
   /// Runs the wave that starts `time` from now. The first body is the target, and the others
   /// strike or support it. Nothing in the world changes yet.
-  void run(std::span<const uint32_t> bodies, float time);
+  void run(std::span<const uint32_t> bodies, float time, breaking::Load load);
   /// The same for a press that closes at `speed`. A slow one is played faster, so that it reaches
   /// the target's strength within a wave, and the velocities that it leaves are slowed to match.
   void press(std::span<const uint32_t> bodies, float speed);
   /// Breaks the bonds that gave way, and damages those that nearly did. Returns whether any body
   /// split.
   bool crack();
-  /// Gives each part the momentum that the wave left in its pieces, and reports the contacts.
+  /// Gives each part the momentum that the wave left in its pieces, and reports the contacts. A
+  /// wave that broke nothing has none to give, unless its striker is passing.
   void hand_over();
 
   /// Whether any bond gave way.
   bool did_damage() const;
+  bool has_tail() const { return wave_.has_tail(); }
+  /// The last thing to ask of a blow.
+  breaking::Tail take_tail() { return wave_.take_tail(); }
   float duration() const { return wave_.duration(); }  ///< s
   /// What the body with this index has become, itself first.
   std::span<const uint32_t> parts_of(size_t party) const {
@@ -58,6 +62,7 @@ class Blow {
   clusters::Destructibles& destructibles_;
   ContactEvents& events_;
   breaking::Wave wave_;
+  breaking::Load load_ = breaking::Load::Blow;
   float slowing_ = 1;  // From the speeds in the wave to those in the world.
   std::vector<breaking::Body> described_;
   std::vector<Party> parties_;  // May be longer than described_.

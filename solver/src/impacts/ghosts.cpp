@@ -122,7 +122,7 @@ void Ghosts::end_departures() {
       const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
       const Vec3 velocity =
           bodies.velocity[fragment] - bodies.velocity_at(body, bodies.position[fragment]);
-      if (pair.gap < pair.margin && length(velocity) > kLeavingSpeed) leavers_.push_back(fragment);
+      if (pair.gap < bodies.grain[fragment] && length(velocity) > kLeavingSpeed) leavers_.push_back(fragment);
     });
 
   for (size_t i = 0; i < count; ++i) roles_[leavers_[i]].leaving = false;

@@ -144,11 +144,12 @@ void Impacts::find_hits() {
 }
 
 bool Impacts::find_time(Hit& hit) {
-  const breaking::Body target = describe(hit.target, dynamics_, destructibles_),
-                       striker = describe(hit.striker, dynamics_, destructibles_);
+  const breaking::Body target = describe(hit.target, dynamics_, destructibles_);
+  breaking::Body striker = describe(hit.striker, dynamics_, destructibles_);
   const breaking::Limits limits = limits_of(hit.target), striker_limits = limits_of(hit.striker);
   const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
   float least_speed = std::min(harmless_speed(limits), harmless_speed(striker_limits));
+  if (passage) striker.slack = passing_slack(target, striker);
   // Only a wave can stop a passing striker, even at what it cannot break.
   if (passage) least_speed = std::min(least_speed, harmless_speed(target.cluster.network->limits));
   const float dt = dynamics_.context.dt;
@@ -173,6 +174,7 @@ void Impacts::list_bodies(const Hit& hit) {
   for (const Contact& contact : dynamics_.contacts) {
     if (contact.ghost || (contact.body_a != hit.target && contact.body_b != hit.target)) continue;
     const uint32_t other = contact.body_a == hit.target ? contact.body_b : contact.body_a;
+    if (ghosts_.passage(hit.striker, other)) continue;  // The rim would wedge what is shoved out.
     if (!dynamics_.bodies.is_dynamic(other) && std::ranges::find(struck_, other) == struck_.end())
       struck_.push_back(other);
   }
@@ -210,7 +212,7 @@ bool Impacts::strike(const Hit& hit) {
   const Vec3 path = normalized(approach()), old_velocity = bodies.velocity[hit.striker];
 
   list_bodies(hit);
-  blow_.run(struck_, hit.time);
+  blow_.run(struck_, hit.time, was_passing ? breaking::Load::Passage : breaking::Load::Blow);
   const Advance advance = was_passing ? Advance{} : plan_advance(hit);
   const bool split = blow_.crack();
   if (!blow_.did_damage() && !was_passing) {
@@ -242,6 +244,7 @@ bool Impacts::strike(const Hit& hit) {
     }
   }
   note_parts(was_passing);
+  if (blow_.has_tail()) echoes_.add(hit.target, blow_.take_tail());
   return true;
 }
 
@@ -354,6 +357,7 @@ uint32_t Impacts::run() {
   last_dt_ = dynamics_.context.dt;
   ghosts_.start_step();
   ghosts_.update();
+  if (echoes_.run()) refresh();
 
   uint32_t waves = 0;
   first_round_ = round_ + 1;

@@ -7,6 +7,7 @@
 #include "breaking/touches.hpp"
 #include "clusters/destructibles.hpp"
 #include "impacts/blow.hpp"
+#include "impacts/echoes.hpp"
 #include "impacts/ghosts.hpp"
 #include "impacts/presses.hpp"
 
@@ -20,11 +21,13 @@ class Impacts {
         destructibles_(destructibles),
         events_(events),
         ghosts_(dynamics, destructibles),
+        echoes_(dynamics, destructibles, ghosts_),
         blow_(dynamics, destructibles, events),
         finder_(dynamics.context.simd) {}
 
   /// Goes between finding contacts and solving them. Returns how many waves it ran.
   uint32_t run();
+  /// For the other stages that free fragments, which would wedge just the same.
   Ghosts& ghosts() { return ghosts_; }
 
  private:
@@ -72,6 +75,7 @@ class Impacts {
   clusters::Destructibles& destructibles_;
   ContactEvents& events_;
   Ghosts ghosts_;
+  Echoes echoes_;
   Blow blow_;
   breaking::TouchFinder finder_;
   PressFinder presses_;
