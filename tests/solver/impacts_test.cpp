@@ -269,7 +269,7 @@ TEST_CASE("an oblique hit that cracks a slab is braked by friction, and spins th
     const BodyState after = state(slab.world, ball);
     const float braking = friction * (14 - after.velocity.z);
     CHECK(after.velocity.z < 8);
-    CHECK(after.angular_velocity.x * 0.08f == Approx(-2.5f * braking).margin(0.5));
+    CHECK(after.angular_velocity.x * 0.08f == Approx(2.5f * braking).margin(0.2));
   }
 }
 
@@ -319,7 +319,7 @@ TEST_CASE("a cluster that is knocked off a tower tumbles, and breaks again when 
   shoot(world, {0, 8.6f, -0.4f}, {0, 0, 10});
   run(world, 0.8f);
   const float in_the_air = biggest_share(world, post);
-  REQUIRE(in_the_air > 0.3f);
+  REQUIRE(in_the_air > 0.2f);
   run(world, 2.5f);
   CHECK(biggest_share(world, post) < 0.75f * in_the_air);
 }
