@@ -112,6 +112,7 @@ void World::State::step() {
     dynamics.refresh_contacts();
   }
   thresholds.run();
+  for (const uint32_t body : fields.fragments()) impacts.ghosts().let_out(body);
   stats.waves = impacts.run();
   joints.follow();
   finished("breaking");
