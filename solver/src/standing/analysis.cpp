@@ -8,10 +8,12 @@
 namespace rubble::standing {
 namespace {
 
-/// The error's share of the energy. The rough one leaves stresses a few per cent out, which is
-/// enough to condemn a bond with this much load.
-constexpr double kRoughTolerance = 1e-3, kFineTolerance = 1e-6;
-constexpr float kClearOverload = 1.5f;
+/// The stresses are looked at three times on the way: a gross overload needs no fine solution.
+struct Check {
+  double tolerance;  ///< The error's share of the energy.
+  float overload;    ///< The load that is then beyond doubt.
+};
+constexpr std::array<Check, 3> kChecks{{{2e-2, 4}, {1e-3, 1.5f}, {1e-5, 1}}};
 /// Supports are seated well enough once they pull with under this share of what they push.
 constexpr double kMostPull = 0.005;
 constexpr int kMostReseatings = 12, kMostOpenings = 6;
@@ -49,11 +51,12 @@ Work Analysis::advance(const clusters::Destructible& owner) {
   if (stage_ == Stage::Assemble) {
     std::vector<Screw> guess = solver_ ? solver_->motions() : std::move(guess_);
     solver_.emplace(structure_.grid(), structure_.loads, std::move(guess));
-    stage_ = Stage::Rough;
+    stage_ = Stage::Solve;
+    check_ = 0;
     return 6 * size() + 10 * Work(structure_.supports.size());
   }
-  if (!solver_->is_within(stage_ == Stage::Rough ? kRoughTolerance : kFineTolerance))
-    return solver_->advance();
+  if (!solver_->is_within(kChecks[check_].tolerance)) return solver_->advance();
+  while (check_ + 1 < kChecks.size() && solver_->is_within(kChecks[check_ + 1].tolerance)) ++check_;
   if (reseat_supports()) {
     stage_ = Stage::Assemble;
     return 4 * Work(structure_.supports.size());
@@ -95,17 +98,16 @@ Work Analysis::judge(const clusters::Destructible& owner) {
   }
 
   Work work = 4 * size();
-  const bool fine = solver_->is_within(kFineTolerance);
-  const bool reopens = !opening.empty() && openings_ < kMostOpenings;
-  if (worst_load_ >= (fine && !reopens ? 1 : kClearOverload)) {
+  const bool reopens = check_ > 0 && !opening.empty() && openings_ < kMostOpenings;
+  if (worst_load_ >= kChecks[reopens ? 1 : check_].overload) {
     work += run_cracks(structure_, owner, motions(), loads, failures_);
     sort_and_unique(failures_);
     stage_ = Stage::Done;
   } else if (reopens) {
     ++openings_;
     stage_ = Stage::Assemble;
-  } else {
-    stage_ = fine ? Stage::Done : Stage::Fine;
+  } else if (++check_ == kChecks.size()) {
+    stage_ = Stage::Done;
   }
   if (reopens)
     for (const uint32_t index : opening) structure_.links[index].open = true;

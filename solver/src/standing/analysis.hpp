@@ -31,7 +31,7 @@ class Analysis {
   std::vector<BondStress> stresses() const;
 
  private:
-  enum class Stage : uint8_t { Assemble, Rough, Fine, Done };
+  enum class Stage : uint8_t { Assemble, Solve, Done };
 
   std::span<const Screw> motions() const { return solver_ ? solver_->motions() : guess_; }
   Work judge(const clusters::Destructible& owner);
@@ -42,6 +42,7 @@ class Analysis {
   std::vector<Screw> guess_;
   std::optional<Equilibrium> solver_;
   Stage stage_ = Stage::Assemble;
+  size_t check_ = 0;  // The next look at the stresses.
   int reseatings_ = 0, openings_ = 0;
   float worst_load_ = 0;
   std::vector<uint32_t> failures_;

@@ -6,9 +6,9 @@ namespace rubble::standing {
 namespace {
 
 /// Nodes are welded only across a spring that has this share of the stiffest at either end.
-constexpr double kStrongShare = 0.25;
+constexpr double kStrongShare = 0.3;
 /// The springs between groups must also give for those that were welded (Braess, 1995).
-constexpr double kCoarseSoftening = 0.55;
+constexpr double kCoarseSoftening = 0.6;
 /// A node starts a group if more than this share of its strong neighbours are in none.
 constexpr double kFree = 0.6;
 

@@ -9,6 +9,7 @@ namespace rubble::standing {
 /// That a cluster bears a loading. Like instances under like loads share one.
 struct Verdict {
   std::shared_ptr<const breaking::Fabric> fabric;
+  size_t piece_count;
   Likeness likeness;
   std::vector<BondStress> stresses{};  ///< By bond.
   float worst_load = 0;

@@ -8,11 +8,11 @@
 namespace rubble::standing {
 namespace {
 
-constexpr double kWorkPerSecond = 30e6;
+constexpr double kWorkPerSecond = 15e6;
 /// A longer step gets no more work, so that a slow frame does not make the next one slower; s.
 constexpr float kLongestStep = 1.0f / 24;
 /// A cluster goes to the back of its lane after this much.
-constexpr Work kLongestTurn = Work(kWorkPerSecond / 4);
+constexpr Work kLongestTurn = Work(kWorkPerSecond / 2);
 constexpr Work kLeastWork = 100;
 constexpr size_t kMostInSmallLane = 200;  // Pieces.
 
@@ -25,6 +25,16 @@ constexpr size_t kMostPrecedents = 8;
 
 bool is_intact(const clusters::Destructible& owner) {
   return owner.causes.empty() && owner.damage.empty();
+}
+
+/// Damage leaves the stresses as they are, until a bond breaks.
+bool survives_damage(const Verdict& verdict, const clusters::Destructible& owner,
+                     const clusters::Cluster& cluster) {
+  return verdict.piece_count == cluster.pieces.size() &&
+         std::ranges::all_of(verdict.stresses, [&](const BondStress& row) {
+           return !owner.broken[row.bond] &&
+                  row.stress.load_on(owner.fabric->seams[row.bond], owner.damage_of(row.bond)) < 1;
+         });
 }
 
 Loading loading_of(const Record& record, uint32_t body, const clusters::Destructible& owner,
@@ -91,7 +101,7 @@ void Standing::enqueue(uint32_t body, Record& record, bool first) {
   if (std::exchange(record.queued, true)) return;
   Lane& lane = lanes_[destructibles_.cluster_of(body)->pieces.size() > kMostInSmallLane];
   if (!first) record.turn = 0;
-  lane.waiting.insert(first ? lane.waiting.begin() : lane.waiting.end(), {body, record.generation});
+  lane.insert(first ? lane.begin() : lane.end(), {body, record.generation});
 }
 
 void Standing::run() {
@@ -100,11 +110,7 @@ void Standing::run() {
   // Small clusters come first, but leave two thirds for the large ones if those need it.
   const Work reserved = 2 * credit_ / 3;
   const auto serve_until = [&](Lane& lane, Work left) {
-    while (credit_ > std::max<Work>(left, 0) && !lane.waiting.empty()) {
-      const Work work = kLeastWork + serve(lane);
-      lane.spent += work;
-      credit_ -= work;
-    }
+    while (credit_ > std::max<Work>(left, 0) && !lane.empty()) credit_ -= kLeastWork + serve(lane);
   };
   serve_until(lanes_[0], reserved);
   serve_until(lanes_[1], 0);
@@ -112,10 +118,10 @@ void Standing::run() {
 }
 
 Work Standing::serve(Lane& lane) {
-  const Lane::Ticket ticket = lane.waiting.front();
+  const Ticket ticket = lane.front();
   Record* record = find_record(ticket.body);
   if (!record || record->generation != ticket.generation) {
-    lane.waiting.pop_front();
+    lane.pop_front();
     return 0;
   }
   if (record->pending && record->altered && record->restarts < kMostRestarts) {
@@ -134,7 +140,7 @@ Work Standing::serve(Lane& lane) {
 
   record->turn += work;
   if (record->pending && record->turn < kLongestTurn) return work;
-  lane.waiting.pop_front();
+  lane.pop_front();
   record->queued = false;
   if (record->pending || record->altered) enqueue(ticket.body, *record, false);
   return work;
@@ -166,7 +172,11 @@ Work Standing::begin(uint32_t body, Record& record) {
     return verdict && verdict->fabric == owner.fabric &&
            verdict->likeness.matches(likeness, *owner.network);
   };
-  if (!altered && fits(record.verdict)) return work;
+  if (fits(record.verdict)) {
+    if (!altered) return work;
+    if (survives_damage(*record.verdict, owner, cluster))
+      return work + 2 * Work(record.verdict->stresses.size());
+  }
   if (const auto known = precedents_.find({owner.fabric.get(), cluster.pieces[0]});
       known != precedents_.end() && is_intact(owner)) {
     for (const std::weak_ptr<const Verdict>& precedent : known->second) {
@@ -176,7 +186,8 @@ Work Standing::begin(uint32_t body, Record& record) {
     }
   }
 
-  record.pending = std::make_shared<Verdict>(Verdict{owner.fabric, std::move(likeness)});
+  record.pending =
+      std::make_shared<Verdict>(Verdict{owner.fabric, cluster.pieces.size(), std::move(likeness)});
   record.analysis = std::make_unique<Analysis>(owner, body, cluster, loading, earlier.get());
   return work + 10 * record.analysis->size();
 }
@@ -193,7 +204,7 @@ Work Standing::conclude(uint32_t body, Record& record) {
     if (!owner.broken[bond] &&
         owner.pieces[owner.asset->collection.bonds()[bond].pieces[0]].body == body)
       failures.push_back(bond);
-  if (!failures.empty()) {
+  if (!record.analysis->failures().empty()) {
     // The change comes back through observe(), and the next analysis starts from this one.
     record.altered = false;
     destructibles_.break_bonds(body, failures, BreakCause::Load);

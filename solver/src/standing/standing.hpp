@@ -33,19 +33,13 @@ class Standing {
   /// Fills in a bond's stresses and load.
   void describe(DestructibleId destructible, uint32_t bond, BondState& state) const;
 
-  /// The effort so far, of which one is about that of applying one spring.
-  int64_t work_done() const { return lanes_[0].spent + lanes_[1].spent; }
-
  private:
+  struct Ticket {
+    uint32_t body, generation;
+  };
   /// Clusters that wait for their turn. Small and large ones have a lane each, so that rubble
   /// cannot hold up a building, nor a building a plank.
-  struct Lane {
-    struct Ticket {
-      uint32_t body, generation;
-    };
-    std::deque<Ticket> waiting;
-    int64_t spent = 0;
-  };
+  using Lane = std::deque<Ticket>;
 
   /// Null unless standing loads could break the body.
   Record* open_record(uint32_t body);
