@@ -8,7 +8,7 @@
 namespace rubble::standing {
 namespace {
 
-constexpr double kWorkPerSecond = 15e6;
+constexpr double kWorkPerSecond = 12e6;
 /// A longer step gets no more work, so that a slow frame does not make the next one slower; s.
 constexpr float kLongestStep = 1.0f / 24;
 /// A cluster goes to the back of its lane after this much.
