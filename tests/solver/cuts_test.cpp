@@ -218,6 +218,26 @@ TEST_CASE("a piece of a wall is cut among its neighbours, and old cracks stay") 
   for (const PieceState& piece : pieces_of(world, id)) CHECK((piece.removed || piece.center.y > 0));
 }
 
+TEST_CASE("a block is cut by a long fall and not by a short one, and can then be removed") {
+  const float height = GENERATE(0.3f, 15.0f);
+  World world;
+  add_ground(world);
+  const DestructibleId id = must(world.add_destructible(
+      block({0.3f, 0.3f, 0.3f}), {.material = materials::concrete,
+                                  .position = {0, 0.4f, 0},
+                                  .rotation = about(normalized(Vec3{1, 0, 2}), 0.6f),
+                                  .velocity = {0, -std::sqrt(2 * kGravity * height), 0},
+                                  .cutting = {.pieces = 20, .max_pieces = 100}}));
+  CHECK(cuts_in(world, 1).empty() == (height < 1));
+  CHECK((count_clusters(world, id) == 1) == (height < 1));
+  for (const PieceState& piece : pieces_of(world, id)) CHECK((piece.removed || piece.center.y > 0));
+
+  must(world.remove(id));
+  must(world.add_destructible(block({1, 1, 1}, 5), {.position = {0, 0.5f, 0}}));
+  run(world, 0.1f);
+  CHECK(must(world.cast_ray({{0, 3, 0}, {0, -1, 0}})).at(0).distance == Approx(2).margin(0.01));
+}
+
 TEST_CASE("a joint moves to the fragment at its anchor, and a sensor sees the new pieces") {
   World world;
   const DestructibleId id = must(world.add_destructible(block(kPane), glass()));

@@ -51,7 +51,7 @@ std::vector<Vec3d> radial_sites(const Parent& parent, const Plate& plate, Vec3d 
   hit -= plate.normal * dot(plate.normal, hit);
   grain = std::max(grain, plate.thickness);
   const double last = std::max(0.6 * reach_from(parent, hit), grain);
-  const auto wanted = uint32_t(std::min(std::sqrt(4.0 * count), 4 * last / grain));
+  const auto wanted = uint32_t(std::min(std::sqrt(6.0 * count), 4 * last / grain));
   const uint32_t rings =
       std::clamp(uint32_t(std::min(last / grain, 1e6)), 1U, std::max(count / wanted, 1U));
   const uint32_t spokes = std::min(wanted, count);
