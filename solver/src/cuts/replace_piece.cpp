@@ -79,7 +79,7 @@ void hand_on_bonds(Destructible& owner, uint32_t piece, std::span<const uint32_t
 Result<void> Destructibles::replace_piece(uint32_t destructible, uint32_t piece,
                                           const GrownCollection& grown) {
   Destructible& owner = all_[destructible];
-  const auto asset = Asset::of(grown.collection, dynamics_.context);
+  const auto asset = Asset::of(grown.collection, dynamics_.context, owner.asset.get());
   if (!asset) return asset.error();
   const auto first = uint32_t(owner.pieces.size()),
              end = uint32_t(grown.collection.pieces().size());
