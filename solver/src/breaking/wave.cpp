@@ -24,7 +24,8 @@ constexpr float kMostCrossings = 16;
 /// hole.
 constexpr float kPierced = 0.15f;
 
-/// A passing striker only widens its hole, so the wave matters within this many of its diameters.
+/// A passing striker or a fragment only widens a hole, so its wave matters within this many of its
+/// diameters.
 constexpr float kRim = 3;
 
 // Costs, in spring steps.
@@ -89,7 +90,8 @@ Wave::Schedule Wave::plan(Load load) const {
         std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
   }
   const Body &target = parties_[0].body, &striker = parties_[1].body;
-  if (load == Load::Passage)
+  const bool own_fragment = striker.cluster.broken.data() == target.cluster.broken.data();
+  if (load == Load::Passage || own_fragment)
     schedule.crossing = std::min(schedule.crossing, kRim * length(striker.bounds.size()) /
                                                         target.cluster.network->wave_speed);
   const float mass =
