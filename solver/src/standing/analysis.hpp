@@ -8,11 +8,6 @@
 
 namespace rubble::standing {
 
-struct BondStress {
-  uint32_t bond;
-  Stress stress;
-};
-
 class Analysis {
  public:
   /// It starts from what an `earlier` one of the same body found, if there is one.

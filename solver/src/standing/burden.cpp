@@ -7,7 +7,8 @@ namespace {
 
 using dynamics::kNone;
 
-/// Something that can move holds a cluster up if it pushes within 45 degrees of straight up.
+/// A contact is a support if it pushes within 45 degrees of straight up. Springs at its ends would
+/// make an arch of any beam that is wedged.
 constexpr float kUpright = 0.7f;
 /// A point that bears nothing still supports, if it is within this share of the margin.
 constexpr float kTouching = 0.02f;
@@ -33,9 +34,8 @@ void list_touches(const dynamics::Dynamics& dynamics, const dynamics::Contact& c
                                 &b = dynamics.colliders.state[pair.b], &own = side == 0 ? a : b;
   const float sign = side == 0 ? -1 : 1;
   const bool immovable = bodies.motion[partner] == Motion::Static;
-  const bool supports =
-      bodies.is_dynamic(body) &&
-      (immovable || -sign * dot(a.rotation * pair.normal, gravity) > kUpright * length(gravity));
+  const bool supports = bodies.is_dynamic(body) &&
+                        -sign * dot(a.rotation * pair.normal, gravity) > kUpright * length(gravity);
   float total = 0;
   for (uint32_t i = 0; i < pair.point_count; ++i) total += patch.impulse[i];
   if (!(total > 0) && !(supports && immovable)) return;

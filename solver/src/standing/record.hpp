@@ -3,17 +3,9 @@
 
 #include "standing/analysis.hpp"
 #include "standing/burden.hpp"
+#include "standing/verdict.hpp"
 
 namespace rubble::standing {
-
-/// That a cluster bears a loading. Like instances under like loads share one.
-struct Verdict {
-  std::shared_ptr<const breaking::Fabric> fabric;
-  size_t piece_count;
-  Likeness likeness;
-  std::vector<BondStress> stresses{};  ///< By bond.
-  float worst_load = 0;
-};
 
 struct Record {
   uint32_t generation = 0;  ///< Of its body.

@@ -21,20 +21,9 @@ constexpr double kSampleInterval = 1.0 / 30;  // s
 constexpr double kLongestPause = 0.25;
 /// An analysis is begun again if its cluster changes, but not for ever.
 constexpr int kMostRestarts = 2;
-constexpr size_t kMostPrecedents = 8;
 
 bool is_intact(const clusters::Destructible& owner) {
   return owner.causes.empty() && owner.damage.empty();
-}
-
-/// Damage leaves the stresses as they are, until a bond breaks.
-bool survives_damage(const Verdict& verdict, const clusters::Destructible& owner,
-                     const clusters::Cluster& cluster) {
-  return verdict.piece_count == cluster.pieces.size() &&
-         std::ranges::all_of(verdict.stresses, [&](const BondStress& row) {
-           return !owner.broken[row.bond] &&
-                  row.stress.load_on(owner.fabric->seams[row.bond], owner.damage_of(row.bond)) < 1;
-         });
 }
 
 Loading loading_of(const Record& record, uint32_t body, const clusters::Destructible& owner,
@@ -168,22 +157,15 @@ Work Standing::begin(uint32_t body, Record& record) {
     return work + 20 * pieces;
   }
   Likeness likeness(loading, *owner.network);
-  const auto fits = [&](const std::shared_ptr<const Verdict>& verdict) {
-    return verdict && verdict->fabric == owner.fabric &&
-           verdict->likeness.matches(likeness, *owner.network);
-  };
-  if (fits(record.verdict)) {
+  if (record.verdict && record.verdict->fits(owner, likeness)) {
     if (!altered) return work;
-    if (survives_damage(*record.verdict, owner, cluster))
+    if (record.verdict->survives_damage(owner, cluster))
       return work + 2 * Work(record.verdict->stresses.size());
   }
-  if (const auto known = precedents_.find({owner.fabric.get(), cluster.pieces[0]});
-      known != precedents_.end() && is_intact(owner)) {
-    for (const std::weak_ptr<const Verdict>& precedent : known->second) {
-      if (!fits(precedent.lock())) continue;
-      record.verdict = precedent.lock();
-      return work;
-    }
+  if (auto precedent = precedents_.find(owner, cluster.pieces[0], likeness);
+      precedent && is_intact(owner)) {
+    record.verdict = std::move(precedent);
+    return work;
   }
 
   record.pending =
@@ -216,11 +198,7 @@ Work Standing::conclude(uint32_t body, Record& record) {
   record.verdict = verdict;
   record.due = time_ + kLongestPause * (1 - verdict->worst_load);
   if (!record.altered) record.analysis.reset();
-  if (!record.altered && is_intact(owner)) {
-    auto& known = precedents_[{owner.fabric.get(), cluster.pieces[0]}];
-    std::erase_if(known, [](const auto& precedent) { return precedent.expired(); });
-    if (known.size() < kMostPrecedents) known.emplace_back(record.verdict);
-  }
+  if (!record.altered && is_intact(owner)) precedents_.add(cluster.pieces[0], verdict);
   return 15 * size;
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <deque>
-#include <map>
 #include <memory>
 
 #include "clusters/destructibles.hpp"
 #include "piece_loads.hpp"
+#include "standing/verdict.hpp"
 
 namespace rubble::joints {
 class Joints;
@@ -15,7 +15,6 @@ class Joints;
 namespace rubble::standing {
 
 struct Record;
-struct Verdict;
 
 /// Watches the loads on clusters, and shares out each step's work among those whose loads or bonds
 /// have changed.
@@ -57,9 +56,9 @@ class Standing {
 
   void enqueue(uint32_t body, Record& record, bool first);
   /// Each returns the work that it took.
-  int64_t serve(Lane& lane);
-  int64_t begin(uint32_t body, Record& record);
-  int64_t conclude(uint32_t body, Record& record);
+  Work serve(Lane& lane);
+  Work begin(uint32_t body, Record& record);
+  Work conclude(uint32_t body, Record& record);
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
@@ -70,11 +69,9 @@ class Standing {
   std::vector<std::unique_ptr<Record>> records_;  // For each body; may be shorter.
   std::vector<uint32_t> watched_;
   std::array<Lane, 2> lanes_;
-  /// What intact clusters were found to bear, by fabric and first piece. Only for looking up.
-  std::map<std::pair<const breaking::Fabric*, uint32_t>, std::vector<std::weak_ptr<const Verdict>>>
-      precedents_;
+  Precedents precedents_;
   double time_ = 0, sample_time_ = 0;  // s
-  int64_t credit_ = 0;                 // Negative if the last step overspent.
+  Work credit_ = 0;                    // Negative if the last step overspent.
   uint32_t inspected_ = 0;             // The last body that was looked at for departures.
 };
 

@@ -30,6 +30,11 @@ struct Stress {
   bool suits_crack() const { return shear <= -normal && bending <= -3 * normal; }
 };
 
+struct BondStress {
+  uint32_t bond;
+  Stress stress;
+};
+
 /// `shift` and `turn` are the second piece's relative to the first, at the bond's centre.
 inline Stress stress_of(const Bond& bond, float stiffness, Vec3 shift, Vec3 turn) {
   const float modulus = stiffness / bond.area, opening = dot(shift, bond.normal);
