@@ -10,6 +10,7 @@ rubble_cli_test(commands)
 rubble_cli_test(bake)
 rubble_cli_test(levels)
 rubble_cli_test(breaking)
+rubble_cli_test(examples)
 rubble_cli_test(smash)
 rubble_cli_test(meshes ${needs_meshes})
 set_tests_properties(cli_bake cli_levels cli_breaking cli_smash cli_meshes

@@ -1,5 +1,6 @@
 """Bonded destructibles, timed damage, debris and events, as a scene's author sees them."""
 import math
+from collections import Counter
 
 from harness import ProgramTest
 
@@ -82,6 +83,21 @@ class Bonded(ProgramTest):
         self.assertEqual(sorted((event["name"], event["piece"]) for event in removals),
                          [("shelf", piece) for piece in range(8)])
 
+    def test_new_pieces_go_to_the_one_that_was_cut(self):
+        scene = bracket(material="plaster")
+        scene["destructibles"][0]["cutting"] = {"pieces": 6, "min_size": 0.01}
+        scene["bodies"] = [{"shape": {"type": "sphere", "radius": 0.04}, "position": [2, 2, 0],
+                            "material": {"density": 7800}, "velocity": [0, -20, 0]}]
+        report = self.bake({**scene, "duration": 0.1})
+        post, shelf = report["destructibles"]
+        cuts = [event for event in report["events"] if event["type"] == "cut"]
+        self.assertEqual({cut["name"] for cut in cuts}, {"shelf"})
+        self.assertEqual((cuts[0]["first"], len(post["pieces"])), (8, 12))
+        self.assertEqual(len(shelf["pieces"]), 8 + sum(cut["count"] for cut in cuts))
+        self.assertAlmostEqual(mass(shelf), 1200 * 0.03, delta=0.05)
+        self.rubble("export", "baked.rcache", "-o", "baked.glb")
+        self.validate_gltf("baked.glb")
+
     def test_faults(self):
         for words, keys in [("no face of it lies within 0.001 m", {"position": [1.81, 1.5, 0]}),
                             ('did you mean "post"?', {"bonded_to": "posts"}),
@@ -107,6 +123,29 @@ class Events(ProgramTest):
         breaks = [event for event in report["events"] if event["type"] == "break"]
         self.assertEqual([(e["name"], e["cause"], e["material"], round(e["time"] * 60))
                           for e in breaks], [("a", "damage", "ice", 16)] * 3)
+
+    def test_a_falling_stone_trails_lands_sleeps_and_goes(self):
+        stone = block("a", [0.2, 0.2, 0.2], [0, 5.1, 0], 1, material={"tag": 120})
+        report = self.bake({"duration": 4, "destructibles": [stone],
+                            "fields": [{"type": "kill", "start": 3.5}]})
+        events = report["events"]
+        self.assertEqual(list(Counter(event["type"] for event in events)),
+                         ["trail", "collision", "sleep", "removal"])
+        self.assertEqual({event["material"] for event in events}, {"120"})
+        landing = next(event for event in events if event["type"] == "collision")
+        self.assertAlmostEqual(landing["speed"], math.sqrt(2 * 9.81 * 5), delta=0.3)
+        self.assertAlmostEqual(landing["size"], 0.2, delta=1e-3)
+        # It is faster than 5 m/s for half a second.
+        self.assertAlmostEqual(report["event_counts"]["trail"], 30, delta=2)
+        self.assertIn(sum(event["type"] == "trail" for event in events), (5, 6))
+
+    def test_debris_goes_after_it_has_broken_loose(self):
+        cube = block("a", [1, 1, 1], [0, 0.5, 0], debris={"after_break": 0.2, "shrink_time": 0.3})
+        report = self.bake({"duration": 1, "destructibles": [cube],
+                            "damage": [{"time": 0.2, "position": [0, 0, 0], "radius": 5}]})
+        times = [event["time"] for event in report["events"] if event["type"] == "removal"]
+        self.assertEqual(report["event_counts"]["removal"], 12)
+        self.assertTrue(all(abs(time - 0.7) < 0.05 for time in times), times)
 
     def test_the_peak_load_is_that_of_beam_theory(self):
         beam = block("a", [2.2, 0.2, 0.2], [0.9, 2, 0],
