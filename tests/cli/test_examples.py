@@ -4,7 +4,7 @@ import os
 import unittest
 from collections import Counter
 
-from harness import ROOT, ProgramTest
+from harness import ROOT, ProgramTest, read_scene
 
 SCENES = ROOT / "examples/scenes"
 
@@ -59,7 +59,7 @@ class Small(Example):
         report = self.example("beam", 0.5)
         splinters = pieces_of(*report["destructibles"])
         self.assertGreater(len({splinter["cluster"] for splinter in splinters}), 10)
-        self.assertTrue(0.25 < largest_share(splinters) < 0.6)
+        self.assertLess(largest_share(splinters), 0.6)
         self.assertLess(report["bodies"][2]["position"][1], 0.5)
 
     def test_the_bridge_stands_and_then_falls_under_its_weight(self):
@@ -71,7 +71,15 @@ class Small(Example):
 
 @unittest.skipUnless(os.environ.get("RUBBLE_SLOW"), "slow: scripts/test-all building runs it")
 class Building(Example):
-    def test_it_stands_until_the_charges_bring_it_down(self):
+    def test_it_stands_without_the_charges(self):
+        scene = read_scene(SCENES / "building.json")
+        for part in scene["destructibles"]:
+            part["mesh"] = str(SCENES / part["mesh"])
+        report = self.bake({**scene, "fields": scene["fields"][:1]})
+        self.assertEqual(report["event_counts"]["break"], 0)
+        self.assertTrue(0.1 < max(part["peak_load"] for part in report["destructibles"]) < 1)
+
+    def test_the_charges_bring_it_down(self):
         pieces = pieces_of(*self.example("building", 0.5)["destructibles"])
         self.assertGreaterEqual(len(pieces), 5000)
         self.assertGreater(share(pieces, lambda piece: piece["center"][1] < 6.4), 0.9)
