@@ -148,6 +148,88 @@ TEST_CASE("a ceramic bowl survives a fall of 1 cm, and shatters from 1.5 m") {
     }
 }
 
+TEST_CASE("a ceramic bowl that lands on the edge of its foot shatters too") {
+  const uint32_t pieces = GENERATE(30, 120);
+  const uint64_t seed = GENERATE(1, 2, 3);
+  CAPTURE(pieces, seed);
+  const Collection bowl = must(fracture(bowl_mesh(0.1f, 0.007f), {.pieces = pieces, .seed = seed}));
+  World world;
+  add_ground(world);
+  const DestructibleId id = must(world.add_destructible(bowl, {.material = materials::ceramic,
+                                                               .position = {0, 1.5f, 0},
+                                                               .angular_velocity = {0, 0, 1.2f}}));
+  run(world, 0.65f);
+  CHECK(biggest_share(world, id) < 0.5f);
+}
+
+TEST_CASE("cracks run from a shot in a window most of the way to its frame") {
+  const uint64_t seed = GENERATE(1, 2, 3);
+  const Collection pane =
+      must(fracture(must(to_mesh(Box{{1, 1, 0.005f}})),
+                    {.pieces = 220, .seed = seed, .pattern = patterns::Radial{.center = Vec3{}}}));
+  World world({.gravity = {}});
+  const DestructibleId id = must(world.add_destructible(pane, {.material = materials::glass}));
+  for (const float side : {-0.5f, 0.5f}) {
+    must(world.add_field({Anchor{}, Region::box({0.01f, 2, 1}, {side, 0, 0})}));
+    must(world.add_field({Anchor{}, Region::box({2, 0.01f, 1}, {0, side, 0})}));
+  }
+  shoot(world, {0, 0, -0.1f}, {0, 0, 40}, 0.02f);
+  run(world, 0.1f);
+  int far_and_radial = 0;
+  for (uint32_t i = 0; i < pane.bonds().size(); ++i) {
+    const Bond& bond = pane.bonds()[i];
+    far_and_radial += world.broken_bonds(id)[i] && length(bond.center) > 0.3f &&
+                      std::abs(dot(bond.normal, normalized(bond.center))) < 0.5f;
+  }
+  CHECK(far_and_radial >= 3);
+  CHECK(biggest_share(world, id) > 0.5f);
+}
+
+TEST_CASE("a wooden beam on two supports stops only what it can store by bending") {
+  // It stores about 1.5 kJ: the strength squared, times the volume, over 18 times the modulus.
+  const Collection beam =
+      must(fracture(must(to_mesh(Box{{3, 0.12f, 0.16f}})),
+                    {.pieces = 150, .seed = 1, .pattern = patterns::Splinter{.stretch = 10}}));
+  for (const float speed : {1.0f, 6.0f}) {  // 0.3 and 10 kJ.
+    CAPTURE(speed);
+    World world;
+    const DestructibleId id = must(world.add_destructible(beam, {.material = materials::wood}));
+    for (const float x : {-1.35f, 1.35f})
+      add(world,
+          {.shape = Box{{0.3f, 0.8f, 0.6f}}, .motion = Motion::Static, .position = {x, -0.46f, 0}});
+    const BodyId ball = shoot(world, {0, 0.33f, 0}, {0, -speed, 0}, 0.26f);
+    run(world, 0.05f);
+    CHECK((state(world, ball).velocity.y < -0.7f * speed) == (speed > 1));
+    CHECK((biggest_share(world, id) < 0.75f) == (speed > 1));
+  }
+}
+
+TEST_CASE("a hit on a free, spinning block keeps angular momentum, wherever in the step it falls") {
+  const uint64_t seed = GENERATE(1, 2, 3);
+  const float start = GENERATE(-0.2f, -0.45f, -0.7f);
+  CAPTURE(seed, start);
+  const Collection collection = fractured({0.4f, 0.3f, 0.2f}, 40, seed);
+  World world({.gravity = {}});
+  const DestructibleId block = must(world.add_destructible(
+      collection, {.velocity = {1, 0.5f, 0}, .angular_velocity = {2, -3, 4}}));
+  const BodyId ball = shoot(world, {0.05f, 0.05f, start}, {0, 0, 40}, 0.04f);
+  const auto totals = [&] {
+    Totals sum;
+    sum.add(world, block, collection);
+    const BodyState s = state(world, ball);
+    sum.add(s.mass, s.position, s.velocity, s.angular_velocity,
+            s.angular_velocity * (0.4f * s.mass * 0.04f * 0.04f));
+    return sum;
+  };
+  const Totals before = totals();
+  must(world.step(kFrame));
+  const Totals after = totals();
+  REQUIRE(count_broken(world, block) > 0);
+  // What is left comes from the rigid solver, as the fragments rub on each other.
+  CHECK(length(after.angular - before.angular) < 0.01 * length(before.angular));
+  CHECK(after.energy < before.energy);
+}
+
 TEST_CASE("a thrown stone goes through a window, and a tossed pebble does not") {
   const float thickness = GENERATE(0.004f, 0.006f);
   const uint64_t seed = GENERATE(1, 2);

@@ -33,10 +33,6 @@ float inverse_mass_along(const Body& body, const Impact& impact) {
   return 1 / body.mass + dot(lever, invert_inertia(body.inertia) * lever);
 }
 
-float modulus_of(const Body& body, uint32_t piece) {
-  return body.cluster.network->nodes[piece].modulus;
-}
-
 }  // namespace
 
 float passing_slack(const Body& target, const Body& striker) {
@@ -47,7 +43,7 @@ float passing_slack(const Body& target, const Body& striker) {
 
 float contact_stiffness(const Body& target, const Body& striker, std::array<uint32_t, 2> pieces) {
   const auto of = [](const Body& body, uint32_t piece) {
-    return modulus_of(body, piece) * edge_of_cube(body.cluster.volume);
+    return body.cluster.network->nodes[piece].hardness * edge_of_cube(body.cluster.volume);
   };
   float stiffness = of(target, pieces[0]);
   if (striker.can_break()) stiffness = std::min(stiffness, of(striker, pieces[1]));
@@ -57,7 +53,7 @@ float contact_stiffness(const Body& target, const Body& striker, std::array<uint
 float face_stiffness(const Body& target, const Body& striker, const Touch& touch) {
   const auto of = [&](const Body& body, uint32_t piece) {
     const float depth = dot(abs(inverse(body.pose.rotation) * touch.normal), body.bounds.size());
-    return kFaceStiffness * modulus_of(body, piece) * touch.area / depth;
+    return kFaceStiffness * body.cluster.network->nodes[piece].modulus * touch.area / depth;
   };
   const float stiffness = of(target, touch.pieces[0]);
   return striker.can_break() ? std::min(stiffness, of(striker, touch.pieces[1])) : stiffness;

@@ -10,6 +10,9 @@ constexpr float kStir = 0.1f;
 /// A spring is calm below this share of its least strength. Above 0.7 a break could be missed.
 constexpr float kCalm = 0.4f;
 
+/// The cosine between the faces of two bonds that lie in one line.
+constexpr float kStraight = 0.9f;
+
 /// A load under this share of a sound bond's strength does no harm, however often it comes.
 constexpr float kFatigueLimit = 0.6f;
 /// The damage from a load that all but breaks a sound bond.
@@ -51,6 +54,7 @@ void Lattice::reset(const Cluster& cluster, Vec3 origin) {
   clear();
   cluster_ = cluster;
   origin_ = origin;
+  confine(origin, Bounds::kFar);
   rigid_ = false;
   node_of_.resize(std::max(node_of_.size(), cluster.network->nodes.size()), kOutside);
   spring_of_.resize(std::max(spring_of_.size(), cluster.network->springs.size()));
@@ -86,9 +90,11 @@ uint32_t Lattice::add_node(uint32_t piece, float inverse_mass, const Mat3& inver
 uint32_t Lattice::touch(uint32_t piece) {
   if (rigid_) return 0;
   if (node_of_[piece] != kNoNode) return node_of_[piece];
-  if (cluster_.is_anchored(piece)) return add_node(piece, 0, {});
-
   const Node& from = cluster_.network->nodes[piece];
+  if (cluster_.is_anchored(piece) ||
+      length(from.center - confines_.first) - from.radius > confines_.second)
+    return add_node(piece, 0, {});
+
   const uint32_t node = add_node(piece, 1 / from.mass, from.inverse_inertia);
   const uint32_t lane = node % kMaxLanes;
   nodes_.back().center.set(lane, from.center - origin_);
@@ -141,18 +147,38 @@ void Lattice::stir(uint32_t node) {
   }
 }
 
-/// The crack's edges are where a third piece meets both of its own.
+void Lattice::notch(uint32_t bond) {
+  const Spring& spring = cluster_.network->springs[bond];
+  const auto [a, b] = spring.pieces;
+  if (node_of_[a] == kOutside || node_of_[b] == kOutside) return;
+  if (const uint32_t node = touch(a); !stirred_[node]) stir(node);
+  set_strength(spring_of_[bond], spring.notched);
+}
+
+/// At a crack's edge, either a third piece meets both of its own and it may fork, or two more
+/// pieces do and it runs straight on between them.
 void Lattice::notch_around(uint32_t crack) {
   const Network& network = *cluster_.network;
   if (network.springs[crack].notched == 1) return;
+  const auto are_joined = [&](uint32_t a, uint32_t b) {
+    return std::ranges::count(network.neighbours_of(a), b) > 0;
+  };
   for (const uint32_t piece : network.springs[crack].pieces) {
-    if (!stirred_[node_of_[piece]]) stir(node_of_[piece]);
-    const auto bonds = network.bonds_of(piece), neighbours = network.neighbours_of(piece);
-    const auto across = network.neighbours_of(network.springs[crack].other(piece));
-    for (size_t i = 0; i < bonds.size(); ++i)
-      if (node_of_[neighbours[i]] != kOutside &&
-          std::ranges::find(across, neighbours[i]) != across.end())
-        set_strength(spring_of_[bonds[i]], network.springs[bonds[i]].notched);
+    const uint32_t across = network.springs[crack].other(piece);
+    for (const uint32_t bond : network.bonds_of(piece)) {
+      const uint32_t third = network.springs[bond].other(piece);
+      if (are_joined(across, third)) {
+        notch(bond);
+      } else if (third != across && piece < across) {
+        for (const uint32_t ahead : network.bonds_of(third)) {
+          const uint32_t fourth = network.springs[ahead].other(third);
+          const float cosine = dot(network.springs[ahead].normal, network.springs[crack].normal);
+          if (std::abs(cosine) > kStraight && fourth != piece && are_joined(across, fourth) &&
+              !are_joined(piece, fourth))
+            notch(ahead);
+        }
+      }
+    }
   }
 }
 

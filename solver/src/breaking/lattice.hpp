@@ -57,6 +57,8 @@ class Lattice {
 
   /// Starts at rest. Rounding grows with the distance from `origin`.
   void reset(const Cluster& cluster, Vec3 origin);
+  /// Until the next reset, pieces that are wholly outside this ball are held still.
+  void confine(Vec3 center, float radius) { confines_ = {center, radius}; }
   /// Starts at rest as one node, at `center`, which stands for every piece that the cluster has.
   void reset(const Cluster& cluster, Vec3 center, float inverse_mass, const Mat3& inverse_inertia);
 
@@ -121,12 +123,14 @@ class Lattice {
   uint32_t add_node(uint32_t piece, float inverse_mass, const Mat3& inverse_inertia);
   void add_spring(uint32_t bond);
   void set_strength(uint32_t spring, float notched);
+  void notch(uint32_t bond);
   void notch_around(uint32_t crack);
   void stir(uint32_t node);
 
   Kernels kernels_;
   Cluster cluster_;
   Vec3 origin_;
+  std::pair<Vec3, float> confines_;
   bool rigid_ = false;
   std::vector<uint32_t> members_;  ///< The pieces whose node_of_ is not kOutside.
   std::vector<uint32_t> node_of_;  ///< For each piece of the collection.

@@ -22,19 +22,27 @@ constexpr float kLeastSpeed = 0.01f;     // m/s
 constexpr float kLeastStrength = 1e-2f;  // Pa
 
 /// A material that is far stronger in compression than in tension fails from flaws, and a crack is
-/// the worst of flaws: it runs on at this strain, however much it took to start it.
-constexpr float kFlawed = 4, kTearingStrain = 1.5e-4f, kLeastNotched = 0.2f;
+/// the worst of flaws. If it takes more than this strain to start one, the material is brittle.
+constexpr float kFlawed = 4, kTearingStrain = 1.5e-4f, kMostBrittle = 5;
 
-float notched_share(const Material& material) {
+/// 1 for a material that crumbles or tears, and more for one that shatters.
+float brittleness(const Material& material) {
   if (material.compression < kFlawed * material.tension) return 1;
-  return std::clamp(kTearingStrain * material.young_modulus / material.tension, kLeastNotched,
-                    1.0f);
+  return std::clamp(material.tension / (kTearingStrain * material.young_modulus), 1.0f,
+                    kMostBrittle);
+}
+
+/// The power is fitted to the stress at which a crack of 10 cm runs in glass, pottery and stone.
+float notched_share(const Material& material) {
+  const float brittle = brittleness(material);
+  return 1 / (brittle * brittle * std::sqrt(brittle));
 }
 
 Node make_node(const CollectionData& data, const Piece& piece, const Material& material) {
   Node node{.center = piece.center, .mass = piece.volume * material.density, .hulls = piece.hulls};
   node.modulus = softening_of(material) * material.young_modulus;
   node.impedance = std::sqrt(node.modulus * material.density);
+  node.hardness = node.modulus * brittleness(material);
   node.friction = material.friction;
   node.inertia = piece.gyration * node.mass;
   node.inverse_inertia = invert_inertia(piece.gyration) * (1 / node.mass);

@@ -43,6 +43,7 @@ struct Node {
   float radius = 0;     ///< Of a sphere about `center` that holds the piece.
   float give = 0;       ///< No motion much under this could break a spring, here or further on; m.
   float modulus = 0;    ///< Softened; Pa.
+  float hardness = 0;   ///< The modulus of its surface, under a corner or a ball; Pa.
   float impedance = 0;  ///< The stress from stopping a face, for each m/s: density × wave speed.
   float friction = 0;
   Range hulls;  ///< Of the collection.
@@ -59,7 +60,7 @@ struct Spring {
   // Each strength, as the relative displacement that reaches it; m. Infinite if unbreakable.
   float tension = 0, shear = 0, compression = 0;
   float notched = 1;  ///< The share of its strength that is left at the tip of a crack.
-  Limits limits;  ///< Infinite too if the face is so small that its breaking would not matter.
+  Limits limits;      ///< Infinite too if the face is so small that its breaking would not matter.
 
   uint32_t other(uint32_t piece) const { return pieces[0] == piece ? pieces[1] : pieces[0]; }
 };

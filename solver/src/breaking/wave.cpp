@@ -27,9 +27,21 @@ constexpr float kPierced = 0.15f;
 /// A passing striker or a fragment only widens a hole, so its wave matters within this many of its
 /// diameters.
 constexpr float kRim = 3;
+/// In an anchored target, a passing striker moves only the pieces within this share of its
+/// diagonal, and one piece more.
+constexpr float kConfines = 0.7f;
+
+/// A striker bears down on a held target while it keeps this share of its speed into it, and they
+/// have been apart for under this many crossings.
+constexpr float kBearing = 0.25f, kMostParted = 2;
 
 // Costs, in spring steps.
 constexpr uint64_t kPartyWork = 32, kContactWork = 12;
+
+/// Whether the striker is passing, or is a fragment of the target.
+bool is_local(const Body& target, const Body& striker, Load load) {
+  return load == Load::Passage || target.cluster.broken.data() == striker.cluster.broken.data();
+}
 
 /// Tells when the blow is over.
 class Lull {
@@ -71,8 +83,14 @@ void Wave::start(std::span<const Body> bodies, Load load) {
       party.lattice.reset(body.cluster, body.center, 0, {});
     if (i > 0) meetings_[i - 1].start({parties_.data(), &party}, load);
   }
+  const Body &target = bodies[0], &striker = bodies[1];
+  if (load == Load::Passage && target.mass == 0)
+    parties_[0].lattice.confine(
+        inverse(target.pose) * striker.center_at(0),
+        kConfines * length(striker.bounds.size()) + target.cluster.piece_size());
   time_ = horizon_ = 0;
   work_ = tail_steps_ = 0;
+  bent_ = false;
   rows_.clear();
 }
 
@@ -90,8 +108,7 @@ Wave::Schedule Wave::plan(Load load) const {
         std::max(schedule.crossing, length(body.bounds.size()) / network.wave_speed);
   }
   const Body &target = parties_[0].body, &striker = parties_[1].body;
-  const bool own_fragment = striker.cluster.broken.data() == target.cluster.broken.data();
-  if (load == Load::Passage || own_fragment)
+  if (is_local(target, striker, load))
     schedule.crossing = std::min(schedule.crossing, kRim * length(striker.bounds.size()) /
                                                         target.cluster.network->wave_speed);
   const float mass =
@@ -146,12 +163,24 @@ bool Wave::is_pierced() const {
          length(travel) > kPierced * target.body.cluster.piece_size();
 }
 
+bool Wave::is_bearing_down() {
+  const Party &target = parties_[0], &striker = parties_[1];
+  const Body& body = striker.body;
+  if (body.mass == 0 || body.can_break() || (target.body.mass > 0 && count_ == 2)) return false;
+  Vec3 pushed;
+  for (const Push& push : meetings_[0].pushes()) pushed += push.impulse;
+  const Vec3 change = body.pose.rotation * striker.lattice.velocity(0).linear;
+  return dot(body.velocity.linear + change, pushed) <
+         kBearing * std::min(dot(body.velocity.linear, pushed), 0.0f);
+}
+
 void Wave::run(std::span<const Body> bodies, Load load) {
   start(bodies, load);
   const Schedule schedule = plan(load);
   dt_ = schedule.dt;
   Lull lull;
   bool pierced = false;
+  float last_push = 0;  // Of the striker.
   for (int step = 0; time_ < kMostCrossings * schedule.crossing && work_ < kMostWork; ++step) {
     if (step % schedule.steps_between_searches == 0) find_contacts(schedule, pierced ? 2 : 1);
 
@@ -162,7 +191,9 @@ void Wave::run(std::span<const Body> bodies, Load load) {
       work_ += party.lattice.spring_count() + kPartyWork;
     }
     for (Meeting& meeting : meetings().subspan(pierced ? 1 : 0)) {
-      impulse += meeting.push(schedule.dt);
+      const float pushed = meeting.push(schedule.dt);
+      if (pushed > 0 && &meeting == meetings_.data()) last_push = time_;
+      impulse += pushed;
       touching |= meeting.contact_count() > 0;
       work_ += meeting.contact_count() * kContactWork;
     }
@@ -171,7 +202,13 @@ void Wave::run(std::span<const Body> bodies, Load load) {
     time_ = float(step + 1) * schedule.dt;
     lull.record(impulse, calm, schedule.dt);
     const bool loading = load == Load::Press && touching && breaks(0).empty();
-    if (!loading && lull.is_over(schedule.crossing, touching)) break;
+    if (!loading && lull.is_over(schedule.crossing, touching)) {
+      // A beam gives way at first, and takes many crossings to bend as far as it can.
+      const bool bending = !pierced && !is_local(bodies[0], bodies[1], load) &&
+                           time_ - last_push < kMostParted * schedule.crossing && is_bearing_down();
+      if (!bending) break;
+      bent_ = true;
+    }
     pierced = pierced || (time_ >= schedule.stopping && is_pierced());
     if (!pierced) continue;
     if (time_ >= schedule.crossing) break;
@@ -193,7 +230,11 @@ Tail Wave::take_tail() {
 void Wave::list_movers(const Party& party) {
   const Body& body = party.body;
   const Mat3 turn = to_matrix(body.pose.rotation);
+  const bool still = body.mass == 0 && body.velocity == Twist{};
   const auto add = [&](uint32_t piece, float mass, Vec3 center, const Mat3& inertia) {
+    velocities_.emplace_back();
+    if (still && party.lattice.node_of(piece) == Lattice::kNoNode) return;
+    mover_rows_.push_back(uint32_t(velocities_.size() - 1));
     const Twist before{body.velocity.at(turn * (center - body.center)), body.velocity.angular};
     const Twist change = party.lattice.velocity_of(piece);
     const Twist after{before.linear + turn * change.linear, before.angular + turn * change.angular};
@@ -209,10 +250,12 @@ void Wave::list_movers(const Party& party) {
 void Wave::settle() {
   bool held = false, driven = false;
   movers_.clear();
+  mover_rows_.clear();
+  velocities_.clear();
   for (const Party& party : parties()) {
-    const auto first = uint32_t(movers_.size());
+    const auto first = uint32_t(velocities_.size());
     list_movers(party);
-    rows_.push_back({first, uint32_t(movers_.size()) - first});
+    rows_.push_back({first, uint32_t(velocities_.size()) - first});
     if (party.body.mass > 0) continue;
     held = true;
     driven |= party.body.velocity != Twist{};
@@ -221,8 +264,7 @@ void Wave::settle() {
   const float share = driven ? 1 : limit_energy(movers_);
   for (Meeting& meeting : meetings())
     for (Push& push : meeting.pushes()) push.impulse *= share;
-  velocities_.clear();
-  for (const Mover& mover : movers_) velocities_.push_back(mover.after);
+  for (size_t i = 0; i < movers_.size(); ++i) velocities_[mover_rows_[i]] = movers_[i].after;
 }
 
 std::span<const Push> Wave::pushes(size_t body) {

@@ -50,8 +50,10 @@ class Wave {
   uint64_t work() const { return work_; }
   static constexpr uint64_t kMostWork = 100'000'000;
   /// Past this cost, a wave whose striker has pierced an anchored target leaves the rest as a tail.
-  static constexpr uint64_t kStepWork = 250'000;
+  static constexpr uint64_t kStepWork = 150'000;
 
+  /// Whether the last run went on through a lull, because its striker still bore down.
+  bool has_bent() const { return bent_; }
   bool has_tail() const { return tail_steps_ > 0; }
   /// After this, the last run can no longer be asked about its target.
   Tail take_tail();
@@ -72,6 +74,8 @@ class Wave {
   /// For the bodies from this index on.
   void find_contacts(const Schedule& schedule, size_t first);
   bool is_pierced() const;
+  /// Whether the target is held, and the striker keeps much of its speed into it.
+  bool is_bearing_down();
   void list_movers(const Party& party);
   void settle();
 
@@ -90,11 +94,13 @@ class Wave {
   uint64_t work_ = 0;
   float dt_ = 0;
   uint32_t tail_steps_ = 0;
+  bool bent_ = false;
 
   // Filled when velocities are first asked for.
-  std::vector<Mover> movers_;
-  std::vector<Twist> velocities_;  ///< For each mover.
-  std::vector<Range> rows_;        ///< Each body's movers.
+  std::vector<Twist> velocities_;  ///< For each piece or ordinary body.
+  std::vector<Range> rows_;        ///< Each body's velocities.
+  std::vector<Mover> movers_;      ///< Of those, all that may move.
+  std::vector<uint32_t> mover_rows_;
 };
 
 }  // namespace rubble::breaking

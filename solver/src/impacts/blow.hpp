@@ -33,10 +33,14 @@ class Blow {
 
   /// Whether any bond gave way.
   bool did_damage() const;
+  bool has_bent() const { return wave_.has_bent(); }
   bool has_tail() const { return wave_.has_tail(); }
   /// The last thing to ask of a blow.
   breaking::Tail take_tail() { return wave_.take_tail(); }
   float duration() const { return wave_.duration(); }  ///< s
+  uint64_t work() const { return wave_.work(); }       ///< In spring steps.
+  /// What all the bodies have become.
+  std::span<const uint32_t> parts() const { return parts_; }
   /// What the body with this index has become, itself first.
   std::span<const uint32_t> parts_of(size_t party) const {
     return parties_[party].parts.of(parts_);

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace rubble::impacts {
+namespace {
+
+/// A striker's passage has waves of its own, so a tail waits for it up to this many steps.
+constexpr int kMostWait = 2;
+
+}  // namespace
 
 void Echoes::add(uint32_t body, breaking::Tail tail) {
   const uint32_t owner = destructibles_.cluster_of(body)->destructible;
@@ -53,6 +59,10 @@ bool Echoes::run() {
     return !owner || owner->network != echo.network || echo.tail.steps == 0;
   });
   if (echoes_.empty()) return false;
+  if (ghosts_.is_anyone_passing() && echoes_.front().waited < kMostWait) {
+    ++echoes_.front().waited;
+    return false;
+  }
 
   const clusters::Destructible& owner = *destructibles_.all().find(echoes_.front().destructible);
   auto& [lattice, dt, steps] = echoes_.front().tail;

@@ -20,12 +20,14 @@ class Echoes {
   void add(uint32_t body, breaking::Tail tail);
   /// Does one step's share of the oldest. Returns whether any cluster split.
   bool run();
+  bool is_idle() const { return echoes_.empty(); }
 
  private:
   struct Echo {
     DestructibleId destructible;
     std::shared_ptr<const breaking::Network> network;  ///< Cutting replaces the destructible's.
     breaking::Tail tail;
+    int waited = 0;  ///< Steps.
   };
 
   /// Breaks what has given way since the lattice had `known` breaks. Returns whether that split.

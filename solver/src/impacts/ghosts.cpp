@@ -60,6 +60,11 @@ void Ghosts::let_out(uint32_t fragment) {
   if (!std::exchange(roles_[fragment].leaving, true)) leavers_.push_back(fragment);
 }
 
+void Ghosts::let_fold(uint32_t part) {
+  let_out(part);
+  roles_[part].folding = true;
+}
+
 const Ghosts::Passage* Ghosts::passage(uint32_t striker, uint32_t body) const {
   if (striker >= roles_.size() || !roles_[striker].passing) return nullptr;
   const Cluster* cluster = destructibles_.cluster_of(body);
@@ -75,7 +80,8 @@ bool Ghosts::ignores(uint32_t fragment, uint32_t body) const {
   const Cluster *small = destructibles_.cluster_of(fragment),
                 *big = destructibles_.cluster_of(body);
   return small && big && small->destructible == big->destructible && big->pieces.size() > 1 &&
-         big->volume > kRemainderRatio * small->volume;
+         (big->volume > kRemainderRatio * small->volume ||
+          (roles_[fragment].folding && roles_[body].folding));
 }
 
 bool Ghosts::passes(uint32_t striker, uint32_t body) const {
@@ -122,14 +128,17 @@ void Ghosts::end_departures() {
       const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
       const Vec3 velocity =
           bodies.velocity[fragment] - bodies.velocity_at(body, bodies.position[fragment]);
-      if (pair.gap < bodies.grain[fragment] && length(velocity) > kLeavingSpeed) leavers_.push_back(fragment);
+      if (pair.gap < bodies.grain[fragment] && length(velocity) > kLeavingSpeed)
+        leavers_.push_back(fragment);
     });
 
   for (size_t i = 0; i < count; ++i) roles_[leavers_[i]].leaving = false;
-  size_t kept = 0;
+  size_t kept = count;
   for (size_t i = count; i < leavers_.size(); ++i)
     if (!std::exchange(roles_[leavers_[i]].leaving, true)) leavers_[kept++] = leavers_[i];
   leavers_.resize(kept);
+  for (size_t i = 0; i < count; ++i) roles_[leavers_[i]].folding &= roles_[leavers_[i]].leaving;
+  leavers_.erase(leavers_.begin(), leavers_.begin() + std::ptrdiff_t(count));
 }
 
 void Ghosts::start_step() {

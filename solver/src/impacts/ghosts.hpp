@@ -26,9 +26,14 @@ class Ghosts {
   void let_pass(uint32_t striker, uint32_t target, Vec3 path, float time);
   /// A new fragment ignores what it broke from, until it is clear of it or slow.
   void let_out(uint32_t fragment);
+  /// The same for a part of what was bent until it snapped. In the wave its splinters have drawn
+  /// out of the other parts, so it ignores those whatever their size.
+  void let_fold(uint32_t part);
 
   /// Null unless `striker` is passing through the destructible that `body` is part of.
   const Passage* passage(uint32_t striker, uint32_t body) const;
+  /// False if the next update will end it.
+  bool goes_on(const Passage& passage) const;
   bool is_anyone_passing() const { return !passages_.empty(); }
 
   void start_step();
@@ -37,14 +42,13 @@ class Ghosts {
 
  private:
   struct Role {
-    bool passing = false, leaving = false;
+    bool passing = false, leaving = false, folding = false;
   };
 
   bool ignores(uint32_t fragment, uint32_t body) const;
   bool passes(uint32_t striker, uint32_t body) const;
   /// Null if it has left the world.
   const clusters::Cluster* target_of(const Passage& passage) const;
-  bool goes_on(const Passage& passage) const;
   void end_passages();
   void end_departures();
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "breaking/impact.hpp"
+#include "impacts/bulk.hpp"
 #include "impacts/describe.hpp"
 #include "sorted.hpp"
 
@@ -21,6 +22,10 @@ constexpr float kLate = 0.75f;
 constexpr float kHarder = 1.5f;
 /// A body whirls if its surface leaves its tangent by this share of a piece's radius in a step.
 constexpr float kWhirl = 0.1f;
+/// Among other bodies, a blow's parts are moved by at most this share of a piece's radius.
+constexpr float kNudge = 0.1f;
+/// A cluster of up to this many pieces is debris.
+constexpr size_t kDebrisPieces = 8;
 
 /// How fast a contact closes, give or take the turning of one collider.
 struct Closing {
@@ -78,6 +83,24 @@ bool Impacts::whirls(uint32_t body) const {
   return turn_squared / 2 * bodies.turning_radius[body] > kWhirl * bodies.grain[body];
 }
 
+bool Impacts::is_debris_hit(uint32_t a, uint32_t b) const {
+  const clusters::Cluster *first = destructibles_.cluster_of(a),
+                          *second = destructibles_.cluster_of(b);
+  return first && second && first->destructible == second->destructible &&
+         std::min(first->pieces.size(), second->pieces.size()) <= kDebrisPieces;
+}
+
+bool Impacts::is_too_dear(uint32_t a, uint32_t b) const {
+  return work_ >= breaking::Wave::kStepWork && is_debris_hit(a, b);
+}
+
+bool Impacts::is_in_the_open(const Hit& hit) const {
+  const auto is_party = [&](uint32_t body) { return body == hit.target || body == hit.striker; };
+  return std::ranges::none_of(dynamics_.contacts, [&](const Contact& contact) {
+    return !contact.ghost && is_party(contact.body_a) != is_party(contact.body_b);
+  });
+}
+
 bool Impacts::passes_gate(const Contact& contact, uint32_t target, uint32_t striker) {
   if (!can_break(target)) return false;
   const clusters::Destructible& owner =
@@ -113,6 +136,7 @@ void Impacts::consider(const Contact& contact) {
       hits_.push_back({0, target, striker});
     return;
   }
+  if (is_too_dear(target, striker)) return;
   const auto rank = [&](uint32_t body) {
     return std::pair(can_break(body) ? destructibles_.cluster_of(body)->volume : 0, body);
   };
@@ -174,7 +198,8 @@ void Impacts::list_bodies(const Hit& hit) {
   for (const Contact& contact : dynamics_.contacts) {
     if (contact.ghost || (contact.body_a != hit.target && contact.body_b != hit.target)) continue;
     const uint32_t other = contact.body_a == hit.target ? contact.body_b : contact.body_a;
-    if (ghosts_.passage(hit.striker, other)) continue;  // The rim would wedge what is shoved out.
+    // The rim would wedge what is shoved out.
+    if (ghosts_.passage(hit.striker, other) || is_debris_hit(hit.target, other)) continue;
     if (!dynamics_.bodies.is_dynamic(other) && std::ranges::find(struck_, other) == struck_.end())
       struck_.push_back(other);
   }
@@ -214,6 +239,10 @@ bool Impacts::strike(const Hit& hit) {
   list_bodies(hit);
   blow_.run(struck_, hit.time, was_passing ? breaking::Load::Passage : breaking::Load::Blow);
   const Advance advance = was_passing ? Advance{} : plan_advance(hit);
+  work_ += blow_.work();
+  std::optional<Bulk> before;
+  if (std::ranges::all_of(struck_, [&](uint32_t body) { return bodies.is_dynamic(body); }))
+    before = bulk_of(struck_, bodies);
   const bool split = blow_.crack();
   if (!blow_.did_damage() && !was_passing) {
     spent_.push_back(hit);
@@ -243,9 +272,26 @@ bool Impacts::strike(const Hit& hit) {
       bodies.angular_velocity[part] = advance.turn * bodies.angular_velocity[part];
     }
   }
+  // The wave kept the momentum of the poses at the touch, and these are not quite the same.
+  if (before) {
+    const float room = is_in_the_open(hit) ? Bounds::kFar : kNudge * bodies.grain[hit.target];
+    restore(*before, room, blow_.parts(), bodies);
+  }
   note_parts(was_passing);
   if (blow_.has_tail()) echoes_.add(hit.target, blow_.take_tail());
   return true;
+}
+
+uint32_t Impacts::follow_through(Hit hit) {
+  uint32_t waves = 0;
+  for (; waves < kMostRounds && can_break(hit.target) && !dynamics_.bodies.is_dynamic(hit.target);
+       ++waves) {
+    const Ghosts::Passage* passage = ghosts_.passage(hit.striker, hit.target);
+    hit.speed = 0;
+    if (!passage || !ghosts_.goes_on(*passage) || !find_time(hit)) break;
+    strike(hit);
+  }
+  return waves;
 }
 
 void Impacts::note_parts(bool was_passing) {
@@ -257,6 +303,8 @@ void Impacts::note_parts(bool was_passing) {
       if (parts.size() > 1 || bodies.is_dynamic(part) || party == 0) changed_[part] = round_;
       if ((parts.size() > 1 || (was_passing && party == 0)) && bodies.is_dynamic(part))
         ghosts_.let_out(part);
+      if (parts.size() > 1 && party == 0 && blow_.has_bent() && bodies.is_dynamic(part))
+        ghosts_.let_fold(part);
     }
   }
 }
@@ -283,7 +331,7 @@ bool Impacts::knock_loose_pieces() {
                spin_b = bodies.world_inverse_inertia(b) * lever_b;
     const float impulse = first.speed / (bodies.inverse_mass[a] + bodies.inverse_mass[b] +
                                          dot(lever_a, spin_a) + dot(lever_b, spin_b));
-    dynamics_.wake(piece);
+    dynamics_.rouse(piece);
     bodies.velocity[a] -= first.normal * (impulse * bodies.inverse_mass[a]);
     bodies.velocity[b] += first.normal * (impulse * bodies.inverse_mass[b]);
     bodies.angular_velocity[a] -= spin_a * impulse;
@@ -357,6 +405,8 @@ uint32_t Impacts::run() {
   last_dt_ = dynamics_.context.dt;
   ghosts_.start_step();
   ghosts_.update();
+  // A tail takes a whole step's share.
+  work_ = echoes_.is_idle() ? 0 : breaking::Wave::kStepWork;
   if (echoes_.run()) refresh();
 
   uint32_t waves = 0;
@@ -367,18 +417,20 @@ uint32_t Impacts::run() {
     bool changed = false;
     for (Hit& hit : hits_) {
       if (changed_in(hit.target) == round_ || changed_in(hit.striker) == round_) continue;
+      if (is_too_dear(hit.target, hit.striker)) continue;
       bool struck = false;
       do {
         struck = strike(hit);
         ++waves;
       } while (!struck && find_time(hit));
+      if (struck) waves += follow_through(hit);
       changed |= struck;
     }
     if (!changed) break;
     refresh();
   }
   waves += run_presses();
-  if (ghosts_.is_anyone_passing() && knock_loose_pieces()) refresh();
+  if (ghosts_.is_anyone_passing() && knock_loose_pieces()) ghosts_.update();
   excuse_near_misses();
   return waves;
 }

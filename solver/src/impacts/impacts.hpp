@@ -54,6 +54,13 @@ class Impacts {
   /// Whether the body turns so fast that the straight paths of its contacts mislead.
   bool whirls(uint32_t body) const;
 
+  /// Whether both are parts of one destructible, and one of them is only a few pieces.
+  bool is_debris_hit(uint32_t a, uint32_t b) const;
+  /// Whether the step has spent too much on waves to run one between these two.
+  bool is_too_dear(uint32_t a, uint32_t b) const;
+  /// Whether nothing but each other is in the way of the two.
+  bool is_in_the_open(const Hit& hit) const;
+
   void find_hits();
   /// Moves a hit on to the next touch that is harder than it, if the step has one.
   bool find_time(Hit& hit);
@@ -61,6 +68,9 @@ class Impacts {
   bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker);
   /// Returns whether any body changed.
   bool strike(const Hit& hit);
+  /// Runs the further waves of a striker on its way through an anchored target, and returns how
+  /// many. They need no contacts, which are dear to find again.
+  uint32_t follow_through(Hit hit);
   /// Marks what the last blow changed, and lets its fragments out.
   void note_parts(bool was_passing);
   void refresh();
@@ -85,6 +95,7 @@ class Impacts {
   std::vector<Hit> hits_;
   std::vector<Hit> spent_;  // Their waves broke nothing, and must not wear the bonds twice.
   float last_dt_ = 0;
+  uint64_t work_ = 0;        // Of this step's waves, in spring steps.
   std::vector<Hit> misses_;  // Of whirling bodies, in this step.
   std::vector<uint32_t> struck_;
 };
