@@ -53,6 +53,11 @@ struct World::State {
 
   void step();
   void publish();
+  /// Call when a body is removed, moved or given another filter.
+  void disturb(BodyId body) {
+    if (ordinary.exists(body) && dynamics.bodies.motion[body.index] == Motion::Static)
+      standing.doubt_ground();
+  }
 
   WorldOptions options;
   double time = 0;
@@ -187,6 +192,7 @@ Result<FieldId> World::add_field(const Field& field) {
 
 Result<void> World::remove(BodyId body) {
   if (!state_->ordinary.exists(body)) return stale("body");
+  state_->disturb(body);
   state_->ordinary.remove(body.index);
   state_->joints.follow();
   return {};
@@ -220,6 +226,7 @@ Result<void> World::set_target(BodyId body, const Transform& target) {
 
 Result<void> World::set_pose(BodyId body, const Transform& pose) {
   if (auto set = state_->controls.set_pose(body, pose); !set) return set;
+  state_->disturb(body);
   state_->joints.follow();
   state_->nearby.forget();
   return {};
@@ -243,6 +250,7 @@ Result<void> World::apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point) {
 }
 
 Result<void> World::set_filter(BodyId body, const Filter& filter) {
+  state_->disturb(body);
   return state_->controls.set_filter(body, filter);
 }
 

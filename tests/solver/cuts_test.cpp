@@ -77,6 +77,18 @@ Totals totals_of(const World& world, DestructibleId id) {
                    [&](uint32_t i) { return must(world.piece(id, i)); });
 }
 
+TEST_CASE("Debris is not cut again by itself or by its landing") {
+  World world;
+  add_ground(world);
+  must(world.add_field({.effect = Anchor{}, .region = Region::below(0.02f)}));
+  must(world.add_destructible(
+      block({3, 2, 0.2f}, 20),
+      {.material = materials::brick, .position = {0, 1, 0}, .cutting = {.pieces = 30}}));
+  shoot(world, {0.1f, 1.1f, 0}, 25, 0.15f);
+  CHECK_FALSE(cuts_in(world, 0.2f).empty());
+  CHECK(cuts_in(world, 1.8f).size() < 10);
+}
+
 TEST_CASE("a pane of one piece is shot out, and its edges stay in the frame") {
   const float dt = GENERATE(1.0f / 30, 1.0f / 240);
   World world;

@@ -1,3 +1,6 @@
+// Standing loads, through the world. A build without fracturing has no Voronoi pieces.
+#if __has_include(<rubble/fracture.hpp>)
+
 #include <rubble/fracture.hpp>
 
 #include "blocks.hpp"
@@ -62,6 +65,23 @@ BodyId add_weight(World& world, float force, Vec3 base, Vec3 velocity = {}) {
 }
 
 Approx near(float value, float share) { return Approx(value).epsilon(share); }
+
+TEST_CASE("The level holds up an anchored slab that lies on it, until it is taken away") {
+  const Shape floor = GENERATE(Shape(Plane{}), Shape(Box{{20, 1, 20}}),
+                               Shape(TriangleMesh(must(to_mesh(Box{{20, 1, 20}})))));
+  World world;
+  const float depth = std::holds_alternative<Plane>(floor) ? 0 : 0.5f;
+  const BodyId ground =
+      add(world, {.shape = floor, .motion = Motion::Static, .position = {0, -0.1f - depth, 0}});
+  const Collection slab = fractured({6.3f, kDepth, 1}, 150);
+  const DestructibleId lying = add_cantilever(world, slab, 6);
+  run(world, 1);
+  CHECK(count_broken(world, lying) == 0);
+  CHECK(worst_of(world, lying).load < 0.05f);
+  must(world.remove(ground));
+  run(world, 0.5f);
+  CHECK(count_overloaded(world, lying) > 0);
+}
 
 TEST_CASE("A cantilever holds at 0.7 of the length that theory gives, and falls at 1.4") {
   const float limit = std::sqrt(kConcrete.tension * kDepth / (3 * kUnitWeight));
@@ -369,3 +389,5 @@ TEST_CASE("A collapse is the same for any number of threads") {
 
 }  // namespace
 }  // namespace rubble::test
+
+#endif

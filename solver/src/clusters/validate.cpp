@@ -102,6 +102,8 @@ Result<void> validate(const Collection& collection, const DestructibleOptions& o
       return Error{entry("zones", zone) + ": " + valid.error().message};
   if (auto valid = check_levels(collection, options); !valid) return valid;
   if (auto valid = check_debris(options.debris); !valid) return valid;
+  if (options.cutting.pieces > 0 && !options.damage_thresholds.empty())
+    return Error{"cutting needs waves, which damage_thresholds replace: use one or the other"};
   return check_cutting(options.cutting);
 }
 

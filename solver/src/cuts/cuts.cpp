@@ -126,6 +126,12 @@ std::optional<Cuts::Hit> Cuts::find_hit(uint32_t target, uint32_t striker) {
   if (!impact) return std::nullopt;
 
   const uint32_t piece = impact->pieces[0];
+  // Fragments that were cut again by each other, or as they land, would cascade into crumbs.
+  const clusters::Cluster* other = destructibles_.cluster_of(striker);
+  const bool is_fragment = !owner.origins.empty() && owner.origins[piece] != piece;
+  if ((other && other->destructible == index) ||
+      (is_fragment && dynamics_.bodies.top_speed(target) > dynamics_.bodies.top_speed(striker)))
+    return std::nullopt;
   const float breadth = breadth_of(striking.bounds);
   if (!can_be_cut(owner, piece) ||
       breadth_of(owner, piece) < kSmall * std::min(breadth, breadth_of(struck.bounds)))

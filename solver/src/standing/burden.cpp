@@ -7,9 +7,6 @@ namespace {
 
 using dynamics::kNone;
 
-/// A contact is a support if it pushes within 45 degrees of straight up. Springs at its ends would
-/// make an arch of any beam that is wedged.
-constexpr float kUpright = 0.7f;
 /// A point that bears nothing still supports, if it is within this share of the margin.
 constexpr float kTouching = 0.02f;
 /// A partner's pushes may be this many times their sum, as a lever's are. Any more is the rigid
@@ -34,8 +31,8 @@ void list_touches(const dynamics::Dynamics& dynamics, const dynamics::Contact& c
                                 &b = dynamics.colliders.state[pair.b], &own = side == 0 ? a : b;
   const float sign = side == 0 ? -1 : 1;
   const bool immovable = bodies.motion[partner] == Motion::Static;
-  const bool supports = bodies.is_dynamic(body) &&
-                        -sign * dot(a.rotation * pair.normal, gravity) > kUpright * length(gravity);
+  const bool supports =
+      bodies.is_dynamic(body) && is_upright(a.rotation * pair.normal * sign, gravity);
   float total = 0;
   for (uint32_t i = 0; i < pair.point_count; ++i) total += patch.impulse[i];
   if (!(total > 0) && !(supports && immovable)) return;

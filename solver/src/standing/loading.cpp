@@ -27,6 +27,7 @@ Likeness::Likeness(const Loading& loading, const breaking::Network& network)
   std::sort(order.begin(), order.end());
   for (const auto& [piece, index] : order) {
     const Push& push = loading.pushes[index];
+    if (push.is_support() && !anchors_.empty()) grounded_.push_back(piece);
     if (sums_.empty() || sums_.back().piece != piece) sums_.push_back({piece});
     Sum& sum = sums_.back();
     sum.force += push.force;
@@ -38,7 +39,9 @@ Likeness::Likeness(const Loading& loading, const breaking::Network& network)
 
 bool Likeness::matches(const Likeness& other, const breaking::Network& network) const {
   const float gravity_slack = kSlack * length(gravity_);
-  if (length(gravity_ - other.gravity_) > gravity_slack || anchors_ != other.anchors_) return false;
+  if (length(gravity_ - other.gravity_) > gravity_slack || anchors_ != other.anchors_ ||
+      grounded_ != other.grounded_)
+    return false;
   for (auto a = sums_.begin(), b = other.sums_.begin();
        a != sums_.end() || b != other.sums_.end();) {
     const uint32_t piece =

@@ -19,6 +19,12 @@ struct Push {
   bool is_support() const { return share > 0; }
 };
 
+/// A contact is a support if it pushes within 45 degrees of straight up. Springs at its ends would
+/// make an arch of any beam that is wedged.
+inline bool is_upright(Vec3 push, Vec3 gravity) {
+  return -dot(push, gravity) > 0.7f * length(gravity);
+}
+
 struct Loading {
   Vec3 gravity;
   std::vector<uint32_t> anchors;  ///< Pieces.
@@ -39,8 +45,8 @@ class Likeness {
   };
 
   Vec3 gravity_;
-  std::vector<uint32_t> anchors_;
-  std::vector<Sum> sums_;  // By piece.
+  std::vector<uint32_t> anchors_, grounded_;  // Pieces.
+  std::vector<Sum> sums_;                     // By piece.
 };
 
 /// True if a free cluster is held together by bonds of which each could bear all of its loads

@@ -20,6 +20,7 @@ struct Record {
 
   bool altered = true;    ///< Its bonds or anchors have changed since the last analysis began.
   bool reloaded = false;  ///< Its loads may have.
+  bool grounded = false;  ///< It is anchored, and lies on the level too.
   bool watched = false, queued = false;
   int restarts = 0;  ///< Since an analysis last came to its end.
   Work turn = 0;     ///< What it has had since it last went to the back of its lane.

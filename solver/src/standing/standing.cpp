@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "standing/ground.hpp"
 #include "standing/record.hpp"
 
 namespace rubble::standing {
@@ -86,6 +87,14 @@ void Standing::observe(std::span<const uint32_t> changed) {
   sample();
 }
 
+void Standing::doubt_ground() {
+  for (uint32_t body = 0; body < records_.size(); ++body)
+    if (Record* record = find_record(body); record && record->grounded) {
+      record->altered = true;
+      enqueue(body, *record, false);
+    }
+}
+
 void Standing::enqueue(uint32_t body, Record& record, bool first) {
   if (std::exchange(record.queued, true)) return;
   Lane& lane = lanes_[destructibles_.cluster_of(body)->pieces.size() > kMostInSmallLane];
@@ -139,7 +148,7 @@ Work Standing::begin(uint32_t body, Record& record) {
   const dynamics::Bodies& bodies = dynamics_.bodies;
   const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
   const clusters::Destructible& owner = destructibles_.all()[cluster.destructible];
-  const Loading loading = loading_of(record, body, owner, cluster, bodies, gravity_);
+  Loading loading = loading_of(record, body, owner, cluster, bodies, gravity_);
   const bool altered = std::exchange(record.altered, false), free = bodies.is_dynamic(body);
   const std::unique_ptr<Analysis> earlier = std::move(record.analysis);
   record.reloaded = false;
@@ -149,7 +158,11 @@ Work Standing::begin(uint32_t body, Record& record) {
   }
 
   const auto pieces = Work(cluster.pieces.size());
-  const Work work = pieces + 20 * Work(loading.pushes.size());
+  const size_t pushes = loading.pushes.size();
+  const size_t tests =
+      free ? 0 : list_ground_supports(dynamics_, owner, body, gravity_, loading.pushes);
+  record.grounded = loading.pushes.size() > pushes;
+  const Work work = pieces + Work(tests) + 20 * Work(loading.pushes.size());
   record.due = time_ + kLongestPause / 4;
   if (free && cluster.loose && is_surely_safe(owner, cluster, loading)) {
     record.verdict.reset();

@@ -27,6 +27,8 @@ class Standing {
   /// Notes the loads of the step that has just been solved, before bodies fall asleep. `changed`
   /// is from Destructibles::take_changed().
   void observe(std::span<const uint32_t> changed);
+  /// Call when a static body is removed, moved or given another filter.
+  void doubt_ground();
   /// At the start of a step: spends its budget on the stresses, and breaks what is overloaded.
   void run();
   /// Fills in a bond's stresses and load.
