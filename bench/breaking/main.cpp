@@ -106,7 +106,7 @@ bool leave_untouched(const WorldOptions& options, bool anchored) {
 int main() {
   const WorldOptions options{.executor = make_executor(2)};
   bool passed = true;
-  for (uint64_t seed = 1; seed <= 3; ++seed) passed &= hit_wall(options, seed);
+  for (uint64_t seed = 1; seed <= 12; ++seed) passed &= hit_wall(options, seed);
   for (const bool anchored : {true, false}) passed &= leave_untouched(options, anchored);
   if (!passed) std::puts("over budget");
   return passed ? 0 : 1;

@@ -162,6 +162,38 @@ TEST_CASE("a ceramic bowl that lands on the edge of its foot shatters too") {
   CHECK(biggest_share(world, id) < 0.5f);
 }
 
+TEST_CASE("a ceramic bowl that lands on its rim survives 1 cm, and shatters from 1.5 m") {
+  const uint32_t pieces = GENERATE(30, 120);
+  const Collection bowl = must(fracture(bowl_mesh(0.1f, 0.007f), {.pieces = pieces}));
+  for (const float tilt : {0.0f, 0.2f})
+    for (const float height : {0.01f, 1.5f}) {
+      CAPTURE(pieces, tilt, height);
+      const float depth = 0.0921f * std::cos(tilt) + 0.1f * std::sin(tilt);
+      World world;
+      add_ground(world);
+      const DestructibleId id = must(world.add_destructible(
+          bowl, {.material = materials::ceramic,
+                 .position = {0, height + depth, 0},
+                 .rotation = about({1, 0, 0}, std::numbers::pi_v<float> - tilt)}));
+      run(world, 0.65f);
+      if (height < 1)
+        CHECK(count_broken(world, id) == 0);
+      else
+        CHECK(biggest_share(world, id) < 0.5f);
+    }
+}
+
+TEST_CASE("a pane of glass that lands flat shatters") {
+  const float thickness = GENERATE(0.005f, 0.02f);
+  World world;
+  add_ground(world);
+  const DestructibleId id = must(world.add_destructible(
+      fractured({1, thickness, 1}, 60, 1),
+      {.material = materials::glass, .position = {0, 0.05f, 0}, .velocity = {0, -8, 0}}));
+  run(world, 0.05f);
+  CHECK(biggest_share(world, id) < 0.5f);
+}
+
 TEST_CASE("cracks run from a shot in a window most of the way to its frame") {
   const uint64_t seed = GENERATE(1, 2, 3);
   const Collection pane =

@@ -9,6 +9,9 @@ namespace {
 
 /// A press goes on until the surface is crushed firm, and its contact is this much stiffer.
 constexpr float kFirm = 50;
+/// No two faces are quite true, and a brittle one cannot crush to fit. So it lands on a low ridge,
+/// which falls away by up to this share of its size, at one size's distance.
+constexpr float kWarp = 0.05f;
 
 float friction_of(const Body& body, uint32_t piece) {
   return body.is_cluster() ? body.cluster.network->nodes[piece].friction : body.friction;
@@ -21,6 +24,7 @@ void Meeting::start(Parties parties, Load load) {
   load_ = load;
   contacts_.clear();
   pushes_.clear();
+  crown_.reset();
 }
 
 Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
@@ -54,7 +58,19 @@ Meeting::Contact Meeting::make_contact(const Touch& touch, float time) {
   return contact;
 }
 
+float Meeting::unevenness(const Touch& touch) const {
+  const Body& target = parties_[0]->body;
+  if (load_ != Load::Blow || !crown_) return 0;
+  const Node& node = target.cluster.network->nodes[touch.pieces[0]];
+  // The ridge runs from the first touch, and under the centre of mass.
+  const Vec3 across = cross(target.center_at(0) - *crown_, touch.normal);
+  if (!(length_squared(across) > 0)) return 0;
+  const float aside = dot(touch.point - *crown_, across) / length(across);
+  return kWarp * (1 - node.modulus / node.hardness) * aside * aside / length(target.bounds.size());
+}
+
 void Meeting::refresh(std::span<const Touch> touches, float time) {
+  if (!crown_ && !touches.empty()) crown_ = std::ranges::max(touches, {}, &Touch::depth).point;
   old_contacts_.swap(contacts_);
   contacts_.clear();
   for (const Touch& touch : touches) {
@@ -68,7 +84,7 @@ void Meeting::refresh(std::span<const Touch> touches, float time) {
       contact.excused = std::min(contact.excused, old->excused);
       contact.push = old->push;
     }
-    contact.depth = touch.depth - contact.excused;
+    contact.depth = touch.depth - contact.excused - unevenness(touch);
     contacts_.push_back(contact);
   }
   std::sort(contacts_.begin(), contacts_.end(),

@@ -16,7 +16,7 @@ namespace rubble::breaking {
 enum class Load {
   Blow,
   Passage,  ///< By a striker that has broken in, and meets what is left in its way.
-  Press,  ///< By something that nothing stops, on a target that cannot get away.
+  Press,    ///< By something that nothing stops, on a target that cannot get away.
 };
 
 /// A body in a wave.
@@ -74,6 +74,8 @@ class Meeting {
   };
 
   Contact make_contact(const Touch& touch, float time);
+  /// The gap that the unevenness of a brittle target adds at a touch; m.
+  float unevenness(const Touch& touch) const;
   float closing_speed(const Contact& contact) const;
   void apply(Contact& contact, float impulse);
   /// Resists the contact's slip, given the impulse that has just pushed it.
@@ -83,6 +85,7 @@ class Meeting {
   Load load_ = Load::Blow;
   std::vector<Contact> contacts_, old_contacts_;  ///< In the order of their hulls.
   std::vector<Push> pushes_;
+  std::optional<Vec3> crown_;  ///< Where the two first touch.
 };
 
 }  // namespace rubble::breaking

@@ -42,7 +42,7 @@ Node make_node(const CollectionData& data, const Piece& piece, const Material& m
   Node node{.center = piece.center, .mass = piece.volume * material.density, .hulls = piece.hulls};
   node.modulus = softening_of(material) * material.young_modulus;
   node.impedance = std::sqrt(node.modulus * material.density);
-  node.hardness = node.modulus * brittleness(material);
+  node.hardness = node.modulus * brittleness(material) * brittleness(material);
   node.friction = material.friction;
   node.inertia = piece.gyration * node.mass;
   node.inverse_inertia = invert_inertia(piece.gyration) * (1 / node.mass);

@@ -23,6 +23,9 @@ constexpr float kMostCrossings = 16;
 /// by this share of a piece and still going is let go, or it would wedge loose pieces into the
 /// hole.
 constexpr float kPierced = 0.15f;
+/// Likewise, what crumbles against something immovable goes on in a new wave after this share,
+/// once the wave has crossed it this often.
+constexpr float kCrushed = 0.75f, kRingings = 4;
 
 /// A passing striker or a fragment only widens a hole, so its wave matters within this many of its
 /// diameters.
@@ -209,6 +212,10 @@ void Wave::run(std::span<const Body> bodies, Load load) {
       if (!bending) break;
       bent_ = true;
     }
+    if (load == Load::Blow && bodies[1].mass == 0 && !breaks(0).empty() &&
+        time_ > kRingings * schedule.crossing &&
+        schedule.speed * time_ > kCrushed * bodies[0].cluster.piece_size())
+      break;
     pierced = pierced || (time_ >= schedule.stopping && is_pierced());
     if (!pierced) continue;
     if (time_ >= schedule.crossing) break;
