@@ -1,5 +1,6 @@
 #include <array>
 #include <limits>
+#include <rubble/field.hpp>
 
 #include "core/random.hpp"
 #include "fields/region.hpp"
