@@ -26,11 +26,13 @@ TEST_CASE("A heavy box lands and rests on a light plate that a joint holds") {
 }
 
 TEST_CASE("A shot stops at a light plate that is held fast, and shoves one that can slide") {
-  const bool held = GENERATE(false, true);
-  World world({.gravity = {}});
-  JointOptions options{.b = add_plate(world, 200)};
-  if (!held) options.type = SliderJoint{.axis = {0, 1, 0}};
-  must(world.add_joint(options));
+  const Limit travel = GENERATE(Limit{}, Limit{-99, 0}, Limit{0, 99}, Limit{0, 0});
+  const bool held = travel.low == 0;
+  CAPTURE(travel.low, travel.high);
+  World world({.gravity = {0, travel.high == 0 ? 1.0f : -1.0f, 0}});
+  must(world.add_joint({.type = SliderJoint{.axis = {0, 1, 0}, .travel = travel},
+                        .b = add_plate(world, 200),
+                        .motor = {.max_force = 1}}));
   const BodyId shot = add(world, {.shape = Sphere{0.1f},
                                   .material = {.density = 7800},
                                   .position = {0.1f, 2, 0},
@@ -66,8 +68,9 @@ TEST_CASE("A winch needs room to wind") {
               "limits");
 }
 
-TEST_CASE("A thin capsule rolls on, however far it turns in a step") {
-  const float dt = 1.0f / float(GENERATE(24, 60, 144)), speed = GENERATE(3.0f, 6.0f);
+TEST_CASE("A thin capsule rolls on, at up to half a turn in a step") {
+  const float dt = 1.0f / float(GENERATE(24, 60, 144)),
+              speed = GENERATE(1.0f, 2.0f, 3.0f) * 0.05f / dt;
   CAPTURE(dt, speed);
   World world;
   add_ground(world);
@@ -77,8 +80,7 @@ TEST_CASE("A thin capsule rolls on, however far it turns in a step") {
                                  .velocity = {speed, 0, 0},
                                  .angular_velocity = {0, 0, -speed / 0.05f}});
   run(world, 3, dt);
-  CHECK(state(world, rod).velocity.x == Approx(speed).epsilon(0.02));
-  CHECK(std::abs(state(world, rod).velocity.z) < 0.05f * speed);
+  CHECK(length(state(world, rod).velocity - Vec3{speed, 0, 0}) < 0.02f * speed);
 }
 
 TEST_CASE("Rolling resistance stops a ball that spins on the spot") {

@@ -38,7 +38,8 @@ void ContactSolver::brace_struck_links(std::span<const Contact> contacts, const 
       if (wanted >= bodies.inverse_mass[link] * bracing_.of(link).mobility) continue;
       for (Linkage::Link& each : linkage_of_[link]->links()) each.mobility = 1;
       linkage_of_[link]->load(bodies, data.dt, data.substep);
-      if (linkage_of_[link]->response(link, Vec3d(point), Vec3d(normal)) < wanted)
+      const Vec3d push(link == contact.body_b ? normal : -normal);
+      if (linkage_of_[link]->response(link, Vec3d(point), push) < wanted)
         bracing_.stiffen(link, wanted / bodies.inverse_mass[link]);
     }
   }

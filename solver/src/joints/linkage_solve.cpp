@@ -113,9 +113,24 @@ double Linkage::response(uint32_t body, Vec3d point, Vec3d direction) {
     link.spin = link.response * lever;
     response = link.inverse_mass + dot(lever, link.spin);
   }
-  factor();
-  for (size_t i = 0; i < rows_.size(); ++i) impulses_[i] = rows_[i].solved ? speed_of(rows_[i]) : 0;
-  matrix_.solve(impulses_);
+  // A motor of finite force gives way to a blow, as does a limit that would have to pull.
+  for (bool released = true; released;) {
+    factor();
+    for (size_t i = 0; i < rows_.size(); ++i)
+      impulses_[i] = rows_[i].solved ? speed_of(rows_[i]) : 0;
+    matrix_.solve(impulses_);
+    released = false;
+    for (size_t i = 0; i < rows_.size(); ++i) {
+      Row& row = rows_[i];
+      if (!row.solved || is_locked(row) || row.kind == Coordinate::Kind::Sway ||
+          std::isinf(row.most))
+        continue;
+      if (row.state != State::Driven && (row.state == State::AtLow) == (impulses_[i] <= 0))
+        continue;
+      row.state = State::Forward;
+      released = true;
+    }
+  }
   for (size_t i = 0; i < rows_.size(); ++i)
     if (rows_[i].solved) response -= impulses_[i] * speed_of(rows_[i]);
   return response;
