@@ -60,6 +60,17 @@ TEST_CASE("A bounce has its height, wherever in a step it falls") {
   }
 }
 
+TEST_CASE("A box falls close beside another without catching on it") {
+  const float gap = GENERATE(0.001f, 0.005f), height = 1 + 0.01f * float(GENERATE(range(1, 30)));
+  CAPTURE(gap, height);
+  World world;
+  add(world, {.shape = Box{}, .motion = Motion::Static});
+  const BodyId box = add(world, {.shape = Box{}, .position = {1 + gap, height, 0}});
+  run(world, 1.5f);
+  CHECK(state(world, box).velocity.y == Approx(-1.5f * kGravity).epsilon(1e-3));
+  CHECK(length(state(world, box).angular_velocity) < 1e-3f);
+}
+
 TEST_CASE("A winch needs room to wind") {
   World world;
   check_error(world.add_joint({.type = DistanceJoint{.other_anchor = {0, 1, 0}},

@@ -92,7 +92,8 @@ TEST_CASE("a step times each of its stages") {
   std::string names;
   for (const StepStats::Stage& stage : world.stats().stages) (names += stage.name) += ' ';
   CHECK(names ==
-        "commands integrate spatial_update broad_phase narrow_phase breaking islands solve ccd "
+        "commands standing_loads integrate spatial_update broad_phase narrow_phase breaking "
+        "islands solve ccd "
         "publish ");
 }
 

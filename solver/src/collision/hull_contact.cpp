@@ -140,6 +140,8 @@ class HullPair {
         (face.count == 0 || std::abs(face.points[0].separation - edge.gap) > reach_.tolerance))
       return edge;
     if (face.count > 0) return face;
+    if (face_gap > 0 && would_close(face_normal, face_gap))
+      if (const Manifold pass = passing_contact(); pass.count > 0) return pass;
     if (edge.count > 0) return edge;
     // The nearest features are corners, beside the face.
     return Manifold::at(use_b ? a_.vertices()[deepest_a_] + normal_b * face_b_.value
@@ -160,6 +162,28 @@ class HullPair {
     for (ContactPoint& point : manifold.touching())
       point.position = b_in_a_ * point.position + normal * point.separation;
     return manifold;
+  }
+
+  /// Within the many steps for which a slow contact may be kept.
+  bool would_close(Vec3 normal, float gap) const {
+    return gap + 32 * dot(normal, reach_.travel) < 0;
+  }
+
+  /// A contact across a face that keeps the hulls apart as they travel, if there is one.
+  /// Without it, a box that falls close beside another would catch on the plane of its top.
+  Manifold passing_contact() const {
+    Manifold best = Manifold::apart({}, 0);
+    const auto consider = [&](Vec3 normal) {
+      const Extreme nearest = kernels_.support(b_, -b_in_a_.unrotate(normal));
+      const float gap =
+          dot(normal, b_in_a_.position) - kernels_.support(a_, normal).value - nearest.value;
+      if (gap > best.gap && !would_close(normal, gap))
+        best = Manifold::at(b_in_a_ * b_.vertices()[nearest.index], normal, gap);
+    };
+    for (uint32_t face = 0; face < a_.face_count(); ++face) consider(a_.normals()[face]);
+    for (uint32_t face = 0; face < b_.face_count(); ++face)
+      consider(-(b_in_a_.rotation * b_.normals()[face]));
+    return best;
   }
 
   /// The pair of edges that separates the hulls most, if by more than `gap`.
