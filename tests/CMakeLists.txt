@@ -23,7 +23,7 @@ function(rubble_tests module)
   target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/${module}/src)
   target_link_libraries(test_${module} PRIVATE rubble_test_support rubble::${module} ${ARGN})
-  add_test(NAME ${module} COMMAND test_${module} "~[meshes]")
+  add_test(NAME ${module} COMMAND test_${module} "~[meshes]~[slow]")
 endfunction()
 
 # Put before a test's command, this exits with 77 instead if there are no meshes.

@@ -55,12 +55,29 @@ void bounce(uint32_t body, uint32_t other, Vec3 normal, float restitution, Bodie
 
 }  // namespace
 
+bool Ccd::went_far(uint32_t body, const Scene& scene) {
+  const Bodies& bodies = scene.bodies;
+  Memory& memory = memories_[body];
+  if (memory.generation == bodies.generation[body] && memory.grain == bodies.grain[body])
+    return length(bodies.position[body] - memory.pose.position) +
+               turn_distance(memory.pose.rotation, bodies.rotation[body]) * memory.reach >
+           memory.least_skin;
+  memory = {{}, bodies.generation[body], bodies.grain[body], Bounds::kFar};
+  for (const uint32_t collider : bodies.compound[body].colliders) {
+    const Collider& info = scene.colliders.info[collider];
+    memory.least_skin = std::min(memory.least_skin, skin_of(*info.geometry));
+    memory.reach = std::max(memory.reach, length(info.offset - bodies.local_center[body]));
+  }
+  return true;
+}
+
 bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   if (!bodies.is_dynamic(body)) return false;
-  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
   const float turn_squared = length_squared(bodies.angular_velocity[body] * scene.dt);
   if (turn_squared > kWhirl * kWhirl && bodies.turning_radius[body] > 0) return true;
+  if (!went_far(body, scene)) return false;
+  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
   return std::ranges::any_of(bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
     const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
@@ -193,6 +210,7 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, co
   if (!prober_) prober_.emplace(*context.hull_kernels);
   const Scene scene{bodies, colliders, pairs, ties, broad_phase, *prober_, context.dt};
   ghosts_known_ = false;
+  memories_.resize(bodies.slot_count());
   pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
   for (const uint32_t body : bodies.awake) {
     if (!is_suspect(body, scene)) continue;
@@ -208,6 +226,8 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, co
     }
   }
   pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
+  for (const uint32_t body : bodies.awake)
+    memories_[body].pose = {bodies.position[body], bodies.rotation[body]};
 }
 
 }  // namespace rubble::dynamics
