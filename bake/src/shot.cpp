@@ -20,12 +20,13 @@ constexpr float kLongest = 20;       // s
 constexpr float kFlightTime = 0.6f;  // s
 constexpr float kSleepStart = 2.5f;  // s
 constexpr float kSleepSpeed = 0.2f;  // m/s
-constexpr float kSpeed = 8;          // m/s, on arrival
+constexpr float kSpeed = 7.5f;       // m/s, on arrival
 constexpr float kStrength = 0.13f;   // As a share of concrete's.
 
 constexpr float kBoulderShare = 0.35f;  // Of the object's mass.
 constexpr float kBoulderDensity = 7800;
 constexpr float kFriction = 0.9f;
+constexpr float kMostLoad = 0.8f;       // From its own weight, as a share of its strength.
 constexpr float kMostAnchored = 0.25f;  // Of the object's mass.
 
 /// By Newton's method, which unlike std::cbrt gives the same bits everywhere.
@@ -142,6 +143,14 @@ Shot plan_shot(const Collection& object) {
   shot.boulder_velocity = rounded(departure, 3);
   shot.boulder_position = rounded(shot.target - (arrival + departure) * (shot.flight_time / 2), 3);
   return shot;
+}
+
+void make_stand(Shot& shot, float load) {
+  if (!(load > kMostLoad)) return;
+  Material& material = shot.material;
+  for (float* stress :
+       {&material.tension, &material.shear, &material.compression, &material.young_modulus})
+    *stress = rounded(*stress * std::min(load / kMostLoad, 1 / kStrength), 2);
 }
 
 }  // namespace rubble::baking

@@ -35,4 +35,7 @@ float smash_scale(float size);
 
 Shot plan_shot(const Collection& object);
 
+/// Strengthens the material if the object's weight, at this share of its strength, would crack it.
+void make_stand(Shot& shot, float load);
+
 }  // namespace rubble::baking

@@ -166,6 +166,19 @@ Result<float> time_to_rest(const SceneFile& scene, const Collection& object,
   return float(std::ceil(world.time() * 1.1 * 10) / 10);
 }
 
+/// The greatest load that the object's own weight puts on a bond, as a share of its strength.
+Result<float> standing_load(SceneFile scene, const Collection& object, const JobContext& context) {
+  constexpr float kMargin = 1000;  // So that nothing breaks meanwhile.
+  scene.bodies.clear();
+  scene.destructibles[0].options.zones = {{.strength = kMargin}};
+  Result<Simulation> rehearsal =
+      Simulation::create(scene, {object}, {.executor = context.executor});
+  if (!rehearsal) return rehearsal.error();
+  for (int step = 0; step < 20; ++step)
+    if (auto stepped = rehearsal->step(); !stepped) return stepped.error();
+  return rehearsal->peak_loads()[0] * kMargin;
+}
+
 Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
                                 const ImportOptions& importing, const JobContext& context) {
   // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
@@ -180,15 +193,21 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
 
   // What is simulated is read back from the text, so baking the file again gives the same bits.
   Shot shot = plan_shot(*object);
-  std::string text = scene_text(path_from(folder, mesh), importing, summary.scale, shot);
-  Result<SceneFile> scene = parse_scene(text, summary.scene);
+  std::string text;
+  const auto draft = [&] {
+    text = scene_text(path_from(folder, mesh), importing, summary.scale, shot);
+    return parse_scene(text, summary.scene);
+  };
+  Result<SceneFile> scene = draft();
   if (!scene) return at(mesh.string() + ": cannot be put in a scene file", scene.error());
+  const Result<float> load = standing_load(*scene, *object, context);
+  if (!load) return load.error();
+  make_stand(shot, *load);
+  if (scene = draft(); !scene) return scene.error();
   const Result<float> duration = time_to_rest(*scene, *object, context);
   if (!duration) return duration.error();
   shot.duration = *duration;
-  text = scene_text(path_from(folder, mesh), importing, summary.scale, shot);
-  scene = parse_scene(text, summary.scene);
-  if (!scene) return scene.error();
+  if (scene = draft(); !scene) return scene.error();
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
 
   const Result<BakeSummary> baked = record(*scene, {*object}, {summary.cache}, context);

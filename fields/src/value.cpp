@@ -37,7 +37,11 @@ Pointer directed(Kind kind, float magnitude, Vec3 axis, Vec3 position) {
   if (!std::isfinite(magnitude)) return faulty("a magnitude must be finite");
   if (!in_range(position)) return faulty("a value's position must be finite and under 1e9");
   if (!std::isnormal(length_squared(axis))) return faulty("an axis must be finite and not zero");
-  return checked({.kind = kind, .vector = normalized(axis), .position = position, .size = magnitude, .largest = std::abs(magnitude)});
+  return checked({.kind = kind,
+                  .vector = normalized(axis),
+                  .position = position,
+                  .size = magnitude,
+                  .largest = std::abs(magnitude)});
 }
 
 Pointer shaped(Kind kind, Region region, float width, values::Fade fade) {

@@ -10,6 +10,7 @@ using namespace test;
 struct Rings {
   Shape shape;
   float radius, tube;
+  Material material{};
 };
 
 Rings of_mesh(float radius, float tube, uint32_t segments, uint32_t sides) {
@@ -17,7 +18,8 @@ Rings of_mesh(float radius, float tube, uint32_t segments, uint32_t sides) {
 }
 
 Rings of_capsules(float radius, float tube, uint32_t segments) {
-  return {ring_of_capsules(radius, tube, segments), radius, tube};
+  // With no resistance, one round tube would rock on others for ever.
+  return {ring_of_capsules(radius, tube, segments), radius, tube, {.rolling_resistance = 0.01f}};
 }
 
 /// Points on the circle in the middle of a ring's tube.
@@ -64,6 +66,7 @@ void drop(const Rings& rings, int count, int poles_across, uint64_t seed) {
     const Vec3 above{0, pole_height + spacing * float(1 + layer), 0};
     bodies.push_back(
         add(world, {.shape = rings.shape,
+                    .material = rings.material,
                     .position = poles[i % poles.size()] + above + random.in_cube() * (0.19f * size),
                     .rotation = random.rotation()}));
   }

@@ -91,9 +91,9 @@ struct Explosion {
   float pressure = 3e8f;  ///< Pa
 };
 
-using Effect = std::variant<Anchor, Force, Acceleration, Sleep, Kill, Release, Torque, Impulse,
-                            LinearVelocity, AngularVelocity, Drag, Strain, Decay, Disable,
-                            CollisionGroup, Explosion>;
+using Effect =
+    std::variant<Anchor, Force, Acceleration, Sleep, Kill, Release, Torque, Impulse, LinearVelocity,
+                 AngularVelocity, Drag, Strain, Decay, Disable, CollisionGroup, Explosion>;
 
 /// Apart from an anchor and a release, a field takes a body, a piece or a bond by its centre.
 struct Field {

@@ -19,7 +19,7 @@ struct Body {
   Vec3 center;
   Mat3 inertia;
   Bounds bounds;
-  float slack = 0;  ///< How deep it goes into a piece before it touches; m.
+  float slack = 0;     ///< How deep it goes into a piece before it touches; m.
   float friction = 0;  ///< Unless it is a cluster, whose pieces each have their own.
 
   Cluster cluster;

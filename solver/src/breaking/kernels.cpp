@@ -113,8 +113,8 @@ Strain pull(std::span<SpringBlock> springs, const Screw* twists, Screw* wrenches
     for (size_t i = 0; i < count; ++i)
       for (int lane = 0; lane < kMaxLanes; lane += kLanes)
         respond(blocks[i], lane, (start + i) * kMaxLanes + lane, &staged[i][lane], strain, broken);
-    // One spring after another, so the sums have the same order at every width. Neighbours in a block
-    // share a node, and would wait on each other.
+    // One spring after another, so the sums have the same order at every width. Neighbours in a
+    // block share a node, and would wait on each other.
     for (int lane = 0; lane < kMaxLanes; ++lane)
       for (size_t i = 0; i < count; ++i)
         transfer(staged[i][lane], wrenches[blocks[i].first[lane]],

@@ -12,7 +12,8 @@ namespace rubble::collision {
 using Corners = std::array<Vec3, 3>;
 
 inline Bounds bounds_of(const Corners& corners) {
-  return {min(min(corners[0], corners[1]), corners[2]), max(max(corners[0], corners[1]), corners[2])};
+  return {min(min(corners[0], corners[1]), corners[2]),
+          max(max(corners[0], corners[1]), corners[2])};
 }
 
 struct Facet {

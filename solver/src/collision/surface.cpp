@@ -17,7 +17,9 @@ std::vector<Bounds> boxes_of(const Mesh& mesh) {
 class MeshSurface final : public Surface {
  public:
   MeshSurface(const TriangleMesh& shape, Simd simd)
-      : shape_(shape), bounds_(rubble::bounds_of(shape.mesh())), tree_(simd, boxes_of(shape.mesh())) {
+      : shape_(shape),
+        bounds_(rubble::bounds_of(shape.mesh())),
+        tree_(simd, boxes_of(shape.mesh())) {
     for (uint32_t triangle = 0; triangle < shape.mesh().triangles.size(); ++triangle)
       degenerate_.push_back(Facet::of(corners(triangle)).is_degenerate());
   }

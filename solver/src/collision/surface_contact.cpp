@@ -37,7 +37,8 @@ float follow_path(const Meeting& meeting, Reach reach) {
   Vec3 start, earlier;
   float hardest = 0;
   for (int leg = 0; leg < kMaxLegs; ++leg) {
-    const std::optional<Leg::Stop> stop = Leg(meeting, start, reach, scratch.leg).run(scratch.touches);
+    const std::optional<Leg::Stop> stop =
+        Leg(meeting, start, reach, scratch.leg).run(scratch.touches);
     if (!stop) break;
     start += reach.travel * stop->time;
     const Vec3 rest = reach.travel * (1 - stop->time);
@@ -57,9 +58,10 @@ void push_out(const Facet& facet, const Meeting& meeting, const Reach& reach) {
   const Vec3 up = deep ? Vec3{0, 1, 0} : facet.normal;
   const float ground = deep ? depth / facet.normal.y : depth;
   scratch.touches.clear();
-  for_each_foot(meeting.shape, meeting.frame.rotation, up, ground + reach.along(up), [&](Vec3 foot) {
-    scratch.touches.push_back({up, {foot, dot(foot, up) - ground}});
-  });
+  for_each_foot(meeting.shape, meeting.frame.rotation, up, ground + reach.along(up),
+                [&](Vec3 foot) {
+                  scratch.touches.push_back({up, {foot, dot(foot, up) - ground}});
+                });
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ bool was_stopped(uint32_t body, const PileUp::Scene& scene) {
   return std::ranges::any_of(scene.bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 foreseen = scene.colliders.state[collider].velocity * scene.dt;
     return length(travel_of(collider, scene.bodies, scene.colliders) - foreseen) >
-           scene.colliders.info[collider].geometry->inner_radius();
+           scene.colliders.info[collider].geometry->inner_radius() / 2;
   });
 }
 

@@ -65,7 +65,8 @@ void Kills::kill_on_path(uint32_t body, std::span<const Trap> traps) {
   const float reach = length(bodies.position[body] - before * bodies.local_center[body]) +
                       bodies.turning_radius[body];
   if (std::ranges::none_of(traps, [&](const Trap& trap) {
-        const float moved = length(trap.last.region.pose.position - trap.first.region.pose.position);
+        const float moved =
+            length(trap.last.region.pose.position - trap.first.region.pose.position);
         return may_reach(trap.last.region, bodies.position[body], reach + moved);
       }))
     return;

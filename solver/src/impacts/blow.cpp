@@ -18,7 +18,8 @@ void Blow::describe_all(std::span<const uint32_t> bodies, float time) {
 
 void Blow::run(std::span<const uint32_t> bodies, float time, breaking::Load load) {
   describe_all(bodies, time);
-  if (load == breaking::Load::Passage) described_[1].slack = passing_slack(described_[0], described_[1]);
+  if (load == breaking::Load::Passage)
+    described_[1].slack = passing_slack(described_[0], described_[1]);
   wave_.run(described_, load_ = load);
   slowing_ = 1;
 }
