@@ -176,6 +176,7 @@ Result<float> standing_load(SceneFile scene, const Collection& object, const Job
   if (!rehearsal) return rehearsal.error();
   for (int step = 0; step < 20; ++step)
     if (auto stepped = rehearsal->step(); !stepped) return stepped.error();
+  rehearsal->note_loads();
   return rehearsal->peak_loads()[0] * kMargin;
 }
 

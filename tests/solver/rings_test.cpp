@@ -138,7 +138,11 @@ TEST_CASE("rings dropped on poles come to rest and sleep") {
 
 TEST_CASE("a thousand rings dropped on poles come to rest and sleep", "[.slow]") {
   SECTION("meshes") { drop(of_mesh(0.5f, 0.125f, 24, 12), 1000, 5, 1); }
-  SECTION("small") { drop(of_mesh(0.1f, 0.03f, 16, 8), 1000, 5, 3); }
+  SECTION("small") {
+    Rings rings = of_mesh(0.1f, 0.03f, 16, 8);
+    rings.material.rolling_resistance = 0.01f;  // Or one may spin for ever on the tip of a pole.
+    drop(rings, 1000, 5, 3);
+  }
   SECTION("capsules") { drop(of_capsules(0.5f, 0.125f, 12), 1000, 5, 4); }
 }
 

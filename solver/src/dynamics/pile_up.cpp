@@ -18,7 +18,7 @@ bool was_stopped(uint32_t body, const PileUp::Scene& scene) {
   return std::ranges::any_of(scene.bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 foreseen = scene.colliders.state[collider].velocity * scene.dt;
     return length(travel_of(collider, scene.bodies, scene.colliders) - foreseen) >
-           scene.colliders.info[collider].geometry->inner_radius() / 2;
+           scene.colliders.info[collider].geometry->inner_radius();
   });
 }
 
@@ -48,7 +48,7 @@ bool PileUp::hold_back(uint32_t follower, uint32_t leader, const Scene& scene) {
       const Vec3 travel = travel_of(mine, scene.bodies, scene.colliders) -
                           travel_of(theirs, scene.bodies, scene.colliders);
       const float distance = length(travel);
-      const float allowed = (mover.geometry.inner_radius() + obstacle.geometry.inner_radius()) / 2;
+      const float allowed = (mover.geometry.inner_radius() + obstacle.geometry.inner_radius()) / 4;
       if (distance <= allowed || scene.ties.excuse(mine, theirs, colliders)) continue;
       const auto hit = scene.prober.cast(mover, travel / distance, distance, obstacle);
       if (!hit || hit->inside) continue;
