@@ -167,7 +167,7 @@ Result<BodyId> World::add_body(const BodyOptions& options) {
   if (auto valid = validate_placement(options); !valid) return valid.error();
   if (options.sensor && options.motion == Motion::Dynamic)
     return Error{"a sensor cannot be dynamic"};
-  const Result<BodyId> body = state_->ordinary.add(options);
+  Result<BodyId> body = state_->ordinary.add(options);
   if (!body) return body;
   if (options.sensor) state_->sensors.add(*body);
   if (options.contact_events) state_->contact_events.enable();

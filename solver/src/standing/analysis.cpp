@@ -49,8 +49,8 @@ Analysis::Analysis(const clusters::Destructible& owner, uint32_t body,
 
 Work Analysis::advance(const clusters::Destructible& owner) {
   if (stage_ == Stage::Assemble) {
-    std::vector<Screw> guess = solver_ ? solver_->motions() : std::move(guess_);
-    solver_.emplace(structure_.grid(), structure_.loads, std::move(guess));
+    if (solver_) guess_ = solver_->motions();
+    solver_.emplace(structure_.grid(), structure_.loads, std::move(guess_));
     stage_ = Stage::Solve;
     check_ = 0;
     return 6 * size() + 10 * Work(structure_.supports.size());
