@@ -238,7 +238,8 @@ Heap drop_rocks(World& world, int count) {
   for (int i = 0; i < count; ++i) {
     heap.shapes.push_back(i % 4 ? Shape(random_rock(random, 0.2f))
                                 : random_convex(random, 1, 0.2f));
-    const Vec3 place{float(i % 5 - 2), float(i / 25 + 3), float(i / 5 % 5 - 2)};
+    const int layer = i / 25, row = i / 5 % 5;
+    const Vec3 place{float(i % 5 - 2), float(layer + 3), float(row - 2)};
     heap.bodies.push_back(add(
         world,
         {.shape = heap.shapes.back(), .position = place * 0.45f, .rotation = random.rotation()}));
