@@ -25,6 +25,7 @@ Rings of_capsules(float radius, float tube, uint32_t segments) {
 /// Points on the circle in the middle of a ring's tube.
 std::vector<Vec3> core_of(const Transform& pose, float radius) {
   std::vector<Vec3> core;
+  core.reserve(64);
   for (int i = 0; i < 64; ++i)
     core.push_back(pose * (about({0, 1, 0}, kTurn * float(i) / 64) * Vec3{radius, 0, 0}));
   return core;
@@ -78,6 +79,7 @@ void drop(const Rings& rings, int count, int poles_across, uint64_t seed) {
   CHECK(awake() == 0);
 
   std::vector<Transform> poses;
+  poses.reserve(bodies.size());
   for (const BodyId id : bodies)
     poses.push_back({state(world, id).position, state(world, id).rotation});
 

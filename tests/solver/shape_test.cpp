@@ -256,6 +256,7 @@ TEST_CASE("equal shapes share a model, until the last is dropped") {
                                   ring_of_capsules(1, 0.3f, 8), HeightField{2, {0, 1, 0, 0}},
                                   HeightField{2, {0, 1, 0, 0}, {2, 2}}};
   std::vector<std::shared_ptr<const Model>> models;
+  models.reserve(std::size(shapes));
   for (const Shape& shape : shapes) models.push_back(must(cache.get(shape, true)));
   CHECK(cache.size() == shapes.size());
   for (size_t i = 0; i < shapes.size(); ++i) CHECK(must(cache.get(shapes[i], true)) == models[i]);

@@ -91,6 +91,7 @@ TEST_CASE("Ricochets stay in a thin-walled room") {
   }
   Random random(3);
   std::vector<BodyId> shots;
+  shots.reserve(500);
   for (int i = 0; i < 500; ++i) {
     shots.push_back(
         add(world, {.shape = random_shot(random),
