@@ -5,26 +5,34 @@
 
 #include "bake/jobs.hpp"
 #include "core/stopwatch.hpp"
+#include "fracture/copy_cached.hpp"
 #include "job.hpp"
 
 namespace rubble::baking {
 namespace {
 
-Result<Collection> from_mesh(const std::filesystem::path& path, const FractureTask& task,
-                             const FractureOptions& options, const JobContext& context,
-                             FractureSummary& summary) {
+struct Made {
+  Collection collection;
+  std::optional<Mesh> mesh{};  ///< That it was made from.
+};
+
+Result<Made> from_mesh(const std::filesystem::path& path, const FractureTask& task,
+                       const FractureOptions& options, const JobContext& context,
+                       FractureSummary& summary) {
   if (has_extension(path, kCollectionExtension))
     return at(path.string(), {"it is fractured already; --refracture cuts chosen pieces again"});
   const Stopwatch watch;
-  const Result<Mesh> mesh = load_mesh(path, task.importing, context);
+  Result<Mesh> mesh = load_mesh(path, task.importing, context);
   if (!mesh) return mesh.error();
   summary.import_ms = watch.elapsed_ms();
-  return fracture_mesh(*mesh, path.string(), options, context, summary.report);
+  const auto collection = fracture_mesh(*mesh, path.string(), options, context, summary.report);
+  if (!collection) return collection.error();
+  return Made{*collection, *std::move(mesh)};
 }
 
-Result<Collection> from_collection(const std::filesystem::path& path, const FractureTask& task,
-                                   const FractureOptions& options, const JobContext& context,
-                                   FractureSummary& summary) {
+Result<Made> from_collection(const std::filesystem::path& path, const FractureTask& task,
+                             const FractureOptions& options, const JobContext& context,
+                             FractureSummary& summary) {
   if (!has_extension(path, kCollectionExtension))
     return at(path.string(), {"only a collection (.rgc) has pieces to fracture again"});
   const Stopwatch watch;
@@ -43,7 +51,8 @@ Result<Collection> from_collection(const std::filesystem::path& path, const Frac
                                         fracture_context(context, summary.report));
   for (const std::string& warning : summary.report.warnings)
     warn(context, at(path.string(), {warning}).message);
-  return after ? after : at(path.string(), after.error());
+  if (!after) return at(path.string(), after.error());
+  return Made{*std::move(after)};
 }
 
 }  // namespace
@@ -61,15 +70,17 @@ Result<FractureSummary> fracture_file(const std::filesystem::path& input,
 
     FractureSummary summary;
     const auto make = task.refracture.empty() ? from_mesh : from_collection;
-    const Result<Collection> collection = make(input, task, *options, context, summary);
-    if (!collection) return collection.error();
-    summary.pieces = collection->pieces().size();
-    summary.bonds = collection->bonds().size();
-    summary.volume = collection->volume();
+    const Result<Made> made = make(input, task, *options, context, summary);
+    if (!made) return made.error();
+    const auto& [collection, mesh] = *made;
+    summary.pieces = collection.pieces().size();
+    summary.bonds = collection.bonds().size();
+    summary.volume = collection.volume();
 
     const Stopwatch writing;
     if (auto going = advance(context, "write", 0); !going) return going.error();
-    if (auto saved = save_collection(*collection, output); !saved) return saved.error();
+    if (!mesh || !cutting::copy_cached(context.cache_folder, *mesh, *options, output))
+      if (auto saved = save_collection(collection, output); !saved) return saved.error();
     summary.write_ms = writing.elapsed_ms();
     summary.total_ms = total.elapsed_ms();
     return summary;

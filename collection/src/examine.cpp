@@ -1,9 +1,9 @@
 #include "collection/examine.hpp"
 
 #include "collection/mass.hpp"
+#include "collection/weld.hpp"
 #include "convex/distance.hpp"
 #include "convex/overlap.hpp"
-#include "convex/weld.hpp"
 #include "core/parallel.hpp"
 
 namespace rubble {
@@ -15,12 +15,12 @@ constexpr double kResolution = 1e-3;  // Of the diagonal.
 
 /// Vertices at the same position count as one.
 bool is_closed(const SolidView& solid) {
-  const std::vector<uint32_t> welded = weld(solid.positions);
+  const std::vector<uint32_t> numbers = welded(solid.positions).numbers;
   std::vector<uint64_t> rising, falling;
   for (const Triangle& triangle : solid.triangles) {
     for (int i = 0; i < 3; ++i) {
-      const uint64_t from = welded[triangle[i] - solid.first_vertex];
-      const uint64_t to = welded[triangle[(i + 1) % 3] - solid.first_vertex];
+      const uint64_t from = numbers[triangle[i] - solid.first_vertex];
+      const uint64_t to = numbers[triangle[(i + 1) % 3] - solid.first_vertex];
       if (from < to) rising.push_back(from << 32 | to);
       if (to < from) falling.push_back(to << 32 | from);
     }
@@ -83,17 +83,18 @@ void add(Examination& all, const Examination& some) {
 
 double deepest_overlap(std::vector<PlacedHull> hulls, Executor* executor) {
   std::erase_if(hulls, [](const PlacedHull& hull) { return !hull.shape; });
-  std::vector<Bounds> boxes;
+  std::vector<cutting::Extent> boxes;
   boxes.reserve(hulls.size());
-  for (const PlacedHull& hull : hulls)
-    boxes.push_back(moved(bounds_of(hull.shape->vertices), hull.origin));
-  const BoundsTree tree(boxes);
+  for (const PlacedHull& hull : hulls) {
+    const Bounds box = bounds_of(hull.shape->vertices);
+    boxes.push_back({hull.origin + Vec3d(box.low), hull.origin + Vec3d(box.high)});
+  }
+  const cutting::BoxTree tree(boxes);
   std::vector<double> depths(hulls.size() / kGrain + 1);
   parallel_for(executor, hulls.size(), kGrain, [&](size_t begin, size_t end, int) {
     double& deepest = depths[begin / kGrain];
     for (size_t i = begin; i < end; ++i) {
-      const auto near = [&](const Bounds& box) { return box.overlaps(boxes[i]); };
-      tree.for_each(near, [&](uint32_t j) {
+      tree.for_each_in(boxes[i], [&](uint32_t j) {
         if (j <= i) return;
         const Vec3d shift = hulls[j].origin - hulls[i].origin;
         if (const auto overlap = overlap_of(*hulls[i].shape, *hulls[j].shape, shift, deepest))

@@ -115,16 +115,14 @@ Result<Division> correct_count(Division best, const Mesh& mesh, const Solid& sol
   return best;
 }
 
-Result<CollectionData> cut_once(const Mesh& source, const FractureOptions& options, const Job& job,
-                                FractureReport& report) {
+/// The inner error is that of a cut that came out unsound, which another seed may avoid.
+Result<Result<CollectionData>> cut_once(const Mesh& source, const Solid& whole,
+                                        const FractureOptions& options, const Job& job,
+                                        FractureReport& report) {
   Stopwatch watch;
-  const Result<Solid> whole = make_solid(source);
-  if (!whole) return whole.error();
-  report.repair_ms += watch.lap_ms();
-
   job.report("sites", 0);
   const Result<Cells> cells =
-      options.sites.empty() ? plan_cells(*whole, options.pattern, options.pieces, options.seed, job)
+      options.sites.empty() ? plan_cells(whole, options.pattern, options.pieces, options.seed, job)
                             : Cells{options.sites};
   if (!cells) return cells.error();
   job.report("sites", 1);
@@ -132,40 +130,41 @@ Result<CollectionData> cut_once(const Mesh& source, const FractureOptions& optio
 
   job.report("cut", 0);
   const GroupingRules rules = rules_for(options);
-  Result<Division> division = divide(source, *whole, *cells, rules, job);
+  Result<Division> division = divide(source, whole, *cells, rules, job);
   if (division && rules.pieces > 0)
-    division = correct_count(*std::move(division), source, *whole, options, job);
+    division = correct_count(*std::move(division), source, whole, options, job);
   if (!division) return division.error();
   job.report("cut", 0.75f);
 
   const auto& [cut, fenced, shells, grouping] = *division;
   const Mesh& mesh = fenced ? fenced->mesh : source;
-  const Solid& solid = fenced ? fenced->solid : *whole;
+  const Solid& solid = fenced ? fenced->solid : whole;
   const Shading shading = shade(mesh, solid);
   CollectionData data =
       make_surfaces(mesh, solid, shading, cut, shells,
                     lay_out(solid, shading, cut, shells, grouping, job), options.interior, job);
-  if (const auto sound = check_soundness(cut, shells, data, report); !sound) return sound.error();
+  if (const auto sound = check_soundness(cut, shells, data, report); !sound)
+    return Result<CollectionData>(sound.error());
   data.bonds = make_bonds(cut, shells, grouping);
   report.merged_slivers += grouping.merged_slivers;
   job.report("cut", 1);
   report.cut_ms += watch.lap_ms();
-  return data;
+  return Result<CollectionData>(std::move(data));
 }
 
 }  // namespace
 
-Result<CollectionData> cut_pieces(const Mesh& source, const FractureOptions& options,
-                                  const Job& job, FractureReport& report) {
-  Result<CollectionData> data = cut_once(source, options, job, report);
-  if (data || !options.sites.empty()) return data;
+Result<CollectionData> cut_pieces(const Mesh& source, const Solid& solid,
+                                  const FractureOptions& options, const Job& job,
+                                  FractureReport& report) {
   // Repair can leave a speck that crosses itself, and spoils only a cut that happens to meet it.
-  FractureOptions other = options;
-  for (int attempt = 1; attempt < kMostSeeds && !data; ++attempt) {
-    other.seed = Random(other.seed).bits();
-    data = cut_once(source, other, job, report);
+  FractureOptions seeded = options;
+  for (int attempt = 1;; ++attempt) {
+    Result<Result<CollectionData>> cut = cut_once(source, solid, seeded, job, report);
+    if (!cut) return cut.error();
+    if (*cut || !options.sites.empty() || attempt == kMostSeeds) return *std::move(cut);
+    seeded.seed = Random(seeded.seed).bits();
   }
-  return data;
 }
 
 }  // namespace rubble::cutting

@@ -56,11 +56,12 @@ Result<CollectionData> ready_made(const Mesh& mesh, const FractureOptions& optio
 }
 
 /// From a sound mesh to finished pieces. It is also run on each piece that is fractured again.
-Result<CollectionData> cut_and_finish(const Mesh& mesh, const FractureOptions& options,
-                                      const Job& job, FractureReport& report) {
+Result<CollectionData> cut_and_finish(const Mesh& mesh, const Solid& solid,
+                                      const FractureOptions& options, const Job& job,
+                                      FractureReport& report) {
   const auto* planes = std::get_if<patterns::Planes>(&options.pattern);
-  Result<CollectionData> data = planes ? cut_along(*planes, mesh, options, job, report)
-                                       : cut_pieces(mesh, options, job, report);
+  Result<CollectionData> data = planes ? cut_along(*planes, mesh, solid, options, job, report)
+                                       : cut_pieces(mesh, solid, options, job, report);
   if (!data) return data;
   if (const auto hulls = add_timed_hulls(*data, options, job, report); !hulls) return hulls.error();
   roughen(*data, options, job);
@@ -75,7 +76,8 @@ Result<CollectionData> repair_and_cut(const Mesh& mesh, const FractureOptions& o
   if (!repaired) return repaired.error();
   report.repairs = repaired->steps;
   report.repair_ms = watch.elapsed_ms();
-  return cut_and_finish(repaired->mesh ? *repaired->mesh : mesh, options, job, report);
+  return cut_and_finish(repaired->mesh ? *repaired->mesh : mesh, repaired->solid, options, job,
+                        report);
 }
 
 bool is_ready_made(const FractureOptions& options) {
@@ -91,7 +93,7 @@ Result<Collection> with_levels(Result<CollectionData> data, const FractureOption
 
 Result<Collection> compute(const Mesh& mesh, const FractureOptions& options, const Job& job,
                            FractureReport& report) {
-  const Stages stages = is_ready_made(options) ? ready_made : repair_and_cut;
+  const auto stages = is_ready_made(options) ? ready_made : repair_and_cut;
   return with_levels(stages(mesh, options, job, report), options, job);
 }
 

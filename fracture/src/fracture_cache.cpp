@@ -7,8 +7,11 @@
 #include <tuple>
 #include <type_traits>
 
+#include "collection/annotated_file.hpp"
 #include "collection/mesh_hash.hpp"
+#include "core/container.hpp"
 #include "core/hash.hpp"
+#include "fracture/copy_cached.hpp"
 
 namespace rubble {
 namespace cutting {
@@ -178,9 +181,9 @@ CacheEntry::CacheEntry(const std::filesystem::path& folder, const Mesh& mesh,
     : key_(key_of(mesh, options, version)), path_(folder / (key_ + std::string(kExtension))) {}
 
 std::optional<Collection> CacheEntry::load(FractureReport& report) const {
-  const Result<Collection> stored = load_collection(path_);
+  Result<CollectionData> stored = load_annotated(path_);
   if (!stored) return std::nullopt;
-  CollectionData data = stored->data();
+  CollectionData& data = *stored;
   const std::vector<std::string> key = take_lines(data.extras, "fracture.key");
   const std::vector<uint32_t> slivers = take<uint32_t>(data.extras, "fracture.merged_slivers");
   if (key != std::vector{key_} || slivers.size() != 1) return std::nullopt;
@@ -198,17 +201,27 @@ Result<void> CacheEntry::save(const Collection& collection, const FractureReport
   std::error_code error;
   std::filesystem::create_directories(path_.parent_path(), error);
   if (error) return Error{path_.parent_path().string() + ": " + error.message()};
-  CollectionData data = collection.data();
-  data.extras.push_back(lines_array("fracture.key", {key_}));
-  data.extras.push_back({"fracture.merged_slivers", 1, std::vector{report.merged_slivers}});
-  data.extras.push_back(lines_array("fracture.repairs", report.repairs));
-  data.extras.push_back(lines_array("fracture.warnings", report.warnings));
-  const Result<Collection> stored = Collection::create(std::move(data));
-  if (!stored) return stored.error();
-  if (auto saved = save_collection(*stored, path_); !saved) return saved;
+  const Array notes[] = {lines_array("fracture.key", {key_}),
+                         {"fracture.merged_slivers", 1, std::vector{report.merged_slivers}},
+                         lines_array("fracture.repairs", report.repairs),
+                         lines_array("fracture.warnings", report.warnings)};
+  if (auto saved = save_annotated(collection, notes, path_); !saved) return saved;
   mark_used(path_);
   const Result<FractureCacheSize> removed = clear_fracture_cache(path_.parent_path(), limit);
   return removed ? Result<void>() : removed.error();
+}
+
+bool CacheEntry::copy_to(const std::filesystem::path& output) const {
+  const auto reader = ContainerReader::open(path_, FileKind::Collection);
+  if (!reader) return false;
+  const auto key = reader->read<char>("fracture.key");
+  return key && std::string(key->begin(), key->end()) == key_ + '\0' &&
+         reader->copy_to(output, "fracture.");
+}
+
+bool copy_cached(const std::filesystem::path& cache_folder, const Mesh& mesh,
+                 const FractureOptions& options, const std::filesystem::path& output) {
+  return !cache_folder.empty() && CacheEntry(cache_folder, mesh, options).copy_to(output);
 }
 
 }  // namespace cutting

@@ -7,7 +7,7 @@
 namespace rubble::cutting {
 
 /// Raise this whenever the same input comes to give another result.
-constexpr uint64_t kAlgorithmVersion = 3;
+constexpr uint64_t kAlgorithmVersion = 4;
 
 /// Entries are renamed into place whole and never changed, so processes can share a folder.
 class CacheEntry {
@@ -20,6 +20,8 @@ class CacheEntry {
   /// Then keeps the folder's entries within `limit` bytes.
   Result<void> save(const Collection& collection, const FractureReport& report,
                     uint64_t limit) const;
+  /// As copy_cached().
+  bool copy_to(const std::filesystem::path& output) const;
 
  private:
   std::string key_;

@@ -7,6 +7,7 @@
 #include "collection/mesh_hash.hpp"
 #include "core/file.hpp"
 #include "core/hash.hpp"
+#include "fracture/copy_cached.hpp"
 #include "support/files.hpp"
 #include "support/full_disk.hpp"
 
@@ -39,6 +40,14 @@ TEST_CASE_METHOD(Fixture, "the fracture cache restores the result and its report
   CHECK(report.merged_slivers == 1);
   CHECK(report.repairs == std::vector<std::string>{"flipped 1 inside-out component"});
   CHECK(report.warnings.empty());
+}
+
+TEST_CASE_METHOD(Fixture, "a copy from the fracture cache is the file that saving writes") {
+  CHECK_FALSE(cutting::copy_cached(folder, mesh, options, scratch / "copy.rgc"));
+  must(save_collection(must(fracture(mesh, options, {.cache_folder = folder})),
+                       scratch / "saved.rgc"));
+  REQUIRE(cutting::copy_cached(folder, mesh, options, scratch / "copy.rgc"));
+  CHECK((must(read_file(scratch / "copy.rgc")) == must(read_file(scratch / "saved.rgc"))));
 }
 
 TEST_CASE_METHOD(Fixture, "every change of mesh or options makes a new entry") {
@@ -170,9 +179,9 @@ TEST_CASE("the algorithm's version pins its results, whatever the compiler") {
     return hash_bytes(rows.data(), rows.size() * sizeof(rows[0]), seed);
   };
   INFO("If the change is meant, raise kAlgorithmVersion, so that users' caches do not hide it.");
-  CHECK(cutting::kAlgorithmVersion == 3);
+  CHECK(cutting::kAlgorithmVersion == 4);
   CHECK(hash(data.pieces, hash(data.bonds, hash(data.hull_points, hash_of(data.mesh, 0)))) ==
-        0xf18fcfde9017b0cb);
+        0x31d66957b6e50447);
 }
 
 TEST_CASE_METHOD(Fixture, "a damaged entry is recomputed and replaced") {
@@ -191,6 +200,8 @@ TEST_CASE_METHOD(Fixture, "a damaged entry is recomputed and replaced") {
 
   for (const std::string& bytes : damaged) {
     must(write_file(entry, bytes));
+    CHECK_FALSE(cutting::copy_cached(folder, mesh, options, scratch / "copy.rgc"));
+    CHECK_FALSE(fs::exists(scratch / "copy.rgc"));
     CHECK_FALSE(was_cached());
     CHECK((must(read_file(entry)) == whole));
   }

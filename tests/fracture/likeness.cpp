@@ -49,7 +49,7 @@ cutting::BoxTree tree_of(const std::vector<Face>& faces) {
   std::vector<Extent> boxes;
   boxes.reserve(faces.size());
   for (const auto& [a, b, c] : faces) boxes.push_back({min(a, min(b, c)), max(a, max(b, c))});
-  return cutting::BoxTree(std::move(boxes));
+  return cutting::BoxTree(boxes);
 }
 
 bool crosses(const Extent& box, Vec3d start, Vec3d direction) {

@@ -13,6 +13,8 @@ struct Face {
   Vec3d normal;
   double area = 0;
   uint32_t piece = 0, triangle = 0;
+
+  Extent extent() const { return extent_of(corners); }
 };
 
 /// Adds a piece's triangles that have an area.

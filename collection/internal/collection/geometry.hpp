@@ -37,6 +37,17 @@ struct Extent {
   bool contains(Vec3d p) const { return min(low, p) == low && max(high, p) == high; }
 };
 
+inline Extent extent_of(const std::array<Vec3d, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  return {min(a, min(b, c)), max(a, max(b, c))};
+}
+
+/// Grows from 0 to 4 as a direction, which is not zero, turns anticlockwise from the x axis.
+inline double quarter_turns(double x, double y) {
+  const double share = x / (std::abs(x) + std::abs(y));
+  return y >= 0 ? 1 - share : 3 + share;
+}
+
 /// Where a line along an axis passes through a triangle.
 struct Hit {
   int sign = 0;      ///< 1 where it leaves the solid, -1 where it enters, 0 if it misses.

@@ -1,5 +1,6 @@
 #include "collection/decomposition.hpp"
 
+#include "collection/weld.hpp"
 #include "convex/carve.hpp"
 #include "convex/split.hpp"
 
@@ -111,12 +112,15 @@ struct Decomposition::State {
 
 Decomposition::Decomposition(SolidView solid, Vec3 origin, const HullLimits& limits)
     : state_(new State{solid, Vec3d(origin), limits}) {
-  state_->chunks.emplace_back(convex::Lump(),
-                              convex::hull_around(solid.positions, limits.vertices));
+  state_->chunks.emplace_back(
+      convex::Lump(), convex::hull_around(welded(solid.positions).positions, limits.vertices));
   if (convex::is_nearly_convex(solid, state_->chunks[0], limits.stand_off / 2)) return;
-  state_->replace(0, {state_->ready_to_cut(0)});
+  state_->distance.emplace(convex::triangles_of(solid));
+  if (!convex::fits(state_->chunks[0], *state_->distance, limits)) {
+    state_->replace(0, {state_->ready_to_cut(0)});
+    if (size() == 1) state_->chunks[0].lump = {};
+  }
   state_->distance.reset();
-  if (size() == 1) state_->chunks[0].lump = {};
 }
 
 Decomposition::Decomposition(Decomposition&&) noexcept = default;

@@ -3,14 +3,19 @@
 namespace rubble::convex {
 namespace {
 
+using cutting::Extent;
+
 double squared_distance_to_segment(Vec3d offset, Vec3d along) {
   const double projection = dot(offset, along), whole = length_squared(along);
   if (projection <= 0) return length_squared(offset);
   return length_squared(offset - along * (projection >= whole ? 1 : projection / whole));
 }
 
-double squared_distance(Vec3d point, const Corners& triangle) {
+/// It may give up, with infinity, on a triangle that is further than `limit`, which is squared too.
+double squared_distance(Vec3d point, const Corners& triangle, double limit = kInfinity) {
   const Vec3d normal = cross(triangle[1] - triangle[0], triangle[2] - triangle[0]);
+  const double height = dot(point - triangle[0], normal);
+  if (height * height > limit * length_squared(normal)) return kInfinity;
   double least = kInfinity;
   for (int i = 0; i < 3; ++i) {
     const Vec3d along = triangle[(i + 1) % 3] - triangle[i], offset = point - triangle[i];
@@ -18,13 +23,14 @@ double squared_distance(Vec3d point, const Corners& triangle) {
       least = std::min(least, squared_distance_to_segment(offset, along));
   }
   if (least < kInfinity) return least;
-  const double height = dot(point - triangle[0], normal);
   return height * height / length_squared(normal);
 }
 
-double greatest_squared_distance(const Corners& from, const Corners& to) {
-  return std::max({squared_distance(from[0], to), squared_distance(from[1], to),
-                   squared_distance(from[2], to)});
+/// The distance to one triangle is convex, so it is greatest at a corner.
+bool is_within(double distance, const Corners& from, const Corners& to) {
+  const double limit = distance * distance;
+  return std::ranges::all_of(from,
+                             [&](Vec3d p) { return squared_distance(p, to, limit) <= limit; });
 }
 
 /// Across the longest side.
@@ -35,10 +41,9 @@ std::array<Corners, 2> halves_of(const Corners& t) {
   return {{{a, middle, c}, {middle, b, c}}};
 }
 
-std::vector<Bounds> boxes_of(std::span<const Corners> triangles) {
-  std::vector<Bounds> boxes(triangles.size());
-  for (size_t i = 0; i < boxes.size(); ++i)
-    for (const Vec3d corner : triangles[i]) boxes[i].add(Vec3(corner));
+std::vector<Extent> boxes_of(std::span<const Corners> triangles) {
+  std::vector<Extent> boxes(triangles.size());
+  std::ranges::transform(triangles, boxes.begin(), cutting::extent_of);
   return boxes;
 }
 
@@ -59,11 +64,8 @@ double SolidDistance::to_surface(Vec3d point, double near_enough, uint32_t& tria
   double least = squared_distance(point, triangles_[triangle]);
   if (least <= enough) return std::sqrt(least);
   double limit = least;
-  const auto to_box = [rounded = Vec3(point)](const Bounds& box) {
-    return length_squared(rounded - min(max(rounded, box.low), box.high));
-  };
-  tree_.search(to_box, limit, [&](uint32_t index) {
-    const double squared = squared_distance(point, triangles_[index]);
+  tree_.search_near(point, limit, [&](uint32_t index) {
+    const double squared = squared_distance(point, triangles_[index], least);
     if (squared >= least) return;
     least = squared;
     limit = least <= enough ? -1 : least;
@@ -76,18 +78,19 @@ bool SolidDistance::contains(Vec3d point) const {
   // No modelled edge lines up with this ray.
   constexpr Vec3d kRay{0.5377312941, 0.6911473087, 0.4828691753};
   constexpr Vec3d kInverse{1 / kRay.x, 1 / kRay.y, 1 / kRay.z};
-  const auto on_ray = [&](const Bounds& box) {
-    const Vec3d in = multiply(Vec3d(box.low) - point, kInverse);
-    const Vec3d out = multiply(Vec3d(box.high) - point, kInverse);
+  const auto on_ray = [&](const Extent& box) {
+    const Vec3d in = multiply(box.low - point, kInverse);
+    const Vec3d out = multiply(box.high - point, kInverse);
     return std::max({in.x, in.y, in.z, 0.0}) <= std::min({out.x, out.y, out.z});
   };
   int winding = 0;
-  tree_.for_each(on_ray, [&](uint32_t index) {
+  tree_.any(on_ray, [&](uint32_t index) {
     const Corners& t = triangles_[index];
     const Vec3d a = t[0] - point, b = t[1] - point, c = t[2] - point;
     const auto [least, greatest] = std::minmax({dot(cross(a, b), kRay), dot(cross(b, c), kRay),
                                                 dot(cross(c, a), kRay), dot(cross(a, b), c)});
     winding += int(least > 0) - int(greatest < 0);
+    return false;
   });
   return winding != 0;
 }
@@ -124,9 +127,8 @@ Stray SolidDistance::furthest(std::span<const Corners> surface, double floor, do
       worst = {distance, here.point, normalized(cross(t[1] - t[0], t[2] - t[0]))};
       if (distance > floor) bound = slack * distance;
     }
-    // The distance to one triangle is convex, so it is greatest at a corner.
     if (std::copysign(distance, here.distance) + radius > bound &&
-        greatest_squared_distance(t, triangles_[here.nearest]) > bound * bound)
+        !is_within(bound, t, triangles_[here.nearest]))
       for (const Corners& half : halves_of(t)) finer.emplace_back(half, here);
     return here;
   };

@@ -1,8 +1,8 @@
 // How far one surface strays from a solid.
 #pragma once
 
+#include "collection/box_tree.hpp"
 #include "collection/decomposition.hpp"
-#include "convex/bounds_tree.hpp"
 #include "convex/geometry.hpp"
 
 namespace rubble::convex {
@@ -33,7 +33,7 @@ class SolidDistance {
   bool contains(Vec3d point) const;
 
   std::vector<Corners> triangles_;
-  BoundsTree tree_;
+  cutting::BoxTree tree_;
 };
 
 }  // namespace rubble::convex

@@ -1,6 +1,6 @@
 #include "convex/lump.hpp"
 
-#include "convex/weld.hpp"
+#include "collection/weld.hpp"
 
 namespace rubble::convex {
 namespace {
@@ -23,13 +23,16 @@ void sort_along_line(std::span<const Vec3> vertices, std::vector<uint32_t>& firs
 }  // namespace
 
 Lump::Lump(const SolidView& solid) {
-  const std::vector<uint32_t> welded = weld(solid.positions);
-  vertices_.resize(*std::max_element(welded.begin(), welded.end()) + 1);
-  for (size_t i = 0; i < welded.size(); ++i) vertices_[welded[i]] = solid.positions[i];
+  Welded distinct = welded(solid.positions);
+  vertices_ = std::move(distinct.positions);
+  face_ends_.reserve(solid.triangles.size());
+  tags_.reserve(solid.triangles.size());
   edges_.reserve(3 * solid.triangles.size());
   for (const Triangle& triangle : solid.triangles) {
-    const auto at = [&](int corner) { return welded[triangle[corner] - solid.first_vertex]; };
-    edges_.insert(edges_.end(), {{at(0), at(1)}, {at(1), at(2)}, {at(2), at(0)}});
+    const auto at = [&](int corner) {
+      return distinct.numbers[triangle[corner] - solid.first_vertex];
+    };
+    for (int k = 0; k < 3; ++k) edges_.push_back({at(k), at((k + 1) % 3)});
     end_face(uint32_t(face_count()));
   }
 }

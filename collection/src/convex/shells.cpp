@@ -1,8 +1,10 @@
 #include "collection/shells.hpp"
 
+#include <algorithm>
+#include <numeric>
 #include <sstream>
 
-#include "convex/weld.hpp"
+#include "collection/weld.hpp"
 
 namespace rubble {
 namespace {
@@ -145,11 +147,10 @@ void finish(Shell& shell) {
 }  // namespace
 
 Result<std::vector<Shell>> shells_of(const Mesh& mesh) {
-  const std::vector<uint32_t> welded = convex::weld(mesh.positions);
-  std::vector<Vec3> positions(mesh.positions.size());
-  for (size_t i = 0; i < welded.size(); ++i) positions[welded[i]] = mesh.positions[i];
+  const Welded distinct = welded(mesh.positions);
+  const std::vector<Vec3>& positions = distinct.positions;
   std::vector<Triangle> triangles = mesh.triangles;
-  rename(triangles, [&](uint32_t vertex) { return welded[vertex]; });
+  rename(triangles, [&](uint32_t vertex) { return distinct.numbers[vertex]; });
   close_seams(positions, triangles);
   if (const std::vector<Edge> open = open_edges(triangles); !open.empty()) {
     const Vec3 at = positions[open[0][0]];

@@ -147,9 +147,7 @@ std::optional<Chunk> hull_of_both(std::span<const Chunk> parts, const Chunk& a, 
   Chunk both({}, std::move(*hull));
   for (const Chunk& other : parts)
     if (&other != &a && &other != &b && overlap(both, other, {}, limits)) return std::nullopt;
-  const double allowed = limits.stand_off / SolidDistance::kMargin;
-  if (solid.furthest(triangles_of(both.hull), allowed, kInfinity).distance > allowed)
-    return std::nullopt;
+  if (!fits(both, solid, limits)) return std::nullopt;
   return both;
 }
 
@@ -168,6 +166,11 @@ void rejoin(std::vector<Chunk>& parts, const SolidDistance& solid, const HullLim
 }
 
 }  // namespace
+
+bool fits(const Chunk& chunk, const SolidDistance& solid, const HullLimits& limits) {
+  const double allowed = limits.stand_off / SolidDistance::kMargin;
+  return solid.furthest(triangles_of(chunk.hull), allowed, kInfinity).distance <= allowed;
+}
 
 std::vector<Chunk> split_to_fit(Chunk chunk, const SolidDistance& solid, const HullLimits& limits) {
   std::vector<Chunk> parts;

@@ -1,7 +1,7 @@
 #include "cut/fragments.hpp"
 
 #include "collection/flat/flat_fill.hpp"
-#include "convex/weld.hpp"
+#include "collection/weld.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -37,16 +37,16 @@ Lists loops_of(std::vector<Lump::Edge>& edges) {
 /// The whole cell as one fragment, without its mass.
 Fragment surface_of(const Parent& parent, std::span<const Cell> cells, uint32_t index) {
   const Lump& lump = cells[index].lump;
-  const std::vector<uint32_t> welded = convex::weld(lump.vertices());
+  const auto [positions, numbers] = welded(lump.vertices());
   Fragment surface{.cell = index};
-  surface.points.resize(*std::max_element(welded.begin(), welded.end()) + 1);
-  for (size_t i = 0; i < welded.size(); ++i) surface.points[welded[i]] = Vec3d(lump.vertices()[i]);
+  surface.points.reserve(positions.size());
+  for (const Vec3 position : positions) surface.points.push_back(Vec3d(position));
 
   std::vector<Lump::Edge> edges;
   for (size_t face = 0; face < lump.face_count(); ++face) {
     edges.clear();
     for (const auto [from, to] : lump.edges_of(face))
-      if (welded[from] != welded[to]) edges.push_back({welded[from], welded[to]});
+      if (numbers[from] != numbers[to]) edges.push_back({numbers[from], numbers[to]});
     const Lists loops = loops_of(edges);
     const uint32_t tag = lump.tag_of(face);
     if (tag < parent.piece.triangles.count) {

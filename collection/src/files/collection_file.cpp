@@ -3,6 +3,7 @@
 #include <set>
 #include <utility>
 
+#include "collection/annotated_file.hpp"
 #include "collection/mesh_hash.hpp"
 #include "core/hash.hpp"
 #include "files/packing.hpp"
@@ -88,6 +89,24 @@ Result<void> check_uv_sets(const ContainerReader& reader, const std::string& pre
   return reader.invalid("its UV sets are not numbered 0, 1 and so on");
 }
 
+Result<CollectionData> read_data(const ContainerReader& reader, const std::string& prefix) {
+  CollectionData data;
+  Unpacker unpacker(reader, prefix);
+  collection_arrays(unpacker, data);
+  if (!unpacker.status()) return unpacker.status().error();
+  if (const auto valid = check_uv_sets(reader, prefix, data.mesh); !valid) return valid.error();
+  if (reader.names(prefix + kChunkStem).size() != data.piece_chunks.size())
+    return reader.invalid("its arrays of chunks are not numbered 0, 1 and so on");
+  for (const std::string& name : reader.names(prefix)) {
+    if (is_built_in(name.substr(prefix.size()))) continue;
+    auto extra = reader.read_array(name);
+    if (!extra) return extra.error();
+    extra->name.erase(0, prefix.size());
+    data.extras.push_back(std::move(*extra));
+  }
+  return data;
+}
+
 }  // namespace
 
 void write_mesh(ContainerWriter& writer, const std::string& prefix, const Mesh& mesh) {
@@ -118,21 +137,9 @@ void write_collection(ContainerWriter& writer, const std::string& prefix,
 }
 
 Result<Collection> read_collection(const ContainerReader& reader, const std::string& prefix) {
-  CollectionData data;
-  Unpacker unpacker(reader, prefix);
-  collection_arrays(unpacker, data);
-  if (!unpacker.status()) return unpacker.status().error();
-  if (const auto valid = check_uv_sets(reader, prefix, data.mesh); !valid) return valid.error();
-  if (reader.names(prefix + kChunkStem).size() != data.piece_chunks.size())
-    return reader.invalid("its arrays of chunks are not numbered 0, 1 and so on");
-  for (const std::string& name : reader.names(prefix)) {
-    if (is_built_in(name.substr(prefix.size()))) continue;
-    auto extra = reader.read_array(name);
-    if (!extra) return extra.error();
-    extra->name.erase(0, prefix.size());
-    data.extras.push_back(std::move(*extra));
-  }
-  auto collection = Collection::create(std::move(data));
+  Result<CollectionData> data = read_data(reader, prefix);
+  if (!data) return data.error();
+  auto collection = Collection::create(*std::move(data));
   if (!collection) return reader.invalid(collection.error().message);
   return collection;
 }
@@ -157,10 +164,24 @@ Result<Collection> load_collection(const std::filesystem::path& path) {
 }
 
 Result<void> save_collection(const Collection& collection, const std::filesystem::path& path) {
+  return save_annotated(collection, {}, path);
+}
+
+Result<CollectionData> load_annotated(const std::filesystem::path& path) {
+  return files::within_memory(path, [&]() -> Result<CollectionData> {
+    const auto reader = ContainerReader::open(path, FileKind::Collection);
+    if (!reader) return reader.error();
+    return files::read_data(*reader, "");
+  });
+}
+
+Result<void> save_annotated(const Collection& collection, std::span<const Array> notes,
+                            const std::filesystem::path& path) {
   return files::within_memory(path, [&]() -> Result<void> {
     auto writer = ContainerWriter::create(path, FileKind::Collection);
     if (!writer) return writer.error();
     files::write_collection(*writer, "", collection);
+    for (const Array& note : notes) writer->append(note.name, view_of(note));
     return writer->finish();
   });
 }

@@ -6,15 +6,9 @@ namespace {
 // Faces count as turned toward each other within 25°, as two facetings of one curve are.
 constexpr double kFacingCosine = 0.906;
 
-Extent extent_of(const Face& face) {
-  Extent extent;
-  for (const Vec3d corner : face.corners) extent.add(corner);
-  return extent;
-}
-
 std::vector<Extent> extents_of(const std::vector<Face>& faces) {
   std::vector<Extent> extents(faces.size());
-  std::transform(faces.begin(), faces.end(), extents.begin(), extent_of);
+  std::ranges::transform(faces, extents.begin(), &Face::extent);
   return extents;
 }
 
@@ -91,7 +85,7 @@ void add_faces(const CollectionData& data, uint32_t piece, std::vector<Face>& fa
 
 Faces::Faces(std::vector<Face> faces) : faces_(std::move(faces)), tree_(extents_of(faces_)) {
   for (uint32_t i = 0; i < faces_.size(); ++i) {
-    extent_.add(tree_.box(i));
+    extent_.add(faces_[i].extent());
     area_ += faces_[i].area;
   }
 }
@@ -128,7 +122,7 @@ std::vector<Patch> facing_patches(const Faces& first, const Faces& second, doubl
   std::vector<Patch> patches;
   first.tree().for_each_in(second.extent().grown(std::max(gap, depth)), [&](uint32_t i) {
     const Face& a = first.all()[i];
-    const Extent& box = first.tree().box(i);
+    const Extent box = a.extent();
     Extent swept{box.low + a.normal * gap, box.high + a.normal * gap};
     swept.add(Extent{box.low - a.normal * depth, box.high - a.normal * depth});
     second.tree().for_each_in(swept, [&](uint32_t j) {

@@ -126,6 +126,10 @@ class ContainerReader {
     return read<Row>(name, 0, *total);
   }
 
+  /// Writes a file of the same arrays, but for those whose names start with `unwanted`. It checks
+  /// their checksums, and does not unpack them.
+  Result<void> copy_to(const std::filesystem::path& path, std::string_view unwanted) const;
+
   /// Errors that name the file, for contents that are intact but make no sense.
   Error invalid(const std::string& fault) const;
   Error invalid(const std::string& array, const std::string& fault) const;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "core/hash.hpp"
+
 namespace rubble::container {
 namespace {
 
@@ -88,6 +90,18 @@ std::optional<Table> Table::decode(std::string_view bytes, uint64_t chunks_end) 
     table.insert(std::move(entry));
   }
   return table;
+}
+
+std::string header_of(FileKind kind) {
+  std::string header(magic_of(kind));
+  put(header, kVersion);
+  return header;
+}
+
+std::string ending_of(const Table& table, FileKind kind) {
+  std::string end = table.encode();
+  put(end, uint64_t(end.size()), hash_bytes(end.data(), end.size()));
+  return end += magic_of(kind);
 }
 
 void split_planes(std::span<const std::byte> values, ValueType type, std::byte* planes) {

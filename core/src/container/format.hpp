@@ -61,6 +61,10 @@ class Table {
   std::map<std::string, size_t> index_;
 };
 
+/// What comes before the chunks, and after them.
+std::string header_of(FileKind kind);
+std::string ending_of(const Table& table, FileKind kind);
+
 template <class... Numbers>
 void put(std::string& bytes, Numbers... numbers) {
   (bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers), ...);

@@ -9,6 +9,7 @@
 
 #include "container/format.hpp"
 #include "core/container.hpp"
+#include "core/file.hpp"
 #include "core/hash.hpp"
 
 namespace rubble {
@@ -110,11 +111,16 @@ class ChunkReader {
  public:
   ChunkReader(InputFile& file, const Entry& entry) : file_(file), entry_(entry) {}
 
-  Result<void> read(const Chunk& chunk, std::byte* out) {
-    const auto stored = file_.read(chunk.offset, chunk.stored_size);
-    if (!stored) return stored.error();
-    if (hash_bytes(stored->data(), stored->size()) != chunk.checksum)
+  Result<std::string> read_stored(const Chunk& chunk) {
+    auto stored = file_.read(chunk.offset, chunk.stored_size);
+    if (stored && hash_bytes(stored->data(), stored->size()) != chunk.checksum)
       return damaged("fails its checksum");
+    return stored;
+  }
+
+  Result<void> read(const Chunk& chunk, std::byte* out) {
+    const auto stored = read_stored(chunk);
+    if (!stored) return stored.error();
     if (!zstd_) zstd_.reset(ZSTD_createDCtx());
     if (!zstd_) return file_.error("cannot read: out of memory");
     const bool in_planes = entry_.packing == Packing::Planes;
@@ -159,6 +165,7 @@ Result<FileKind> file_kind(const std::filesystem::path& path) {
 
 struct ContainerReader::State {
   InputFile file;
+  FileKind kind = FileKind::Other;
   Table table;
 };
 
@@ -168,6 +175,7 @@ Result<ContainerReader> ContainerReader::open(const std::filesystem::path& path,
   if (const auto known = check_header(state->file, kind); !known) return known.error();
   auto table = read_table(state->file, kind);
   if (!table) return table.error();
+  state->kind = kind;
   state->table = std::move(*table);
   return ContainerReader(std::move(state));
 }
@@ -191,6 +199,27 @@ Result<Array> ContainerReader::read_array(const std::string& name) const {
       [](auto& values) { return std::as_writable_bytes(std::span(values)); }, array.values);
   if (const auto done = read_bytes(name, 0, bytes); !done) return done.error();
   return array;
+}
+
+Result<void> ContainerReader::copy_to(const std::filesystem::path& path,
+                                      std::string_view unwanted) const {
+  const auto file = OutputFile::create(path);
+  if (!file) return file.error();
+  if (auto written = (*file)->write(header_of(state_->kind)); !written) return written;
+  Table table;
+  uint64_t offset = kHeaderSize;
+  for (const Entry& entry : state_->table.entries()) {
+    if (entry.name.starts_with(unwanted)) continue;
+    ChunkReader reader(state_->file, entry);
+    for (Chunk& chunk : table.insert(entry).chunks) {
+      const auto stored = reader.read_stored(chunk);
+      if (!stored) return stored.error();
+      if (auto written = (*file)->write(*stored); !written) return written;
+      chunk.offset = std::exchange(offset, offset + chunk.stored_size);
+    }
+  }
+  if (auto written = (*file)->write(ending_of(table, state_->kind)); !written) return written;
+  return (*file)->finish();
 }
 
 Error ContainerReader::invalid(const std::string& fault) const {

@@ -73,9 +73,7 @@ Result<ContainerWriter> ContainerWriter::create(const std::filesystem::path& pat
   if (!file) return file.error();
   auto state = std::make_unique<State>(State{path.string(), kind, std::move(*file)});
   if (!state->zstd) return Error{state->path + ": cannot write: out of memory"};
-  std::string header(magic_of(kind));
-  put(header, kVersion);
-  state->write(header);
+  state->write(header_of(kind));
   return ContainerWriter(std::move(state));
 }
 
@@ -92,10 +90,7 @@ void ContainerWriter::append(const std::string& name, RowsView rows, Packing pac
 const Result<void>& ContainerWriter::status() const { return state_->status; }
 
 Result<void> ContainerWriter::finish() {
-  std::string end = state_->table.encode();
-  put(end, uint64_t(end.size()), hash_bytes(end.data(), end.size()));
-  end += magic_of(state_->kind);
-  state_->write(end);
+  state_->write(ending_of(state_->table, state_->kind));
   return status() ? state_->file->finish() : status();
 }
 

@@ -16,18 +16,17 @@ constexpr size_t kMostListed = 5;  // Parts that one report names.
 struct Part {
   Result<CollectionData> piece = Error{};
   std::string repairs;
+  bool thickened = false;
 };
 
 /// A sound mesh as one piece, with normals and UVs as cut pieces have them.
-Result<CollectionData> as_piece(const Mesh& source) {
-  const Result<Solid> solid = make_solid(source);
-  if (!solid) return solid.error();
-  std::vector<Triangle> triangles(solid->triangle_count());
-  for (uint32_t corner = 0; corner < solid->vertex.size(); ++corner)
-    triangles[corner / 3][corner % 3] = solid->vertex[corner];
-  const MassProperties mass = mass_properties(solid->positions, triangles);
+CollectionData as_piece(const Mesh& source, const Solid& solid) {
+  std::vector<Triangle> triangles(solid.triangle_count());
+  for (uint32_t corner = 0; corner < solid.vertex.size(); ++corner)
+    triangles[corner / 3][corner % 3] = solid.vertex[corner];
+  const MassProperties mass = mass_properties(solid.positions, triangles);
 
-  const Shading shading = shade(source, *solid);
+  const Shading shading = shade(source, solid);
   CollectionData data{.triangle_is_interior = std::vector<uint8_t>(triangles.size())};
   Mesh& mesh = data.mesh;
   mesh.uv_sets.resize(std::max<size_t>(1, source.uv_sets.size()));
@@ -41,7 +40,7 @@ Result<CollectionData> as_piece(const Mesh& source) {
       mesh.uv_sets[set].push_back(source.uv_sets.empty() ? Vec2{} : source.uv_sets[set][from]);
   }
   for (uint32_t t = 0; t < triangles.size(); ++t) {
-    const uint32_t from = solid->source_triangle[t], *corners = &shading.vertex[3 * t];
+    const uint32_t from = solid.source_triangle[t], *corners = &shading.vertex[3 * t];
     mesh.triangles.push_back({corners[0], corners[1], corners[2]});
     mesh.triangle_materials.push_back(
         source.triangle_materials.empty() ? 0 : source.triangle_materials[from]);
@@ -58,7 +57,8 @@ Result<CollectionData> as_piece(const Mesh& source) {
 Part make_part(const Mesh& mesh, const FractureOptions& options, const Job& job) {
   const Result<Repaired> repaired = repair(mesh, options, job);
   if (!repaired) return {repaired.error()};
-  Part part{as_piece(repaired->mesh ? *repaired->mesh : mesh)};
+  Part part{.piece = as_piece(repaired->mesh ? *repaired->mesh : mesh, repaired->solid),
+            .thickened = repaired->thickened};
   for (const std::string& step : repaired->steps)
     part.repairs += (part.repairs.empty() ? "" : ", ") + step;
   return part;
@@ -138,7 +138,7 @@ Result<CollectionData> assemble(const Mesh& mesh, const patterns::Parts& pattern
       continue;
     }
     append_piece(*parts[i].piece, 0, data);
-    thickened.push_back(parts[i].repairs.find("a thickness of") != std::string::npos);
+    thickened.push_back(parts[i].thickened);
     if (!parts[i].repairs.empty())
       repairs.push_back("in " + describe_part(mesh, triangles[i][0]) + ", " + parts[i].repairs);
     parts[i] = {};

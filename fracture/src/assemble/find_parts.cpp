@@ -37,7 +37,7 @@ std::vector<uint32_t> hosts_of(const Surface& surface, const Components& compone
   std::vector<Extent> extents;
   extents.reserve(components.all.size());
   for (const Component& component : components.all) extents.push_back(component.extent);
-  const BoxTree tree(std::move(extents));
+  const BoxTree tree(extents);
   std::vector<uint32_t> hosts = indices_below(components.all.size());
   for (uint32_t cavity = 0; cavity < hosts.size(); ++cavity) {
     const Component& own = components.all[cavity];

@@ -6,6 +6,7 @@ namespace rubble::cutting {
 namespace {
 
 constexpr double kPlaneSteps = 4;  // In one step of the grid.
+constexpr uint32_t kGrain = 128;   // Faces in a run.
 
 /// Of cap triangles that face backward.
 struct Folds {
@@ -94,7 +95,8 @@ class CapMaker {
     if (normal[axis] < 0) std::swap(u, v);
     projected_.clear();
     for (const uint32_t point : chained_) {
-      const Vec3d scaled = draft_.grid_points[point] * kPlaneSteps;
+      const Vec3d at = draft_.grid_points[point] * kPlaneSteps;
+      const std::array scaled{at.x, at.y, at.z};  // Indexed without a branch.
       projected_.push_back({int64_t(scaled[u]), int64_t(scaled[v])});
     }
   }
@@ -158,9 +160,16 @@ void make_caps(const Draft& draft, Cut& cut, const Job& job) {
   const Lists segments = group_by(draft.voronoi.faces.size(), draft.segments.size(),
                                   [&](uint32_t i) { return draft.segments[i].face; });
   auto makers = job.scratch<CapMaker>(draft, cut);
-  std::vector<Run> runs = job.collect<Run>(
-      segments.size(), 128,
-      [&](uint32_t face, Run& run, int worker) { makers[worker].add(face, segments[face], run); });
+  std::vector<Run> runs =
+      job.collect<Run>(segments.size(), kGrain, [&](uint32_t face, Run& run, int worker) {
+        if (face % kGrain == 0) {
+          const uint32_t end = std::min(face + kGrain, segments.size());
+          run.caps.reserve(end - face);
+          run.corners.reserve(segments.starts[end] - segments.starts[face]);
+          run.triangles.reserve(run.corners.capacity());
+        }
+        makers[worker].add(face, segments[face], run);
+      });
 
   const std::vector<uint32_t> first_corner = offsets_of(runs, &Run::corners);
   const std::vector<uint32_t> first_triangle = offsets_of(runs, &Run::triangles);

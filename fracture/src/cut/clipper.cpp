@@ -21,43 +21,54 @@ std::span<const Clipper::Side> Clipper::clip(const std::array<GridPoint, 3>& tri
     const GridPoint site = voronoi_.sites[index];
     return GridPoint{power(site, triangle[0]), power(site, triangle[1]), power(site, triangle[2])};
   };
-  ring_.assign(std::begin(kWhole), std::end(kWhole));
   const GridPoint own = powers(cell);
-  for (const uint32_t neighbour : voronoi_.neighbours[cell]) {
+  // Gathered first, and without a branch, since no processor can predict which ones reach.
+  const std::span<const uint32_t> neighbours = voronoi_.neighbours[cell];
+  if (reaching_.size() < neighbours.size()) reaching_.resize(neighbours.size());
+  size_t count = 0;
+  for (const uint32_t neighbour : neighbours) {
     const GridPoint values = powers(neighbour) - own;
-    if (std::min({values.x, values.y, values.z}) <= 0) cut_off({values, neighbour}, cell);
+    reaching_[count] = neighbour;
+    count += ((values.x - 1) | (values.y - 1) | (values.z - 1)) < 0;
   }
-  return ring_;
+  // Each cut adds a side at most.
+  for (std::vector<Side>& room : rings_) room.resize(std::max(room.size(), count + 3));
+  std::span<const Side> ring = kWhole;
+  for (size_t i = 0; i < count; ++i)
+    ring = cut_off(ring, {powers(reaching_[i]) - own, reaching_[i]}, cell);
+  return ring;
 }
 
-void Clipper::cut_off(const Line& border, uint32_t cell) {
+std::span<const Clipper::Side> Clipper::cut_off(std::span<const Side> ring, const Line& border,
+                                                uint32_t cell) {
   const Vec3d values(border.values), sizes = abs(values);
-  const size_t count = ring_.size();
-  inside_.resize(count);
+  const size_t count = ring.size();
+  if (inside_.size() < count) inside_.resize(count);
   bool untouched = true;
   for (size_t i = 0, before = count - 1; i < count; before = i++) {
-    const double value = dot(ring_[i].start, values);
-    const bool inside = std::abs(value) > dot(ring_[i].error, sizes)
+    const double value = dot(ring[i].start, values);
+    const bool inside = std::abs(value) > dot(ring[i].error, sizes)
                             ? value > 0
-                            : is_inside(ring_[before].line, ring_[i].line, border, cell);
+                            : is_inside(ring[before].line, ring[i].line, border, cell);
     inside_[i] = inside;
     untouched &= inside;
   }
-  if (untouched) return;
+  if (untouched) return ring;
 
-  spare_.clear();
+  Side* const sides = rings_[ring.data() == rings_[0].data()].data();
+  size_t made = 0;
   for (size_t i = 0; i < count; ++i) {
-    const Side& side = ring_[i];
+    const Side& side = ring[i];
     const bool ends_inside = inside_[i + 1 < count ? i + 1 : 0];
     if (inside_[i]) {
-      spare_.push_back(side);
-      if (!ends_inside) spare_.push_back(side_after(side.line, border, kNone));
+      sides[made++] = side;
+      if (!ends_inside) sides[made++] = side_after(side.line, border, kNone);
     } else if (ends_inside) {
-      spare_.push_back(side_after(border, side.line, side.edge));
+      sides[made++] = side_after(border, side.line, side.edge);
     }
   }
-  ring_.swap(spare_);
-  assert(ring_.size() >= 3);
+  assert(made >= 3);
+  return {sides, made};
 }
 
 }  // namespace rubble::cutting

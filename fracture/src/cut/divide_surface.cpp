@@ -36,6 +36,12 @@ struct Run {
   std::vector<uint32_t> first_point{0};  ///< For each triangle, and one more.
   std::vector<Draft::Segment> segments;
   std::vector<Draft::Crossing> crossings;
+
+  void reserve(size_t triangles) {
+    polygons.reserve(2 * triangles);
+    labels.reserve(6 * triangles);
+    first_point.reserve(triangles + 1);
+  }
 };
 
 /// Spreads over a triangle from the cell of its first corner.
@@ -100,12 +106,13 @@ std::vector<uint32_t> owners_of(const std::vector<GridPoint>& vertices, const Vo
 }
 
 std::vector<Vec3> saddles_on_borders(const Solid& solid, const Draft& draft,
-                                     const std::vector<GridPoint>& vertices,
+                                     const SnappedVertices& snapped,
                                      const std::vector<uint32_t>& owners) {
+  const std::vector<GridPoint>& vertices = snapped.points;
   const double reach = draft.grid.tolerance() / draft.grid.step;
   std::vector<Vec3> saddles;
   for (uint32_t v = 0; v < vertices.size(); ++v) {
-    if (vertices[v] != draft.grid.snap(solid.positions[v])) continue;
+    if (!snapped.is_saddle[v]) continue;
     const GridPoint own = draft.voronoi.sites[owners[v]];
     const auto is_near = [&](uint32_t neighbour) {
       const GridPoint other = draft.voronoi.sites[neighbour];
@@ -125,6 +132,7 @@ std::vector<Run> clip_triangles(const Solid& solid, const Voronoi& voronoi,
   return job.collect<Run>(solid.triangle_count(), kGrain, [&](uint32_t t, Run& run, int worker) {
     const uint32_t a = solid.vertex[3 * t], b = solid.vertex[3 * t + 1],
                    c = solid.vertex[3 * t + 2];
+    if (t % kGrain == 0) run.reserve(std::min(kGrain, solid.triangle_count() - t));
     if (owners[a] == owners[b] && owners[a] == owners[c]) {
       run.polygons.push_back({t, owners[a], {uint32_t(run.labels.size()), 3}});
       for (uint32_t edge = 0; edge < 3; ++edge) run.labels.push_back(kEdge + edge);
@@ -204,12 +212,11 @@ class Numbering {
       labels[2] = kEdge + first % 3;
     }
     const Run& run = runs_[triangle / kGrain];
-    const NewPoint* found = std::partition_point(
-        run.points.data() + run.first_point[triangle % kGrain],
-        run.points.data() + run.first_point[triangle % kGrain + 1],
-        [name = name_of(labels)](const NewPoint& point) { return point.name < name; });
-    assert(found->name == name_of(labels));
-    return cut_.first_blend + first_blend_[triangle / kGrain] + uint32_t(found - run.points.data());
+    const uint32_t* first = &run.first_point[triangle % kGrain];
+    const uint32_t found = find_present(first[0], first[1], name_of(labels),
+                                        [&](uint32_t i) { return run.points[i].name; });
+    assert(run.points[found].name == name_of(labels));
+    return cut_.first_blend + first_blend_[triangle / kGrain] + found;
   }
 
   /// The lowest cell at a border or a crossing records it.
@@ -241,9 +248,10 @@ class Numbering {
 
 void divide_surface(const Solid& solid, Draft& draft, Cut& cut, const Job& job) {
   assert(draft.voronoi.sites.size() <= kEdge);
-  const std::vector<GridPoint> vertices = snap_vertices(solid, draft.grid, job);
+  const SnappedVertices snapped = snap_vertices(solid, draft.grid, job);
+  const std::vector<GridPoint>& vertices = snapped.points;
   const std::vector<uint32_t> owners = owners_of(vertices, draft.voronoi, job);
-  cut.cut_saddles = saddles_on_borders(solid, draft, vertices, owners);
+  cut.cut_saddles = saddles_on_borders(solid, draft, snapped, owners);
   std::vector<Run> runs = clip_triangles(solid, draft.voronoi, vertices, owners, job);
 
   Numbering numbering(solid, runs, draft, cut);

@@ -1,12 +1,10 @@
 #include "cut/exact.hpp"
 
+#include "solid/wide.hpp"
+
 namespace rubble::cutting {
 namespace {
 
-using Wide = __int128;
-using WidePoint = Vector3<Wide>;
-
-WidePoint wide_cross(GridPoint a, GridPoint b) { return cross(WidePoint(a), WidePoint(b)); }
 Wide sum_of(WidePoint p) { return p.x + p.y + p.z; }
 int sign_of(Wide value) { return int(value > 0) - int(value < 0); }
 

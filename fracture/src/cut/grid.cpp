@@ -42,7 +42,7 @@ Grid grid_over(const Extent& extent, const Mat3d& map, const Solid& solid) {
 GridPoint Grid::snap_site(Vec3d site) const {
   // Shifted to be positive, where conversion rounds down.
   const Vec3d shift = Vec3d{1, 1, 1} * (2 * kGridReach + 0.5);
-  return GridPoint((site - origin) / step + shift) - GridPoint(shift);
+  return GridPoint((site - origin) * (1 / step) + shift) - GridPoint(shift);
 }
 
 Extent mapped_extent(const Solid& solid, const Mat3d& map) {
@@ -79,21 +79,24 @@ Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map,
   return snapped;
 }
 
-std::vector<GridPoint> snap_vertices(const Solid& solid, const Grid& grid, const Job& job) {
+SnappedVertices snap_vertices(const Solid& solid, const Grid& grid, const Job& job) {
   std::vector<Vec3> normals(solid.triangle_count());
   job.for_each(normals.size(), 4096,
                [&](uint32_t t, int) { normals[t] = Vec3(normalized(solid.area_vector(t))); });
-  std::vector<GridPoint> points(solid.positions.size());
+  const size_t count = solid.positions.size();
+  SnappedVertices snapped{std::vector<GridPoint>(count), std::vector<uint8_t>(count)};
   auto fans = job.scratch<std::vector<Vec3d>>();
-  job.for_each(points.size(), 2048, [&](uint32_t vertex, int worker) {
+  job.for_each(count, 2048, [&](uint32_t vertex, int worker) {
     std::vector<Vec3d>& fan = fans[worker];
     fan.clear();
     solid.for_each_corner_at(vertex, [&](uint32_t corner) {
       if (normals[corner / 3] != Vec3{}) fan.push_back(Vec3d(normals[corner / 3]));
     });
-    points[vertex] = grid.snap(solid.positions[vertex] - outward_of(fan) * grid.inset);
+    const Vec3d outward = outward_of(fan);
+    snapped.points[vertex] = grid.snap(solid.positions[vertex] - outward * grid.inset);
+    snapped.is_saddle[vertex] = outward == Vec3d{};
   });
-  return points;
+  return snapped;
 }
 
 }  // namespace rubble::cutting

@@ -46,9 +46,14 @@ Extent mapped_extent(const Solid& solid, const Mat3d& map);
 /// Leaves out sites that are too far off to own any of the solid.
 Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map, const Solid& solid);
 
+struct SnappedVertices {
+  std::vector<GridPoint> points;
+  std::vector<uint8_t> is_saddle;
+};
+
 /// The solid's vertices, each moved a little inward. A face that lies in a cutting plane then
 /// belongs to the cell on its solid side, and leaves no fin or empty piece in the other. A saddle,
 /// where no direction is inward for all its faces, stays in place.
-std::vector<GridPoint> snap_vertices(const Solid& solid, const Grid& grid, const Job& job);
+SnappedVertices snap_vertices(const Solid& solid, const Grid& grid, const Job& job);
 
 }  // namespace rubble::cutting

@@ -8,6 +8,15 @@
 
 namespace rubble::cutting {
 
+/// The index from `begin` to `end` whose key is `wanted`. The keys ascend, and one must be it. A
+/// binary search without the branches that make the standard one slow on short lists.
+template <class Key, class KeyOf>
+uint32_t find_present(uint32_t begin, uint32_t end, Key wanted, const KeyOf& key_of) {
+  for (uint32_t count = end - begin; count > 1; count -= count / 2)
+    begin += count / 2 * uint32_t(key_of(begin + count / 2) <= wanted);
+  return begin;
+}
+
 /// Faces and edges are named by their sites, in ascending order, and are sorted by those names.
 struct Voronoi {
   struct Edge {

@@ -71,19 +71,16 @@ class StillFaces {
       faces_.push_back(face);
       boxes.push_back({min(face[0], min(face[1], face[2])), max(face[0], max(face[1], face[2]))});
     }
-    tree_ = BoxTree(std::move(boxes));
+    tree_ = BoxTree(boxes);
   }
 
   /// The distance to the nearest, up to `most`.
   double clearance(Vec3d point, double most) const {
-    tree_.any(
-        [&](const Extent& box) {
-          return length_squared(point - min(max(point, box.low), box.high)) < most * most;
-        },
-        [&](uint32_t face) {
-          most = std::min(most, distance_to(faces_[face], point));
-          return false;
-        });
+    double squared = most * most;
+    tree_.search_near(point, squared, [&](uint32_t face) {
+      most = std::min(most, distance_to(faces_[face], point));
+      squared = most * most;
+    });
     return most;
   }
 

@@ -40,13 +40,13 @@ std::vector<Pair> find_overlaps(const CollectionData& data, const Decompositions
     const Vec3d center(data.pieces[piece].center);
     boxes.push_back({center + Vec3d(bounds.low), center + Vec3d(bounds.high)});
   }
-  const BoxTree tree(std::move(boxes));
+  const BoxTree tree(boxes);
   struct Run {
     std::vector<Pair> pairs;
   };
   const auto runs = job.collect<Run>(decompositions.size(), 16, [&](uint32_t a, Run& run, int) {
     if (!changed[a]) return;
-    tree.for_each_in(tree.box(a), [&](uint32_t b) {
+    tree.for_each_in(boxes[a], [&](uint32_t b) {
       if ((a < b || !changed[b]) && decompositions[a]->overlaps(*decompositions[b]))
         run.pairs.push_back({a, b});
     });

@@ -5,10 +5,11 @@
 namespace rubble::cutting {
 namespace {
 
-/// For each shell, the part that its cut faces belong to: that of the nearest surface.
+/// For each shell, the part that its cut faces belong to: that of the nearest surface. Empty if all
+/// are in part 0.
 std::vector<uint32_t> parts_of_shells(const Mesh& mesh, const Solid& solid, const Cut& cut,
                                       const Shells& shells) {
-  if (mesh.triangle_parts.empty()) return {};
+  if (mesh.triangle_parts.empty() || mesh.parts.size() == 1) return {};
   const Patches patches(cut);
   std::vector<uint32_t> parts(shells.all.size(), kNone), queue;
   for (uint32_t shell = 0; shell < parts.size(); ++shell) {
@@ -29,6 +30,17 @@ std::vector<uint32_t> parts_of_shells(const Mesh& mesh, const Solid& solid, cons
   return parts;
 }
 
+/// For each cap, what takes a place to its U and its V.
+std::vector<std::array<Vec3d, 2>> uv_axes_of(const Cut& cut, double texture_size) {
+  std::vector<std::array<Vec3d, 2>> axes;
+  axes.reserve(cut.caps.size());
+  for (const Cut::Cap& cap : cut.caps) {
+    const auto [right, down] = axes_across(cap.normal);
+    axes.push_back({right * (1 / texture_size), down * (1 / texture_size)});
+  }
+  return axes;
+}
+
 class Painter {
  public:
   Painter(const Mesh& source, const Solid& solid, const Shading& shading, const Cut& cut,
@@ -41,27 +53,26 @@ class Painter {
         patches_(cut),
         parts_(parts_of_shells(source, solid, cut, shells)),
         interior_material_(add_interior(data.mesh, interior)),
-        texture_size_(interior.texture_size),
+        uv_axes_(uv_axes_of(cut, interior.texture_size)),
         data_(data),
         mesh_(data.mesh) {}
 
-  /// Fills in a piece, whose ranges say where, from its rows of a layout.
-  void paint(const Piece& piece, const Piece& planned, const Layout& layout) const {
-    const std::span<const Layout::Vertex> vertices = planned.vertices.of(layout.vertices);
-    for (uint32_t i = 0; i < vertices.size(); ++i)
-      mesh_.positions[piece.vertices.first + i] =
-          Vec3(cut_.points[vertices[i].point] - Vec3d(piece.center));
-    for (uint32_t begin = 0, end = 0; begin < vertices.size(); begin = end) {
-      while (end < vertices.size() && vertices[end].patch == vertices[begin].patch) ++end;
-      const auto run = vertices.subspan(begin, end - begin);
-      if (patches_.is_cap(run[0].patch))
-        paint_cap(run, piece.vertices.first + begin);
-      else
-        for (uint32_t i = begin; i < end; ++i) paint_outer(vertices[i], piece.vertices.first + i);
+  /// Fills in a piece, whose ranges say where.
+  void paint(const Piece& piece, const Layout& layout) const {
+    const std::span<const Layout::Vertex> vertices = layout.vertices;
+    const Vec3d center(piece.center);
+    Vec3* position = mesh_.positions.data() + piece.vertices.first;
+    for (const Layout::Vertex vertex : vertices)
+      *position++ = Vec3(cut_.points[vertex.point] - center);
+    for (uint32_t i = 0; i < vertices.size();) {
+      if (patches_.is_cap(vertices[i].patch)) {
+        i += paint_cap(vertices.subspan(i), piece.vertices.first + i);
+      } else {
+        paint_outer(vertices[i], piece.vertices.first + i);
+        ++i;
+      }
     }
-    uint32_t row = piece.triangles.first;
-    for (const Layout::Face& face : planned.triangles.of(layout.faces))
-      paint_face(face, piece.vertices.first - planned.vertices.first, row++);
+    paint_faces(layout.faces, piece.vertices.first, piece.triangles.first);
   }
 
  private:
@@ -79,9 +90,10 @@ class Painter {
     const auto mix = [&](auto a, auto b, auto c) {
       return a + (b - a) * blend.next + (c - a) * blend.previous;
     };
+    const bool is_new = vertex.point >= cut_.first_blend;
     const uint32_t a = shading_.vertex[blend.corner],
-                   b = shading_.vertex[next_corner(blend.corner)],
-                   c = shading_.vertex[previous_corner(blend.corner)];
+                   b = is_new ? shading_.vertex[next_corner(blend.corner)] : a,
+                   c = is_new ? shading_.vertex[previous_corner(blend.corner)] : a;
     const std::vector<Vec3>& normals = shading_.normals;
     Vec3d normal = mix(Vec3d(normals[a]), Vec3d(normals[b]), Vec3d(normals[c]));
     if (normal == Vec3d{}) normal = solid_.area_vector(triangle);
@@ -102,32 +114,49 @@ class Painter {
                          channel(&Color::a)};
   }
 
-  /// Both sides of a cap get the same UVs, as the two faces of a real crack match.
-  void paint_cap(std::span<const Layout::Vertex> vertices, uint32_t row) const {
-    const Vec3d normal = patches_.cap(vertices[0].patch).normal;
-    const std::array<Vec3d, 2> axes = axes_across(normal);
-    for (const Layout::Vertex vertex : vertices) {
-      mesh_.normals[row] = Vec3(patches_.side(vertex.patch) ? -normal : normal);
-      const Vec3d offset = (cut_.points[vertex.point] - solid_.extent.center()) / texture_size_;
-      const Vec2 uv{float(dot(offset, axes[0])), float(dot(offset, axes[1]))};
-      for (std::vector<Vec2>& set : mesh_.uv_sets) set[row] = uv;
-      ++row;
+  /// Paints the vertices that are in the first one's cap, and returns how many. Both sides of a cap
+  /// get the same UVs, as the two faces of a real crack match.
+  uint32_t paint_cap(std::span<const Layout::Vertex> vertices, uint32_t row) const {
+    const uint32_t patch = vertices[0].patch;
+    const Vec3 normal(patches_.cap(patch).normal * (patches_.side(patch) ? -1.0 : 1.0));
+    const auto [right, down] = uv_axes_[patches_.cap_index(patch)];
+    const Vec3d origin = solid_.extent.center();
+    Vec3* normals = &mesh_.normals[row];
+    Vec2* uvs = &mesh_.uv_sets[0][row];
+    uint32_t count = 0;
+    for (; count < vertices.size() && vertices[count].patch == patch; ++count) {
+      const Vec3d offset = cut_.points[vertices[count].point] - origin;
+      normals[count] = normal;
+      uvs[count] = {float(dot(offset, right)), float(dot(offset, down))};
     }
+    for (size_t set = 1; set < mesh_.uv_sets.size(); ++set)
+      std::copy_n(uvs, count, &mesh_.uv_sets[set][row]);
+    return count;
   }
 
-  void paint_face(const Layout::Face& face, uint32_t shift, uint32_t row) const {
-    mesh_.triangles[row] = {face.vertices[0] + shift, face.vertices[1] + shift,
-                            face.vertices[2] + shift};
-    if (patches_.is_cap(face.patch)) {
-      data_.triangle_is_interior[row] = 1;
-      mesh_.triangle_materials[row] = interior_material_;
-      if (!parts_.empty()) mesh_.triangle_parts[row] = parts_[shells_.of_patch[face.patch]];
-      return;
-    }
-    const uint32_t triangle = solid_.source_triangle[cut_.polygons[face.patch].triangle];
-    if (!source_.triangle_materials.empty())
-      mesh_.triangle_materials[row] = source_.triangle_materials[triangle];
-    if (!parts_.empty()) mesh_.triangle_parts[row] = source_.triangle_parts[triangle];
+  /// An array at a time, which keeps each loop short.
+  void paint_faces(std::span<const Layout::Face> faces, uint32_t shift, uint32_t row) const {
+    const auto fill = [&](auto& rows, auto value_of) {
+      std::ranges::transform(faces, rows.begin() + row, value_of);
+    };
+    const auto source_of = [&](uint32_t patch) {
+      return solid_.source_triangle[cut_.polygons[patch].triangle];
+    };
+    fill(mesh_.triangles, [shift](const Layout::Face& face) {
+      return Triangle{face.vertices[0] + shift, face.vertices[1] + shift, face.vertices[2] + shift};
+    });
+    fill(data_.triangle_is_interior,
+         [patches = patches_](const Layout::Face& face) { return patches.is_cap(face.patch); });
+    fill(mesh_.triangle_materials, [&](const Layout::Face& face) {
+      if (patches_.is_cap(face.patch)) return interior_material_;
+      return source_.triangle_materials.empty() ? 0
+                                                : source_.triangle_materials[source_of(face.patch)];
+    });
+    if (parts_.empty()) return;
+    fill(mesh_.triangle_parts, [&](const Layout::Face& face) {
+      return patches_.is_cap(face.patch) ? parts_[shells_.of_patch[face.patch]]
+                                         : source_.triangle_parts[source_of(face.patch)];
+    });
   }
 
   const Mesh& source_;
@@ -138,7 +167,7 @@ class Painter {
   Patches patches_;
   std::vector<uint32_t> parts_;
   uint32_t interior_material_;
-  double texture_size_;
+  std::vector<std::array<Vec3d, 2>> uv_axes_;
   CollectionData& data_;
   Mesh& mesh_;
 };
@@ -164,7 +193,8 @@ CollectionData make_surfaces(const Mesh& mesh, const Solid& solid, const Shading
                              const Cut& cut, const Shells& shells,
                              const std::vector<Layout>& layouts, const Interior& interior,
                              const Job& job) {
-  CollectionData data{.pieces = joined(layouts, &Layout::pieces)};
+  CollectionData data{.pieces = std::vector<Piece>(layouts.size())};
+  for (const Layout& layout : layouts) data.pieces[layout.id] = layout.piece;
   uint32_t vertices = 0, triangles = 0;
   for (Piece& piece : data.pieces) {
     piece.vertices.first = std::exchange(vertices, vertices + piece.vertices.count);
@@ -174,11 +204,8 @@ CollectionData make_surfaces(const Mesh& mesh, const Solid& solid, const Shading
   data.triangle_is_interior.resize(triangles);
 
   const Painter painter(mesh, solid, shading, cut, shells, interior, data);
-  const std::vector<uint32_t> first_piece = offsets_of(layouts, &Layout::pieces);
-  job.for_each(layouts.size(), 1, [&](uint32_t run, int) {
-    for (size_t i = 0; i < layouts[run].pieces.size(); ++i)
-      painter.paint(data.pieces[first_piece[run] + i], layouts[run].pieces[i], layouts[run]);
-  });
+  job.for_each(layouts.size(), 4,
+               [&](uint32_t i, int) { painter.paint(data.pieces[layouts[i].id], layouts[i]); });
   return data;
 }
 

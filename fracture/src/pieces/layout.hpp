@@ -6,7 +6,7 @@
 
 namespace rubble::cutting {
 
-/// A few pieces in a row. Its ranges and indices start from 0.
+/// One piece. Its ranges and indices start from 0.
 struct Layout {
   struct Vertex {
     uint32_t point, patch;
@@ -16,11 +16,13 @@ struct Layout {
     uint32_t patch;
   };
 
-  std::vector<Piece> pieces;  ///< Complete but for their hulls.
+  uint32_t id = 0;
+  Piece piece;  ///< Complete but for its hulls.
   std::vector<Vertex> vertices;
   std::vector<Face> faces;
 };
 
+/// In the order of their cells, in which neighbours find what they share in the processor's cache.
 std::vector<Layout> lay_out(const Solid& solid, const Shading& shading, const Cut& cut,
                             const Shells& shells, const Grouping& grouping, const Job& job);
 

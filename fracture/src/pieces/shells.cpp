@@ -12,13 +12,14 @@ Partition connect(const Cut& cut, const Patches& patches, const Job& job) {
   auto last_users = job.scratch<std::vector<uint32_t>>(cut.points.size(), kNone);
   job.for_each(by_cell.size(), 16, [&](uint32_t cell, int worker) {
     const uint32_t begin = by_cell.starts[cell], end = by_cell.starts[cell + 1];
+    uint32_t* const users = last_users[worker].data();
     for (uint32_t place = begin; place < end; ++place) {
+      uint32_t root = place;
       for (const uint32_t point : patches.points(by_cell.items[place])) {
-        uint32_t& user = last_users[worker][point];
-        if (user >= begin && user < end)
-          sets.join(user, place);
-        else
-          user = place;
+        const uint32_t user = users[point];
+        const uint32_t other = sets.root(user - begin < end - begin ? user : root);
+        if (other != root) sets.join(root, other);
+        users[point] = root = std::min(root, other);
       }
     }
   });

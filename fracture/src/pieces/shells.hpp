@@ -15,7 +15,8 @@ class Patches {
   bool is_cap(uint32_t patch) const { return patch >= polygons_; }
 
   // Only for a side of a cap.
-  const Cut::Cap& cap(uint32_t patch) const { return cut_.caps[(patch - polygons_) / 2]; }
+  uint32_t cap_index(uint32_t patch) const { return (patch - polygons_) / 2; }
+  const Cut::Cap& cap(uint32_t patch) const { return cut_.caps[cap_index(patch)]; }
   uint32_t side(uint32_t patch) const { return (patch - polygons_) % 2; }
   uint32_t other_side(uint32_t patch) const { return polygons_ + ((patch - polygons_) ^ 1); }
 

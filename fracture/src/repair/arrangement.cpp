@@ -1,5 +1,7 @@
 #include "repair/arrangement.hpp"
 
+#include "solid/wide.hpp"
+
 namespace rubble::cutting {
 namespace {
 
@@ -12,10 +14,9 @@ struct ExactPlane {
   Vec3d origin, normal;
 
   ExactPlane(const Surface& surface, uint32_t triangle) {
-    const auto widen = [](Vec3d v) { return Vector3<__int128>(Vector3<int64_t>(v)); };
     const auto [a, b, c] = surface.corners_of(triangle);
     origin = a;
-    normal = Vec3d(cross(widen(b - a), widen(c - a)));
+    normal = Vec3d(wide_cross(b - a, c - a));
   }
   double height(Vec3d point) const { return dot(normal, point - origin); }
 };

@@ -2,6 +2,7 @@
 
 #include "core/random.hpp"
 #include "solid/outward.hpp"
+#include "solid/wide.hpp"
 
 namespace rubble::cutting {
 namespace {
@@ -11,9 +12,7 @@ constexpr double kShake = 0.1;  // Of the growth.
 /// Six times the volume of a tetrahedron of whole numbers, exact but for a last rounding. It is
 /// positive if `point` is in front of the triangle.
 double exact_height(Vec3d a, Vec3d b, Vec3d c, Vec3d point) {
-  using Wide = Vector3<__int128>;
-  const auto widen = [](Vec3d v) { return Wide(Vector3<int64_t>(v)); };
-  return double(dot(cross(widen(b - a), widen(c - a)), widen(point - a)));
+  return double(dot(wide_cross(b - a, c - a), widened(point - a)));
 }
 
 /// The sign of that.
@@ -195,15 +194,13 @@ std::optional<Crossings> find_crossings(const Shaken& shaken, const BoxTree& tre
     bool tied = false;
   };
   const Surface& surface = shaken.surface;
-  const auto runs =
-      job.collect<Run>(surface.triangle_count(), 1024, [&](uint32_t a, Run& run, int) {
-        tree.for_each_in(tree.box(a), [&](uint32_t b) {
-          if (b <= a) return;
-          PairTest test(surface, a, b);
-          if (const std::optional<Found> found = test.run()) run.found.push_back(*found);
-          run.tied |= test.tied();
-        });
-      });
+  const auto runs = job.collect<Run>(tree.batch_count(), 512, [&](uint32_t batch, Run& run, int) {
+    tree.for_each_pair(batch, [&](uint32_t a, uint32_t b) {
+      PairTest test(surface, a, b);
+      if (const std::optional<Found> found = test.run()) run.found.push_back(*found);
+      run.tied |= test.tied();
+    });
+  });
   if (std::any_of(runs.begin(), runs.end(), [](const Run& run) { return run.tied; }))
     return std::nullopt;
   return number_ends(surface, joined(runs, &Run::found));

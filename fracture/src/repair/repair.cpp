@@ -26,7 +26,7 @@ std::string metres(double value) {
 
 class Repairer {
  public:
-  Repairer(const Mesh& mesh, const Job& job) : work_(mesh), job_(job) {}
+  Repairer(const Mesh& mesh, const Job& job) : source_(mesh), work_(mesh), job_(job) {}
 
   Result<Repaired> run(std::optional<float> thickness, bool strict) && {
     if (work_.vertex.empty()) return Error{"the mesh is empty: it has no triangle with an area"};
@@ -37,27 +37,48 @@ class Repairer {
     const EdgeFaults faults = link_edges(work_);
     const Result<void> closed = check_closed(faults);
     if (strict && !closed) return closed.error();
-    if (faults.non_manifold.count > 0) match_diagonals(work_);
-    if (!closed || has_flat_component() || (faults.non_manifold.count > 0 && has_copies()))
-      close(thickness.value_or(0));
-    if (work_.vertex.empty()) return Error{"the mesh has no area: its triangles are all lines"};
-    note("flipped", turn_outward(work_), "inside-out component");
+    const bool plain = closed && faults.non_manifold.count == 0 && has_only_solids();
+    if (plain) {
+      sort_by_place(work_);
+    } else {
+      if (faults.non_manifold.count > 0) match_diagonals(work_);
+      if (!closed || has_flat_component() || (faults.non_manifold.count > 0 && has_copies()))
+        close(thickness.value_or(0));
+      if (work_.vertex.empty()) return Error{"the mesh has no area: its triangles are all lines"};
+      note("flipped", turn_outward(work_), "inside-out component");
+    }
     if (const auto united = make_union(); !united) return united.error();
 
-    if (steps_.empty()) return Repaired{};
-    if (!strict) return Repaired{work_.to_mesh(), std::move(steps_)};
+    if (steps_.empty())
+      return result(plain ? make_solid(Surface(std::move(work_))) : make_solid(source_), {});
+    if (!strict) {
+      Mesh mesh = work_.to_mesh();
+      Result<Solid> solid = make_solid(mesh);
+      return result(std::move(solid), std::move(mesh));
+    }
     std::string list;
     for (const std::string& step : steps_) list += (list.empty() ? "" : ", ") + step;
     return Error{"the mesh needs repair, which would have " + list};
   }
 
  private:
+  Result<Repaired> result(Result<Solid> solid, std::optional<Mesh> mesh) {
+    if (!solid) return solid.error();
+    return Repaired{std::move(mesh), *std::move(solid), std::move(steps_), thickened_};
+  }
+
   void note(const std::string& verb, size_t count, const std::string& noun,
             const std::string& rest = "") {
     if (count > 0) steps_.push_back(verb + " " + counted(count, noun) + rest);
   }
 
   bool has_copies() const { return find_copies(work_).size() > 0; }
+
+  bool has_only_solids() const {
+    return std::ranges::all_of(Components(work_).all, [](const Component& component) {
+      return component.volume > 0 && !component.flat();
+    });
+  }
 
   bool has_flat_component() const {
     const Components components(work_);
@@ -79,6 +100,7 @@ class Repairer {
     note("left out", closing.lines, "component", " with no area");
     note("filled", closing.holes, "hole");
     const std::string least = metres(closing.thinnest), most = metres(closing.thickest);
+    thickened_ = closing.sheets > 0;
     note("gave", closing.sheets, "sheet",
          " a thickness of " + (least == most ? most : least + " to " + most) + " m");
     cancel_opposites(work_);
@@ -114,9 +136,11 @@ class Repairer {
     return {};
   }
 
+  const Mesh& source_;
   Workpiece work_;
   const Job& job_;
   std::vector<std::string> steps_;
+  bool thickened_ = false;
 };
 
 }  // namespace

@@ -41,7 +41,7 @@ struct Rims {
     points.reserve(vertices.size());
     for (const uint32_t v : vertices)
       points.push_back({surface.positions[v], surface.positions[v]});
-    return BoxTree(std::move(points));
+    return BoxTree(points);
   }
 };
 
@@ -61,10 +61,11 @@ class Stitcher {
     for (uint32_t i = 0; i < rims_.vertices.size(); ++i) {
       const uint32_t keeper = rims_.vertices[i];
       if (sets.root(keeper) != keeper) continue;
-      tree.for_each_in(tree.box(i).grown(reach(i, width)), [&](uint32_t j) {
+      const Vec3d at = work_.positions[keeper];
+      tree.for_each_in(Extent{at, at}.grown(reach(i, width)), [&](uint32_t j) {
         const uint32_t other = rims_.vertices[j];
         if (j <= i || sets.root(other) != other ||
-            length(work_.positions[other] - work_.positions[keeper]) > reach(j, width))
+            length(work_.positions[other] - at) > reach(j, width))
           return;
         sets.absorb(keeper, other);
         any = true;

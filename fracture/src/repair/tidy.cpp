@@ -1,5 +1,6 @@
 #include "repair/tidy.hpp"
 
+#include "collection/weld.hpp"
 #include "repair/copies.hpp"
 #include "solid/components.hpp"
 
@@ -13,7 +14,7 @@ constexpr double kLargestCrumb = 1e-3;    // Of the whole area.
 constexpr double kFoldCosine = -0.99999;  // A quarter of a degree.
 
 bool are_folded(Vec3d area, Vec3d other) {
-  return dot(area, other) < kFoldCosine * length(area) * length(other);
+  return dot(area, other) < 0 && dot(area, other) < kFoldCosine * length(area) * length(other);
 }
 
 void round_and_weld(Workpiece& work) {
@@ -143,12 +144,16 @@ void tidy(Workpiece& work, double tolerance, uint32_t first_new_vertex) {
 }
 
 double folded_share(const Surface& surface) {
+  std::vector<Vec3d> normals(surface.triangle_count());
+  std::vector<double> areas(normals.size());
   double area = 0, folded = 0;
+  for (uint32_t t = 0; t < normals.size(); ++t) {
+    normals[t] = surface.area_vector(t);
+    area += areas[t] = length(normals[t]);
+  }
   for (uint32_t corner = 0; corner < surface.twin.size(); ++corner) {
-    const Vec3d own = surface.area_vector(corner / 3),
-                other = surface.area_vector(surface.twin[corner] / 3);
-    area += length(own) / 3;
-    if (are_folded(own, other)) folded += std::min(length(own), length(other)) / 2;
+    const uint32_t own = corner / 3, other = surface.twin[corner] / 3;
+    if (are_folded(normals[own], normals[other])) folded += std::min(areas[own], areas[other]) / 2;
   }
   return area > 0 ? folded / area : 0;
 }

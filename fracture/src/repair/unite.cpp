@@ -77,13 +77,6 @@ void add_points(Workpiece& work, const Shaken& shaken, const Arrangement& arrang
   }
 }
 
-/// Grows from 0 to 4 as `to` turns anticlockwise from `from`, about `normal`.
-double turn_between(Vec3d from, Vec3d to, Vec3d normal) {
-  const double x = dot(from, to), y = dot(cross(from, to), normal);
-  const double share = x / (std::abs(x) + std::abs(y));
-  return y >= 0 ? 1 - share : 3 + share;
-}
-
 /// Chains sides into loops, turning as far left as it can where several leave a point.
 std::optional<Lists> chain(std::vector<Side> sides, std::span<const Vec3d> points, Vec3d normal) {
   std::sort(sides.begin(), sides.end(),
@@ -97,8 +90,9 @@ std::optional<Lists> chain(std::vector<Side> sides, std::span<const Vec3d> point
       const Side side = sides[at];
       loops.items.push_back(side.from);
       const auto turn = [&](size_t i) {
-        const Vec3d corner = points[side.to];
-        return turn_between(points[side.from] - corner, points[sides[i].to] - corner, normal);
+        const Vec3d back = points[side.from] - points[side.to];
+        const Vec3d ahead = points[sides[i].to] - points[side.to];
+        return quarter_turns(dot(back, ahead), dot(cross(back, ahead), normal));
       };
       at = sides.size();
       for (size_t i = std::partition_point(sides.begin(), sides.end(),

@@ -19,14 +19,11 @@ Vec3d outward_of(std::span<const Vec3d> normals) {
   Vec3d nearest = std::accumulate(normals.begin(), normals.end(), Vec3d{}) / double(normals.size());
   double least = 0;
   for (int round = 0; round < 32; ++round) {
-    Vec3d worst;
     least = Extent::kFar;
-    for (const Vec3d normal : normals) {
-      if (dot(normal, nearest) >= least) continue;
-      least = dot(normal, nearest);
-      worst = normal;
-    }
+    for (const Vec3d normal : normals) least = std::min(least, dot(normal, nearest));
     if (least >= 0.7 * length_squared(nearest)) break;
+    const Vec3d worst =
+        std::ranges::min(normals, {}, [&](Vec3d normal) { return dot(normal, nearest); });
     const Vec3d toward = worst - nearest;
     nearest -= toward * (dot(nearest, toward) / length_squared(toward));
   }

@@ -3,15 +3,18 @@
 namespace rubble::cutting {
 namespace {
 
-constexpr double kCreaseCosine = 0.766;  // 40°
+constexpr float kCreaseCosine = 0.766f;  // 40°
 
 class Smoother {
  public:
   explicit Smoother(const Solid& solid) : solid_(solid), faces_(solid.triangle_count()) {
     shading_.vertex.resize(solid.vertex.size());
+    shading_.source.reserve(2 * solid.positions.size());
+    shading_.normals.reserve(2 * solid.positions.size());
     for (uint32_t t = 0; t < solid.triangle_count(); ++t) {
       const Vec3d area = solid.area_vector(t);
-      faces_[t] = {normalized(area), length(area)};
+      const double size = length(area);
+      if (size > 0) faces_[t] = {Vec3(area * (1 / size)), float(size)};
     }
   }
 
@@ -26,8 +29,8 @@ class Smoother {
 
  private:
   struct Face {
-    Vec3d normal;
-    double area;
+    Vec3 normal;
+    float area = 0;
   };
 
   /// The first place in the fan, from `begin`, whose triangle is at a crease from those before.
@@ -43,12 +46,13 @@ class Smoother {
   }
 
   void shade_fan() {
-    std::rotate(fan_.begin(), fan_.begin() + ptrdiff_t(next_crease(0)), fan_.end());
+    const size_t crease = next_crease(0);
+    std::rotate(fan_.begin(), fan_.begin() + ptrdiff_t(crease), fan_.end());
     for (size_t begin = 0, end = 0; begin < fan_.size(); begin = end) {
-      end = next_crease(begin);
+      end = crease == fan_.size() ? crease : next_crease(begin);
       Vec3d sum;
       for (size_t i = begin; i < end; ++i)
-        sum += faces_[fan_[i] / 3].normal * faces_[fan_[i] / 3].area;
+        sum += Vec3d(faces_[fan_[i] / 3].normal) * faces_[fan_[i] / 3].area;
       for (size_t i = begin; i < end; ++i) {
         const uint32_t source = solid_.source_vertex[fan_[i]];
         if (i == begin || source != shading_.source.back()) {

@@ -32,8 +32,14 @@ Result<void> check_closed(const EdgeFaults& faults) {
 }
 
 Result<Solid> make_solid(const Mesh& mesh) {
-  Solid solid{weld(mesh)};
-  if (const auto closed = check_closed(link_edges(solid)); !closed) return closed.error();
+  Surface surface = weld(mesh);
+  if (const auto closed = check_closed(link_edges(surface)); !closed) return closed.error();
+  sort_by_place(surface);
+  return make_solid(std::move(surface));
+}
+
+Result<Solid> make_solid(Surface closed) {
+  Solid solid{std::move(closed)};
   const Component whole =
       solid.vertex.empty() ? Component{} : measure(solid, indices_below(solid.triangle_count()));
   if (!(whole.volume > 0)) return Error{"the mesh encloses no volume"};

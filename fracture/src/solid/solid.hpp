@@ -31,5 +31,7 @@ Result<void> check_closed(const EdgeFaults& faults);
 /// An error unless the mesh, which must be valid, is closed and has a volume. It should be free of
 /// the other faults that repair() mends, too.
 Result<Solid> make_solid(const Mesh& mesh);
+/// Likewise, once the mesh is welded and every edge has a twin.
+Result<Solid> make_solid(Surface closed);
 
 }  // namespace rubble::cutting

@@ -3,15 +3,10 @@
 #include <bit>
 #include <tuple>
 
+#include "collection/weld.hpp"
+
 namespace rubble::cutting {
 namespace {
-
-uint64_t hash_position(Vec3 p) {
-  uint64_t hash = 0;
-  for (const float value : {p.x, p.y, p.z})  // Adding zero turns -0 into 0.
-    hash = (std::rotl(hash, 29) ^ std::bit_cast<uint32_t>(value + 0.0f)) * 0x9e3779b97f4a7c15;
-  return hash;
-}
 
 /// Grows from 0 to 4 with the angle from one triangle on an edge, through the solid behind it, to
 /// another. Triangles back to back enclose nothing, and count as a full turn.
@@ -22,8 +17,7 @@ double turn_between(const Surface& surface, uint32_t from, uint32_t to, double l
   const Vec3d apex = surface.position_at(previous_corner(to)) - start;
   const double x = dot(apex, cross(along, inward)), y = dot(apex, inward);
   if (x == 0 && y == 0) return 4;
-  const double share = x / (std::abs(x) + std::abs(y));
-  const double turn = y >= 0 ? 1 - share : 3 + share;
+  const double turn = quarter_turns(x, y);
   return turn < least_turn ? 4 : turn;
 }
 
@@ -64,20 +58,22 @@ void link_edge(Surface& surface, std::span<const uint32_t> corners, double least
   }
 }
 
-}  // namespace
-
-std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions) {
-  const auto bits = int(std::bit_width(2 * positions.size() + 1));
-  std::vector<uint32_t> table(size_t(1) << bits, kNone), first(positions.size());
-  for (uint32_t i = 0; i < positions.size(); ++i) {
-    size_t slot = hash_position(positions[i]) >> (64 - bits);
-    while (table[slot] != kNone && positions[table[slot]] != positions[i])
-      slot = (slot + 1) & (table.size() - 1);
-    if (table[slot] == kNone) table[slot] = i;
-    first[i] = table[slot];
+/// Each position's cell along a Z-order curve, in a grid with `bits` bits to an axis.
+std::vector<uint32_t> z_order_cells(std::span<const Vec3d> positions, int bits) {
+  std::vector<uint32_t> spread(size_t(1) << bits);  // Two zeros between each bit and the next.
+  for (uint32_t i = 1; i < spread.size(); ++i) spread[i] = spread[i / 2] << 3 | (i & 1);
+  Extent extent;
+  for (const Vec3d position : positions) extent.add(position);
+  const double scale = (double(spread.size()) - 0.5) / largest(extent.size());
+  std::vector<uint32_t> cells(positions.size());
+  for (size_t i = 0; i < cells.size(); ++i) {
+    const Vector3<uint32_t> at((positions[i] - extent.low) * scale);
+    cells[i] = spread[at.x] | spread[at.y] << 1 | spread[at.z] << 2;
   }
-  return first;
+  return cells;
 }
+
+}  // namespace
 
 std::vector<Extent> Surface::triangle_extents() const {
   std::vector<Extent> extents(triangle_count());
@@ -109,6 +105,39 @@ Surface weld(const Mesh& mesh) {
     surface.source_triangle.push_back(t);
   }
   return surface;
+}
+
+void sort_by_place(Surface& surface) {
+  constexpr uint32_t kFewTriangles = 4096;  // They fit in the processor's cache in any order.
+  const uint32_t count = surface.triangle_count();
+  if (count <= kFewTriangles) return;
+  const int bits = (int(std::bit_width(count)) + 1) / 3;
+  const std::vector<uint32_t> cells = z_order_cells(surface.positions, bits);
+  const Lists order = group_by(size_t(1) << 3 * bits, count,
+                               [&](uint32_t t) { return cells[surface.vertex[3 * t]]; });
+  std::vector<uint32_t> new_triangle(count), new_vertex(surface.positions.size(), kNone);
+  for (uint32_t i = 0; i < count; ++i) new_triangle[order.items[i]] = i;
+
+  Surface sorted;
+  sorted.positions.reserve(surface.positions.size());
+  sorted.source_triangle.resize(count);
+  for (auto* rows : {&sorted.vertex, &sorted.source_vertex, &sorted.twin})
+    rows->resize(3 * size_t(count));
+  for (uint32_t corner = 0; corner < 3 * count; ++corner) {
+    const uint32_t to = 3 * new_triangle[corner / 3] + corner % 3, twin = surface.twin[corner];
+    sorted.vertex[to] = surface.vertex[corner];
+    sorted.source_vertex[to] = surface.source_vertex[corner];
+    sorted.twin[to] = 3 * new_triangle[twin / 3] + twin % 3;
+    sorted.source_triangle[to / 3] = surface.source_triangle[corner / 3];
+  }
+  for (uint32_t& vertex : sorted.vertex) {
+    if (new_vertex[vertex] == kNone) {
+      new_vertex[vertex] = uint32_t(sorted.positions.size());
+      sorted.positions.push_back(surface.positions[vertex]);
+    }
+    vertex = new_vertex[vertex];
+  }
+  surface = std::move(sorted);
 }
 
 Lists edges_of(const Surface& surface) {

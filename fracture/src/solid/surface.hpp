@@ -41,11 +41,7 @@ struct Surface {
   double volume_from(Vec3d apex, uint32_t triangle) const {
     return dot(position_at(3 * triangle) - apex, area_vector(triangle)) / 3;
   }
-  Extent extent_of(uint32_t triangle) const {
-    Extent extent;
-    for (const Vec3d corner : corners_of(triangle)) extent.add(corner);
-    return extent;
-  }
+  Extent extent_of(uint32_t triangle) const { return cutting::extent_of(corners_of(triangle)); }
   std::vector<Extent> triangle_extents() const;
   double volume() const;
 
@@ -59,8 +55,9 @@ struct Surface {
 /// sets no twins.
 Surface weld(const Mesh& mesh);
 
-/// For each position, the first that equals it.
-std::vector<uint32_t> first_equal(const std::vector<Vec3>& positions);
+/// Renumbers the triangles and vertices of a large closed surface so that neighbours are close in
+/// memory, whatever order its file had them in.
+void sort_by_place(Surface& surface);
 
 /// For each edge, the corners that name it, in either direction.
 Lists edges_of(const Surface& surface);

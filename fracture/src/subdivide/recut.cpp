@@ -21,10 +21,11 @@ Error too_many_pieces() {
 /// Rounding can leave a piece passing a little through itself. It is repaired only if it must be.
 template <class Cut>
 Result<CollectionData> cut_or_repair(const Mesh& mesh, const Job& job, const Cut& cut) {
-  Result<CollectionData> data = cut(mesh);
+  const Result<Solid> solid = make_solid(mesh);
+  Result<CollectionData> data = solid ? cut(mesh, *solid) : solid.error();
   if (data) return data;
   const Result<Repaired> repaired = repair(mesh, {}, job);
-  return repaired && repaired->mesh ? cut(*repaired->mesh) : data;
+  return repaired && repaired->mesh ? cut(*repaired->mesh, repaired->solid) : data;
 }
 
 /// The pieces that reach beyond rounding to both sides of a plane.
@@ -74,7 +75,9 @@ bool is_out_of_reach(const Pattern& pattern, const Bounds& bounds) {
 /// The blow then falls on the nearest place in the bounds.
 Result<CollectionData> cut_piece(const Mesh& mesh, Stages stages, FractureOptions options,
                                  const Job& job, FractureReport& report) {
-  const auto cut = [&](const Mesh& sound) { return stages(sound, options, job, report); };
+  const auto cut = [&](const Mesh& sound, const Solid& its_solid) {
+    return stages(sound, its_solid, options, job, report);
+  };
   Result<CollectionData> fragments = cut_or_repair(mesh, job, cut);
   auto* impact = std::get_if<patterns::Impact>(&options.pattern);
   if (fragments || !impact || !impact->radius) return fragments;
@@ -87,7 +90,7 @@ Result<CollectionData> cut_piece(const Mesh& mesh, Stages stages, FractureOption
 }  // namespace
 
 Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& mesh,
-                                 const FractureOptions& options, const Job& job,
+                                 const Solid& solid, const FractureOptions& options, const Job& job,
                                  FractureReport& report) {
   if (pattern.planes.empty()) return Error{"the pattern needs at least one plane"};
   for (size_t i = 0; i < pattern.planes.size(); ++i)
@@ -99,8 +102,9 @@ Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& me
   const Bounds bounds = bounds_of(mesh);
   const double size = length(Vec3d(bounds.size()));
   const Job quiet{job.executor};
-  Result<CollectionData> data = cut_pieces(
-      mesh, {.sites = {Vec3d(bounds.center())}, .interior = options.interior}, quiet, report);
+  Result<CollectionData> data =
+      cut_pieces(mesh, solid, {.sites = {Vec3d(bounds.center())}, .interior = options.interior},
+                 quiet, report);
   if (!data) return data;
   const size_t uncut = data->pieces.size();
   Stopwatch watch;
@@ -114,8 +118,8 @@ Result<CollectionData> cut_along(const patterns::Planes& pattern, const Mesh& me
     const auto halve = [&](const Mesh& own, uint32_t piece, const Job& on, FractureReport& notes) {
       const Vec3d foot = normal * dot(point - Vec3d(data->pieces[piece].center), normal);
       const Vec3d reach = normal * length(Vec3d(bounds_of(own).size()));
-      return cut_or_repair(own, on, [&](const Mesh& sound) {
-        return cut_pieces(sound,
+      return cut_or_repair(own, on, [&](const Mesh& sound, const Solid& its_solid) {
+        return cut_pieces(sound, its_solid,
                           {.sites = {foot - reach, foot + reach},
                            .interior = {.texture_size = options.interior.texture_size}},
                           on, notes);

@@ -28,7 +28,7 @@ BoxTree tree_over(const std::vector<Faces>& pieces) {
   std::vector<Extent> extents;
   extents.reserve(pieces.size());
   for (const Faces& faces : pieces) extents.push_back(faces.extent());
-  return BoxTree(std::move(extents));
+  return BoxTree(extents);
 }
 
 Joint sum_of(std::span<const Patch> patches) {
