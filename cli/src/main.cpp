@@ -6,6 +6,7 @@
 
 #include "arguments.hpp"
 #include "commands.hpp"
+#include "heap.hpp"
 #include "terminal.hpp"
 
 namespace rubble::cli {
@@ -17,6 +18,7 @@ ExitCode fail(const std::string& message) {
 }
 
 ExitCode run(const Arguments& arguments) {
+  if (arguments.command == Command::Fracture) prepare_heap_for_fracture();
   Display display;
   const JobContext context{
       .executor = make_executor(arguments.threads),
