@@ -34,7 +34,13 @@ function(rubble_mesh_tests module)
   set_tests_properties(${module}_meshes PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
-# Each folder is named after the module that it tests.
+if(RUBBLE_AUTHORING)
+  add_test(NAME bench COMMAND ${RUBBLE_PYTHON} -B -m unittest discover -s bench
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(bench PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/harness)
+endif()
+
+# Each other folder is named after the module that it tests.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)
 foreach(list IN LISTS lists)
   cmake_path(GET list PARENT_PATH module)

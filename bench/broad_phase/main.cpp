@@ -1,6 +1,5 @@
-// Times the spatial indexes and sweep and prune, and prints the tables of docs/broad-phase.md.
+// Times the spatial indexes and sweep and prune, and fails unless they agree.
 #include <algorithm>
-#include <cstdio>
 #include <ctime>
 #include <numeric>
 
@@ -8,6 +7,7 @@
 #include "collision/spatial/box_index.hpp"
 #include "core/random.hpp"
 #include "simd.hpp"
+#include "support.hpp"
 #include "sweep_and_prune.hpp"
 
 namespace rubble::bench {
@@ -65,9 +65,9 @@ struct Timing {
     }
   }
   /// Leaves out the first step, which loads the scene.
-  void print() const {
-    std::printf(" %.2f (%.2f) |", std::accumulate(ms.begin() + 1, ms.end(), 0.0) / (kSteps - 1),
-                *std::max_element(ms.begin() + 1, ms.end()));
+  Json summary() const {
+    return {{"mean", std::accumulate(ms.begin() + 1, ms.end(), 0.0) / (kSteps - 1)},
+            {"max", *std::max_element(ms.begin() + 1, ms.end())}};
   }
 };
 
@@ -85,8 +85,7 @@ double time_rays(const BoxIndex& index, const std::vector<Move>& moves) {
   return (thread_ms() - start) * 1e3 / kRays;
 }
 
-/// Returns false if the four do not find the same pairs.
-bool compare(const Workload& workload) {
+Json compare_searches(const Workload& workload) {
   const Recording recording = record(workload);
   const size_t count = workload.bodies.size();
   Timing indexes[3], sweep;
@@ -100,15 +99,14 @@ bool compare(const Workload& workload) {
     SweepAndPrune search(count);
     sweep.run(search, recording);
   }
-  std::printf("| %s | %zu |", workload.name.data(), count);
-  for (const Timing& timing : indexes) timing.print();
-  sweep.print();
-  std::printf(" %.1f, %.1f, %.1f |\n", ray_us[0], ray_us[1], ray_us[2]);
-  return std::ranges::all_of(indexes, [&](const Timing& t) { return t.pairs == sweep.pairs; });
+  if (!std::ranges::all_of(indexes, [&](const Timing& t) { return t.pairs == sweep.pairs; }))
+    fail(std::string(workload.name) + ": the searches find different pairs");
+  return {
+      {"ms", {indexes[0].summary(), indexes[1].summary(), indexes[2].summary(), sweep.summary()}},
+      {"ray_us", ray_us}};
 }
 
-/// Returns false if the three worlds do not end with the same bits.
-bool compare_worlds(const Workload& workload) {
+Json compare_worlds(const Workload& workload) {
   std::vector<World> worlds;
   std::vector<BodyId> bodies;
   for (const SpatialIndex index : kIndexes) worlds.push_back(make_world(workload, index, bodies));
@@ -116,18 +114,17 @@ bool compare_worlds(const Workload& workload) {
   for (int step = 0; step < kSteps; ++step) {
     for (int i = 0; i < 3; ++i) {
       const double start = thread_ms();
-      if (!worlds[i].step(kStep)) return false;
+      must(worlds[i].step(kStep));
       timings[i].ms[step] = thread_ms() - start;
     }
   }
-  std::printf("| %s |", workload.name.data());
-  for (const Timing& timing : timings) timing.print();
-  std::puts("");
-  return std::ranges::all_of(
-      worlds, [&](const World& world) { return world.state_hash() == worlds[0].state_hash(); });
+  for (const World& world : worlds)
+    if (world.state_hash() != worlds[0].state_hash())
+      fail(std::string(workload.name) + ": the indexes give different simulations");
+  return {timings[0].summary(), timings[1].summary(), timings[2].summary()};
 }
 
-void time_static_build() {
+double time_static_build() {
   Random random(1);
   std::vector<Bounds> boxes(1000000);
   for (Bounds& box : boxes) {
@@ -140,7 +137,7 @@ void time_static_build() {
     const collision::AabbTree tree(resolve(Simd::Best), boxes);
     best = std::min(best, thread_ms() - start);
   }
-  std::printf("\nA static hierarchy of a million boxes is built in %.0f ms.\n", best);
+  return best;
 }
 
 }  // namespace
@@ -148,14 +145,11 @@ void time_static_build() {
 
 int main() {
   using namespace rubble::bench;
-  const std::vector<Workload> all = workloads();
-  bool agree = true;
-  std::puts("| Workload | Bodies | Tree | Grid | Hybrid | Sweep and prune | A ray, µs |");
-  std::puts("|---|--:|--:|--:|--:|--:|--:|");
-  for (const Workload& workload : all) agree &= compare(workload);
-  std::puts("\n| Whole step | Tree | Grid | Hybrid |\n|---|--:|--:|--:|");
-  for (const Workload& workload : all) agree &= compare_worlds(workload);
-  time_static_build();
-  if (!agree) std::fputs("The methods do not agree.\n", stderr);
-  return agree ? 0 : 1;
+  Json rows;
+  for (const Workload& workload : workloads())
+    rows.push_back({{"name", workload.name},
+                    {"bodies", workload.bodies.size()},
+                    {"search", compare_searches(workload)},
+                    {"step_ms", compare_worlds(workload)}});
+  print({{"workloads", rows}, {"static_build_ms", time_static_build()}});
 }

@@ -1,18 +1,11 @@
 #include "workloads.hpp"
 
-#include <cstdlib>
-
 #include "collision/geometry.hpp"
 #include "core/random.hpp"
+#include "support.hpp"
 
 namespace rubble::bench {
 namespace {
-
-template <class T>
-T must(const Result<T>& result) {
-  if (!result) std::abort();
-  return *result;
-}
 
 Vec3 lattice_point(int i, int across) {
   const int row = i / across % across, layer = i / (across * across);
@@ -108,7 +101,7 @@ Recording record(const Workload& workload) {
       padded[id] = over(2.5f).grown(0.05f * length(half));
       moves.push_back({id, padded[id]});
     }
-    if (!world.step(kStep)) std::abort();
+    must(world.step(kStep));
   }
   return recording;
 }

@@ -1,7 +1,3 @@
-if(NOT RUBBLE_AUTHORING)
-  return()
-endif()
-
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
 set(CGAL_DATA_DIR unused)
 find_package(CGAL REQUIRED)
@@ -15,8 +11,3 @@ target_include_directories(rubble_cutting_baseline INTERFACE .)
 target_include_directories(rubble_cutting_baseline SYSTEM PUBLIC ${VORO_INCLUDE_DIR})
 target_link_libraries(rubble_cutting_baseline
   PUBLIC rubble::collection ${VORO_LIBRARY} PRIVATE CGAL::CGAL)
-
-add_executable(bench_cutting EXCLUDE_FROM_ALL main.cpp)
-rubble_compile_options(bench_cutting)
-target_link_libraries(bench_cutting
-  PRIVATE rubble_cutting_baseline rubble::fracture rubble::importers)

@@ -1,78 +1,87 @@
-// Times the cutter and the CGAL baseline on the same sites, on one thread.
+// What `rubble fracture` is compared with: the CGAL baseline, and merely reading its files.
 #include <algorithm>
-#include <cstdio>
-#include <ctime>
-#include <rubble/fracture.hpp>
+#include <cmath>
+#include <fstream>
+#include <rubble/collection.hpp>
 #include <rubble/import.hpp>
-#include <stdexcept>
 
 #include "baseline.hpp"
+#include "core/stopwatch.hpp"
+#include "support.hpp"
 
+namespace rubble::bench {
 namespace {
 
-using namespace rubble;
-
 constexpr uint32_t kSites = 1000;
-constexpr uint32_t kStride = 10;  // The baseline cuts one cell in this many.
-constexpr int kRuns = 9;
+/// Beyond this many triangles, the baseline cuts one cell in ten.
+constexpr size_t kLargeMesh = 10'000;
 
-double processor_ms() { return 1e3 * double(std::clock()) / CLOCKS_PER_SEC; }
-
-template <class T>
-T value_of(Result<T> result) {
-  if (!result) throw std::runtime_error(result.error().message);
-  return *std::move(result);
+void write_sites(const Mesh& mesh, uint64_t seed, const std::string& path) {
+  std::ofstream file(path);
+  file.precision(17);
+  for (const Vec3d site : baseline::random_sites(mesh, kSites, seed))
+    file << site.x << ' ' << site.y << ' ' << site.z << '\n';
+  if (!file.flush()) fail("cannot write " + path);
+  print({{"triangles", mesh.triangles.size()}});
 }
 
-struct Times {
-  double cut = 1e30, whole = 1e30;
-};
-
-/// In processor time, as the baseline is, so that other programs' load counts against neither.
-Times time_fracture(const Mesh& mesh, const FractureOptions& options) {
-  Times best;
-  for (int run = 0; run < kRuns; ++run) {
-    double cut_began = 0, cut_ended = 0;
-    const auto note = [&](std::string_view stage, float fraction) {
-      if (stage == "cut") (fraction == 0 ? cut_began : cut_ended) = processor_ms();
-      return true;
-    };
-    const double began = processor_ms();
-    value_of(fracture(mesh, options, {.progress = note}));
-    best.whole = std::min(best.whole, processor_ms() - began);
-    best.cut = std::min(best.cut, cut_ended - cut_began);
-  }
-  return best;
+std::vector<Vec3d> read_sites(const std::string& path) {
+  std::ifstream file(path);
+  std::vector<Vec3d> sites;
+  for (Vec3d site; file >> site.x >> site.y >> site.z;) sites.push_back(site);
+  if (sites.size() != kSites) fail("cannot read the sites in " + path);
+  return sites;
 }
 
-void compare(const std::filesystem::path& path) {
-  const Mesh mesh = value_of(import_mesh(path));
-  const FractureOptions options{.sites = baseline::random_sites(mesh, kSites, 1)};
-  const Times ours = time_fracture(mesh, options);
+/// Whether the piece with the nearest centre has the same volume, to a thousandth.
+bool has_piece(const Collection& collection, const baseline::Island& island) {
+  const Piece nearest = std::ranges::min(collection.pieces(), {}, [&](const Piece& piece) {
+    return length(Vec3d(piece.center) - island.center);
+  });
+  return std::abs(nearest.volume - island.volume) < 1e-3 * island.volume;
+}
+
+void time_baseline(const Mesh& mesh, const std::vector<Vec3d>& sites, const std::string& ours) {
   const double began = processor_ms();
-  baseline::cut(mesh, options.sites, kStride);
-  const double theirs = (processor_ms() - began) * kStride;
-  std::printf("| %s | %zu | %.1f | %.1f | %.0f | %.0f |\n", path.filename().c_str(),
-              mesh.triangles.size(), ours.cut, ours.whole, theirs, theirs / ours.cut);
+  baseline::cut(mesh, sites, kSites);
+  const double first_ms = processor_ms() - began;
+  const auto cells = baseline::cut(mesh, sites, mesh.triangles.size() > kLargeMesh ? 10 : 1);
+  const double sample_ms = processor_ms() - began - first_ms;
+  // What comes before the first cell is done once, so it is not scaled up.
+  const double ms = first_ms + (sample_ms - first_ms) * (kSites - 1) / double(cells.size() - 1);
+
+  const Collection collection = must(load_collection(ours));
+  double volume = 0, matched = 0;
+  for (const std::vector<baseline::Island>& cell : cells) {
+    for (const baseline::Island& island : cell) {
+      volume += island.volume;
+      if (has_piece(collection, island)) matched += island.volume;
+    }
+  }
+  print({{"ms", ms}, {"cells", cells.size()}, {"matched", matched / volume}});
+}
+
+void time_reading(const std::string& mesh, const std::string& collection) {
+  const Stopwatch watch;
+  const auto files = std::pair(must(import_mesh(mesh)), must(load_collection(collection)));
+  print({{"ms", watch.elapsed_ms()}});
 }
 
 }  // namespace
+}  // namespace rubble::bench
 
-int main(int argc, char** argv) {
-  if (argc < 2) {
-    std::fputs("usage: bench_cutting MESH...\n", stderr);
-    return 2;
-  }
-  std::puts("| Mesh | Triangles | Cut, ms | Whole fracture, ms | CGAL, ms | CGAL ÷ cut |");
-  std::puts("|---|--:|--:|--:|--:|--:|");
-  int status = 0;
-  for (int i = 1; i < argc; ++i) {
-    try {
-      compare(argv[i]);
-    } catch (const std::exception& error) {
-      std::fprintf(stderr, "%s: %s\n", argv[i], error.what());
-      status = 1;
-    }
-  }
-  return status;
+int main(int argc, char** argv) try {
+  using namespace rubble;
+  using namespace rubble::bench;
+  const std::string job = argc > 1 ? argv[1] : "";
+  if (job == "sites" && argc == 5)
+    write_sites(must(import_mesh(argv[2])), std::stoull(argv[3]), argv[4]);
+  else if (job == "cgal" && argc == 5)
+    time_baseline(must(import_mesh(argv[2])), read_sites(argv[3]), argv[4]);
+  else if (job == "read" && argc == 4)
+    time_reading(argv[2], argv[3]);
+  else
+    fail("usage: bench_cutting sites MESH SEED SITES | cgal MESH SITES X.rgc | read MESH X.rgc");
+} catch (const std::exception& error) {
+  rubble::bench::fail(error.what());
 }

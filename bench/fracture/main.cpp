@@ -1,26 +1,13 @@
-// Times one large fracture on one thread, and fails if it is over its budget.
-#include <sys/resource.h>
-
-#include <cstdio>
-#include <ctime>
+// Times the stages of one large fracture, on one thread.
 #include <map>
 #include <numbers>
 #include <rubble/fracture.hpp>
 #include <rubble/shape.hpp>
 
+#include "support.hpp"
+
+namespace rubble::bench {
 namespace {
-
-using namespace rubble;
-
-constexpr double kMostGigabytes = 2;
-
-double processor_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
-
-double peak_gigabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return double(usage.ru_maxrss) * 1024 / 1e9;
-}
 
 /// A lumpy ring of a million triangles.
 Mesh ring() {
@@ -59,40 +46,35 @@ Mesh wall() {
   return mesh;
 }
 
-int run(const Mesh& mesh, const FractureOptions& options, double most_seconds) {
+void time_stages(const Mesh& mesh, const FractureOptions& options) {
   // Time goes to the stage that last reported, unless that report was its end.
-  std::map<std::string, double> seconds;
+  std::map<std::string, double> ms;
   std::string stage = "other";
-  const double began = processor_seconds();
-  double last = began;
+  double last = processor_ms();
   const auto note = [&](std::string_view name, float fraction) {
-    const double now = processor_seconds();
-    seconds[stage] += now - last;
+    const double now = processor_ms();
+    ms[stage] += now - last;
     last = now;
     stage = fraction < 1 ? name : "other";
     return true;
   };
-  const Result<Collection> collection = fracture(mesh, options, {.progress = note});
+  const Collection collection = must(fracture(mesh, options, {.progress = note}));
   note("", 1);
-  if (!collection) {
-    std::fprintf(stderr, "%s\n", collection.error().message.c_str());
-    return 1;
-  }
-  std::printf("%zu triangles, %zu pieces, %zu bonds, %zu hulls\n", mesh.triangles.size(),
-              collection->pieces().size(), collection->bonds().size(),
-              collection->data().hulls.size());
-  for (const auto& [name, time] : seconds) std::printf("%-8s %6.2f s\n", name.c_str(), time);
-  std::printf("in all   %6.2f s of %g allowed, and %.2f GB of %g\n", last - began, most_seconds,
-              peak_gigabytes(), kMostGigabytes);
-  return last - began < most_seconds && peak_gigabytes() < kMostGigabytes ? 0 : 1;
+  print({{"triangles", mesh.triangles.size()},
+         {"pieces", collection.pieces().size()},
+         {"stage_ms", ms}});
 }
 
 }  // namespace
+}  // namespace rubble::bench
 
 int main(int argc, char** argv) {
+  using namespace rubble::bench;
   const std::string_view name = argc == 2 ? argv[1] : "";
-  if (name == "ring") return run(ring(), {.pieces = 10'000}, 15);
-  if (name == "bricks") return run(wall(), {.pattern = patterns::Parts{}, .levels = 3}, 5);
-  std::fputs("usage: bench_fracture ring|bricks\n", stderr);
-  return 2;
+  if (name == "ring")
+    time_stages(ring(), {.pieces = 10'000});
+  else if (name == "bricks")
+    time_stages(wall(), {.pattern = rubble::patterns::Parts{}, .levels = 3});
+  else
+    fail("usage: bench_fracture ring|bricks");
 }
