@@ -25,8 +25,8 @@ def groups(race: Standings) -> dict[str, list[float | None]]:
     speeds = {scene: [race.speed(scene), BOX3D[scene], 1, race.speed(scene, "bullet")]
               for scene in SCENES if race.speed(scene)}
     if race.mean_speed():
-        speeds["geometric mean"] = [race.mean_speed(), geometric_mean(BOX3D.values()), 1,
-                                    race.mean_speed("bullet")]
+        speeds["geom. mean"] = [race.mean_speed(), geometric_mean(BOX3D.values()), 1,
+                                race.mean_speed("bullet")]
     return speeds
 
 
