@@ -59,7 +59,7 @@ const Array* find(const std::vector<Array>& arrays, std::string_view name) {
   return nullptr;
 }
 
-Result<Array> joined_array(Array array, std::span<const CollectionData> sources, size_t more_rows) {
+Result<Array> joined_array(Array array, std::span<const CollectionData> sources) {
   bool agree = true;
   std::visit(
       [&](auto& values) {
@@ -74,7 +74,6 @@ Result<Array> joined_array(Array array, std::span<const CollectionData> sources,
           else
             values.resize(values.size() + rows_for(array.name, source).value_or(0) * array.width);
         }
-        values.resize(values.size() + more_rows * array.width);
       },
       array.values);
   if (!agree) return Error{"the arrays named \"" + array.name + "\" differ in type or width"};
@@ -108,21 +107,24 @@ Mesh share_attributes(std::span<CollectionData> sources) {
   return shared;
 }
 
-Result<std::vector<Array>> joined_extras(std::span<const CollectionData> sources,
-                                         size_t seam_bonds) {
+Result<std::vector<Array>> joined_extras(std::span<const CollectionData> sources) {
   std::vector<Array> extras;
   for (const CollectionData& source : sources) {
     for (const Array& array : source.extras) {
       if (find(extras, array.name)) continue;
-      Result<Array> whole =
-          rows_for(array.name, source)
-              ? joined_array(array, sources, array.name.starts_with("bond.") ? seam_bonds : 0)
-              : array;
+      Result<Array> whole = rows_for(array.name, source) ? joined_array(array, sources) : array;
       if (!whole) return whole.error();
       extras.push_back(std::move(*whole));
     }
   }
   return extras;
+}
+
+void pad_bond_extras(CollectionData& data) {
+  for (Array& array : data.extras)
+    if (array.name.starts_with("bond."))
+      std::visit([&](auto& values) { values.resize(data.bonds.size() * array.width); },
+                 array.values);
 }
 
 }  // namespace rubble::joining

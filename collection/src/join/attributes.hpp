@@ -11,9 +11,11 @@ namespace rubble::joining {
 /// the materials and parts of the result, which has those and the textures, each once, and no more.
 Mesh share_attributes(std::span<CollectionData> sources);
 
-/// The sources' extras, end to end, with zeros for a source that lacks one and for the seams'
-/// bonds. Of an array that has no row for each of something, the first is kept.
-Result<std::vector<Array>> joined_extras(std::span<const CollectionData> sources,
-                                         size_t seam_bonds);
+/// The sources' extras, end to end, with zeros for a source that lacks one. Of an array that has no
+/// row for each of something, the first is kept.
+Result<std::vector<Array>> joined_extras(std::span<const CollectionData> sources);
+
+/// Gives the extras rows of zeros for the bonds that were added since.
+void pad_bond_extras(CollectionData& data);
 
 }  // namespace rubble::joining

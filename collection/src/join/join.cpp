@@ -90,8 +90,11 @@ Result<Joined> join(std::span<const JoinSource> sources, float gap) {
   CollectionData data;
   data.mesh = joining::share_attributes(parts);
   data.piece_chunks = levels_of(parts);
+  Result<std::vector<Array>> extras = joining::joined_extras(parts);
+  if (!extras) return extras.error();
+  data.extras = std::move(*extras);
   std::vector<Range> ranges;
-  for (const CollectionData& part : parts) {
+  for (CollectionData& part : parts) {
     const Range range{uint32_t(data.pieces.size()), uint32_t(part.pieces.size())};
     ranges.push_back(range);
     for (uint32_t piece = 0; piece < range.count; ++piece) cutting::append_piece(part, piece, data);
@@ -99,12 +102,11 @@ Result<Joined> join(std::span<const JoinSource> sources, float gap) {
       for (uint32_t& piece : bond.pieces) piece += range.first;
       data.bonds.push_back(bond);
     }
+    part = {};  // Or a large building would be in memory twice.
   }
   const std::vector<Bond> seams = seams_of(data, ranges, gap);
   data.bonds.insert(data.bonds.end(), seams.begin(), seams.end());
-  Result<std::vector<Array>> extras = joining::joined_extras(parts, seams.size());
-  if (!extras) return extras.error();
-  data.extras = std::move(*extras);
+  joining::pad_bond_extras(data);
 
   Result<Collection> collection = Collection::create(std::move(data));
   if (!collection) return collection.error();
