@@ -62,11 +62,22 @@ def linear_part(node):
     return (np.eye(3) + 2 * w * skew + 2 * skew @ skew) * node.get("scale", (1, 1, 1))
 
 
+def weld(corners):
+    """Return the distinct positions and each triangle's indices, far sooner than np.unique."""
+    rows = corners.reshape(-1, 3)
+    order = np.lexsort(rows.T)
+    rows = rows[order]
+    fresh = np.ones(len(rows), bool)
+    fresh[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    numbers = np.empty(len(rows), np.int64)
+    numbers[order] = np.cumsum(fresh) - 1
+    return rows[fresh], numbers.reshape(-1, 3)
+
+
 def measure(corners):
     """Return (closed, volume, area, folded area) of one piece, welded by exact position."""
-    points, faces = np.unique(corners.reshape(-1, 3) + 0.0, axis=0, return_inverse=True)
-    faces = faces.reshape(-1, 3).astype(np.int64)
-    tail, head = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
+    points, faces = weld(corners)
+    tail, head = faces.ravel(), faces[:, [1, 2, 0]].ravel()
     forward, backward = tail * len(points) + head, head * len(points) + tail
     by_forward, by_backward = np.argsort(forward), np.argsort(backward)
     closed = np.array_equal(forward[by_forward], backward[by_backward])
