@@ -1,5 +1,7 @@
 #include "collection/mass.hpp"
 
+#include "collection/second_moment.hpp"
+
 namespace rubble {
 namespace {
 
@@ -15,27 +17,21 @@ class Integrator {
     const Vec3d sum = a + b + c;
     volume_ += weight;
     first_ += sum * weight;
-    const auto square = [](Vec3d v) { return multiply(v, v); };
-    const auto mixed = [](Vec3d v) { return multiply(v, {v.y, v.z, v.x}); };
-    squares_ += (square(a) + square(b) + square(c) + square(sum)) * weight;
-    mixed_ += (mixed(a) + mixed(b) + mixed(c) + mixed(sum)) * weight;
+    second_.add(a, b, c, weight);
   }
 
   MassProperties result() const {
     if (volume_ == 0) return {0, apex_, {}};
     const Vec3d center = first_ / (4 * volume_);
-    const Mat3d second{{squares_.x, mixed_.x, mixed_.z},
-                       {mixed_.x, squares_.y, mixed_.y},
-                       {mixed_.z, mixed_.y, squares_.z}};
-    const Mat3d covariance = second * (1 / (20 * volume_)) - Mat3d::outer(center, center);
+    const Mat3d covariance = second_.matrix() * (1 / (20 * volume_)) - Mat3d::outer(center, center);
     return {volume_ / 6, apex_ + center, Mat3d::identity() * trace(covariance) - covariance};
   }
 
  private:
   Vec3d apex_;
-  double volume_ = 0;      // Times 6.
-  Vec3d first_;            // Moment, times 24.
-  Vec3d squares_, mixed_;  // The second moment, times 120: xx, yy, zz and xy, yz, zx.
+  double volume_ = 0;    // Times 6.
+  Vec3d first_;          // Moment, times 24.
+  SecondMoment second_;  // Times 120.
 };
 
 }  // namespace

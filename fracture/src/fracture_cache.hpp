@@ -7,7 +7,7 @@
 namespace rubble::cutting {
 
 /// Raise this whenever the same input comes to give another result.
-constexpr uint64_t kAlgorithmVersion = 4;
+constexpr uint64_t kAlgorithmVersion = 5;
 
 /// Entries are renamed into place whole and never changed, so processes can share a folder.
 class CacheEntry {

@@ -179,7 +179,7 @@ TEST_CASE("the algorithm's version pins its results, whatever the compiler") {
     return hash_bytes(rows.data(), rows.size() * sizeof(rows[0]), seed);
   };
   INFO("If the change is meant, raise kAlgorithmVersion, so that users' caches do not hide it.");
-  CHECK(cutting::kAlgorithmVersion == 4);
+  CHECK(cutting::kAlgorithmVersion == 5);
   CHECK(hash(data.pieces, hash(data.bonds, hash(data.hull_points, hash_of(data.mesh, 0)))) ==
         0x31d66957b6e50447);
 }

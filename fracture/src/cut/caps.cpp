@@ -1,5 +1,6 @@
 #include "collection/flat/pinches.hpp"
 #include "collection/flat/triangulator.hpp"
+#include "collection/second_moment.hpp"
 #include "cut/stages.hpp"
 
 namespace rubble::cutting {
@@ -115,30 +116,36 @@ class CapMaker {
       if (cut_.is_distinct(corners[t[0]], corners[t[1]], corners[t[2]])) run.triangles.push_back(t);
     cap.triangles.count = uint32_t(run.triangles.size()) - cap.triangles.first;
 
-    cap.moments = measure(cap, run);
+    measure(cap, run);
     run.caps.push_back(cap);
   }
 
   /// Also notes the cap's folds.
-  Moments measure(const Cut::Cap& cap, const Run& run) {
+  void measure(Cut::Cap& cap, const Run& run) {
     const std::span<const uint32_t> corners = cap.corners.of(run.corners);
-    const Vec3d origin = cut_.points[corners[0]];
+    const Vec3d origin = cut_.points[corners[0]], normal = cap.normal;
     const auto at = [&](uint32_t corner) { return cut_.points[corners[corner]] - origin; };
-    const auto square = [](Vec3d v) { return Mat3d::outer(v, v); };
-    double total = 0;
-    Vec3d first;
-    Mat3d second;
+    double total = 0, bulge = 0;
+    Vec3d first, doubled_area;
+    SecondMoment second;
     for (const Triangle& t : cap.triangles.of(run.triangles)) {
       const Vec3d a = at(t[0]), b = at(t[1]), c = at(t[2]), sum = a + b + c;
-      const double area = dot(cross(b - a, c - a), cap.normal) / 2;
+      const Vec3d doubled = cross(b - a, c - a);
+      const double area = dot(doubled, normal) / 2;
+      doubled_area += doubled;
+      bulge += dot(a, doubled);
       total += area;
       first += sum * area;
-      second += (square(a) + square(b) + square(c) + square(sum)) * area;
+      second.add(a, b, c, area);
       if (area < 0) folds_.add({-area, -area, origin + sum / 3});
     }
-    if (total <= 0) return {.center = origin};
-    const Vec3d center = first / (3 * total);
-    return {total, origin + center, second * (1 / (12 * total)) - square(center)};
+    const Vec3d center = total > 0 ? first / (3 * total) : Vec3d{};
+    cap.moments = {.center = origin + center};
+    cap.doubled_area = doubled_area;
+    cap.bulge = bulge - dot(center, doubled_area);
+    if (total <= 0) return;
+    cap.moments.area = total;
+    cap.moments.spread = second.matrix() * (1 / (12 * total)) - Mat3d::outer(center, center);
   }
 
   const Draft& draft_;

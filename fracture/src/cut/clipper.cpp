@@ -13,6 +13,33 @@ Clipper::Side side_after(const Line& before, const Line& line, uint32_t edge) {
 
 }  // namespace
 
+/// Lists the neighbours that may be as near to a corner as the cell is, and returns how many. It
+/// works in floats and without branches, so that the compiler can take several at once.
+size_t Clipper::find_reaching(const std::array<GridPoint, 3>& triangle, uint32_t cell) {
+  constexpr float kRounding = 1e-5f;  // Of the squared lengths; many times what floats can lose.
+  const std::span<const uint32_t> neighbours = voronoi_.neighbours[cell];
+  if (reaching_.size() < neighbours.size()) reaching_.resize(neighbours.size());
+  const GridPoint site = voronoi_.sites[cell];
+  const Vec3 a(triangle[0] - site), b(triangle[1] - site), c(triangle[2] - site);
+  const float slack = kRounding * (length_squared(a) + length_squared(b) + length_squared(c));
+  const uint32_t first = voronoi_.neighbours.starts[cell];
+  const float *x = voronoi_.offsets[0].data() + first, *y = voronoi_.offsets[1].data() + first,
+              *z = voronoi_.offsets[2].data() + first;
+  uint32_t* const reaching = reaching_.data();
+  for (size_t i = 0; i < neighbours.size(); ++i) {
+    const Vec3 offset{x[i], y[i], z[i]};
+    const float furthest = std::max(dot(offset, a), std::max(dot(offset, b), dot(offset, c)));
+    reaching[i] = furthest + slack >= (0.5f - kRounding) * length_squared(offset);
+  }
+  size_t count = 0;
+  for (size_t i = 0; i < neighbours.size(); ++i) {
+    const uint32_t reaches = reaching[i];
+    reaching[count] = neighbours[i];
+    count += reaches;
+  }
+  return count;
+}
+
 std::span<const Clipper::Side> Clipper::clip(const std::array<GridPoint, 3>& triangle,
                                              uint32_t cell) {
   static constexpr Side kWhole[] = {
@@ -22,15 +49,7 @@ std::span<const Clipper::Side> Clipper::clip(const std::array<GridPoint, 3>& tri
     return GridPoint{power(site, triangle[0]), power(site, triangle[1]), power(site, triangle[2])};
   };
   const GridPoint own = powers(cell);
-  // Gathered first, and without a branch, since no processor can predict which ones reach.
-  const std::span<const uint32_t> neighbours = voronoi_.neighbours[cell];
-  if (reaching_.size() < neighbours.size()) reaching_.resize(neighbours.size());
-  size_t count = 0;
-  for (const uint32_t neighbour : neighbours) {
-    const GridPoint values = powers(neighbour) - own;
-    reaching_[count] = neighbour;
-    count += ((values.x - 1) | (values.y - 1) | (values.z - 1)) < 0;
-  }
+  const size_t count = find_reaching(triangle, cell);
   // Each cut adds a side at most.
   for (std::vector<Side>& room : rings_) room.resize(std::max(room.size(), count + 3));
   std::span<const Side> ring = kWhole;

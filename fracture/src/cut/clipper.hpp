@@ -22,11 +22,12 @@ class Clipper {
   std::span<const Side> clip(const std::array<GridPoint, 3>& triangle, uint32_t cell);
 
  private:
+  size_t find_reaching(const std::array<GridPoint, 3>& triangle, uint32_t cell);
   std::span<const Side> cut_off(std::span<const Side> ring, const Line& border, uint32_t cell);
 
   const Voronoi& voronoi_;
   std::array<std::vector<Side>, 2> rings_;  // A cut reads one and writes the other.
-  std::vector<uint32_t> reaching_;  // Neighbours that are nearer to a corner of the triangle.
+  std::vector<uint32_t> reaching_;
   std::vector<int> inside_;
 };
 

@@ -43,6 +43,10 @@ struct Cut {
     Vec3d normal;  ///< From the first cell into the second, as the triangles face.
     Range corners, triangles;
     Moments moments;
+    /// Summed over the triangles: twice their area vectors, and six times the volume under them as
+    /// seen from the centre. Points that were moved together leave a cap not quite flat.
+    Vec3d doubled_area;
+    double bulge = 0;
   };
 
   /// The solid's vertices, then one point for each blend, then Voronoi vertices.

@@ -80,21 +80,12 @@ Result<SnappedSites> snap_sites(std::span<const Vec3d> sites, const Mat3d& map,
 }
 
 SnappedVertices snap_vertices(const Solid& solid, const Grid& grid, const Job& job) {
-  std::vector<Vec3> normals(solid.triangle_count());
-  job.for_each(normals.size(), 4096,
-               [&](uint32_t t, int) { normals[t] = Vec3(normalized(solid.area_vector(t))); });
-  const size_t count = solid.positions.size();
-  SnappedVertices snapped{std::vector<GridPoint>(count), std::vector<uint8_t>(count)};
-  auto fans = job.scratch<std::vector<Vec3d>>();
-  job.for_each(count, 2048, [&](uint32_t vertex, int worker) {
-    std::vector<Vec3d>& fan = fans[worker];
-    fan.clear();
-    solid.for_each_corner_at(vertex, [&](uint32_t corner) {
-      if (normals[corner / 3] != Vec3{}) fan.push_back(Vec3d(normals[corner / 3]));
-    });
-    const Vec3d outward = outward_of(fan);
-    snapped.points[vertex] = grid.snap(solid.positions[vertex] - outward * grid.inset);
-    snapped.is_saddle[vertex] = outward == Vec3d{};
+  const std::vector<Vec3d> outward = outward_at_vertices(solid, 0);
+  SnappedVertices snapped{std::vector<GridPoint>(outward.size()),
+                          std::vector<uint8_t>(outward.size())};
+  job.for_each(outward.size(), 4096, [&](uint32_t v, int) {
+    snapped.points[v] = grid.snap(solid.positions[v] - outward[v] * grid.inset);
+    snapped.is_saddle[v] = outward[v] == Vec3d{};
   });
   return snapped;
 }

@@ -43,6 +43,17 @@ Lists neighbours_in(std::span<const Tetrahedron> tetrahedra, uint32_t count) {
   return neighbours;
 }
 
+void add_offsets(Voronoi& voronoi) {
+  const Lists& neighbours = voronoi.neighbours;
+  for (std::vector<float>& offsets : voronoi.offsets) offsets.resize(neighbours.items.size());
+  for (uint32_t site = 0; site < neighbours.size(); ++site) {
+    for (uint32_t i = neighbours.starts[site]; i < neighbours.starts[site + 1]; ++i) {
+      const Vec3 offset(voronoi.sites[neighbours.items[i]] - voronoi.sites[site]);
+      for (int axis = 0; axis < 3; ++axis) voronoi.offsets[axis][i] = offset[axis];
+    }
+  }
+}
+
 void add_faces(Voronoi& voronoi) {
   voronoi.faces.reserve(voronoi.neighbours.items.size() / 2);
   for (uint32_t site = 0; site < voronoi.sites.size(); ++site) {
@@ -137,6 +148,7 @@ Voronoi make_voronoi(std::vector<GridPoint> sites) {
   const std::vector<Tetrahedron> tetrahedra = guarded_delaunay(sites);
   Voronoi voronoi{.sites = std::move(sites)};
   voronoi.neighbours = neighbours_in(tetrahedra, uint32_t(voronoi.sites.size()));
+  add_offsets(voronoi);
   add_faces(voronoi);
   add_edges(voronoi, tetrahedra);
   return voronoi;

@@ -27,6 +27,8 @@ struct Voronoi {
 
   std::vector<GridPoint> sites;
   Lists neighbours;  ///< For each site, ascending.
+  std::array<std::vector<float>, 3>
+      offsets;  ///< By axis: from each site to each neighbour, rounded.
   std::vector<std::array<uint32_t, 2>> faces;
   std::vector<Edge> edges;
   std::vector<std::array<uint32_t, 4>> vertices;  ///< Each one's sites.

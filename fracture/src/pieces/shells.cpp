@@ -33,7 +33,16 @@ Partition connect(const Cut& cut, const Patches& patches, const Job& job) {
 Shell measure(const Cut& cut, const Patches& patches, std::span<const uint32_t> own) {
   Shell shell{patches.cell(own[0])};
   const Vec3d apex = cut.points[patches.points(own[0])[0]];
-  patches.for_each_face(own, [&](Vec3d a, Vec3d b, Vec3d c) {
+  const auto polygons = size_t(
+      std::ranges::partition_point(own, [&](uint32_t patch) { return !patches.is_cap(patch); }) -
+      own.begin());
+  for (const uint32_t patch : own.subspan(polygons)) {
+    const Cut::Cap& cap = patches.cap(patch);
+    const double volume = cap.bulge + dot(cap.moments.center - apex, cap.doubled_area);
+    shell.volume += volume * (1 - 2.0 * patches.side(patch));
+    shell.area += 2 * cap.moments.area;
+  }
+  patches.for_each_face(own.first(polygons), [&](Vec3d a, Vec3d b, Vec3d c) {
     const Vec3d normal = cross(b - a, c - a);
     shell.volume += dot(a - apex, normal);
     shell.area += length(normal);

@@ -1,7 +1,6 @@
 #include "repair/crossings.hpp"
 
 #include "core/random.hpp"
-#include "solid/outward.hpp"
 #include "solid/wide.hpp"
 
 namespace rubble::cutting {
@@ -143,25 +142,6 @@ Crossings number_ends(const Surface& surface, std::vector<Found> found) {
 }
 
 }  // namespace
-
-std::vector<Vec3d> outward_at_vertices(const Surface& surface, double least_height) {
-  std::vector<Vec3> normals(surface.triangle_count());
-  for (uint32_t t = 0; t < normals.size(); ++t) {
-    const Vec3d area = surface.area_vector(t);
-    if (2 * length(area) > least_height * length(surface.extent_of(t).size()))
-      normals[t] = Vec3(normalized(area));
-  }
-  const Lists fans = group_by(surface.positions.size(), surface.vertex.size(),
-                              [&](uint32_t corner) { return surface.vertex[corner]; });
-  std::vector<Vec3d> outward(fans.size()), around;
-  for (uint32_t v = 0; v < fans.size(); ++v) {
-    around.clear();
-    for (const uint32_t corner : fans[v])
-      if (normals[corner / 3] != Vec3{}) around.push_back(Vec3d(normals[corner / 3]));
-    outward[v] = outward_of(around);
-  }
-  return outward;
-}
 
 Shaken::Shaken(const Surface& source, const Components& components, std::span<const Vec3d> outward,
                double growth, uint64_t seed)

@@ -14,10 +14,6 @@
 
 namespace rubble::cutting {
 
-/// For each vertex, the way that moves all its faces out; zero at a saddle. The normals of
-/// triangles lower than `least_height` are not trusted.
-std::vector<Vec3d> outward_at_vertices(const Surface& surface, double least_height);
-
 /// A closed manifold in general position. Its positions are whole numbers of steps below 2^40.
 struct Shaken {
   Surface surface;

@@ -3,6 +3,7 @@
 #include "collection/flat/flat_fill.hpp"
 #include "repair/arrangement.hpp"
 #include "solid/fence.hpp"
+#include "solid/outward.hpp"
 
 namespace rubble::cutting {
 namespace {
