@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "collection/polyhedron.hpp"
+#include "core/memory.hpp"
 
 namespace rubble::collision {
 
@@ -62,6 +63,13 @@ class Hull {
   /// Of the largest sphere inside and the smallest outside, both about the origin.
   float inner_radius() const { return inner_radius_; }
   float outer_radius() const { return outer_radius_; }
+
+  /// Starts to fetch what a collision reads of it.
+  void prefetch() const {
+    constexpr size_t kMost = 16 * kCacheLine;
+    rubble::prefetch(numbers_.data(), std::min(numbers_.size() * sizeof(float), kMost));
+    rubble::prefetch(links_.data(), std::min(links_.size() * sizeof(uint16_t), kMost));
+  }
 
  private:
   Columns columns(uint32_t first, uint32_t rows) const {

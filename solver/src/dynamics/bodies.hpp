@@ -12,6 +12,8 @@
 namespace rubble::dynamics {
 
 inline constexpr uint32_t kNone = ~0u;
+/// For sweeps over the awake bodies.
+inline constexpr size_t kBodiesPerRun = 128;
 
 /// The colliders of one body.
 struct ColliderSet {
@@ -47,7 +49,8 @@ struct Bodies {
   std::vector<Mat3> inverse_inertia;  ///< In the body's frame.
   std::vector<Vec3> local_center;     ///< The centre of mass, in the body's frame.
   std::vector<float> turning_radius;  ///< How far a turn of one radian can move its surface.
-  std::vector<float> grain;  ///< The radius of its typical collider, which scales tolerances.
+  std::vector<float> grain;     ///< The radius of its typical collider, which scales tolerances.
+  std::vector<float> thinnest;  ///< The least inner radius of its colliders.
   std::vector<ColliderSet> compound;
   std::vector<Traits> traits;
   std::vector<uint32_t> awake_slot;  ///< Its place in `awake`, or kNone.
@@ -112,7 +115,7 @@ struct alignas(64) ColliderState {
   Vec3 velocity;          ///< As it would be at the end of the step, were there no contacts.
   uint32_t body = kNone;  ///< kNone while it is buried in a cluster, or gone.
   Vec3 angular_velocity;
-  float unused = 0;
+  float inner_radius = 0;
 };
 
 struct Collider {

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/parallel.hpp"
-
 namespace rubble::dynamics {
 namespace {
 
 using collision::operator+;
 
-constexpr size_t kBodiesPerRun = 128;
+constexpr size_t kSearchesPerRun = 64;
 /// How many steps of its present motion a body's leash allows for.
 constexpr float kStepsAhead = 2.5f;
 /// Up to this many colliders, looking at each is quicker than searching the hierarchy.
@@ -19,6 +17,12 @@ constexpr Bounds kEverywhere{{-Bounds::kFar, -Bounds::kFar, -Bounds::kFar},
                              {Bounds::kFar, Bounds::kFar, Bounds::kFar}};
 
 Bounds common(const Bounds& a, const Bounds& b) { return {max(a.low, b.low), min(a.high, b.high)}; }
+
+/// Bounds::overlaps, without branches.
+int overlap(const Bounds& a, const Bounds& b) {
+  const Vec3 room = min(a.high, b.high) - max(a.low, b.low);
+  return std::min({room.x, room.y, room.z}) >= 0;
+}
 
 Vec3 step_velocity(uint32_t body, const Bodies& bodies, float dt) {
   return bodies.is_awake(body) ? bodies.velocity[body] + bodies.acceleration[body] * dt : Vec3{};
@@ -61,14 +65,16 @@ bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders) {
 void BroadPhase::invalidate(uint32_t body) {
   if (body >= leashes_.size()) {
     leashes_.resize(body + 1);
-    paired_bounds_.resize(body + 1);
+    soles_.resize(body + 1);
     stale_.resize(body + 1);
   }
-  paired_bounds_[body] = {};
+  ++revision_;
+  soles_[body] = {};
   if (!std::exchange(stale_[body], true)) invalid_.push_back(body);
 }
 
 void BroadPhase::remove(uint32_t body) {
+  ++revision_;
   index_.remove(body);
   std::erase(planes_, body);
 }
@@ -99,9 +105,11 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
   leash.slack = std::min(play + kStepsAhead * spin_distance(body, bodies, context.dt),
                          2 * bodies.turning_radius[body]);
   leash.bounds = {};
+  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  if (stale_[body]) soles_[body].collider = list.size() == 1 ? list[0] : kNone;
 
   const Mat3 turn = to_matrix(leash.rotation);
-  for (const uint32_t collider : bodies.compound[body].colliders) {
+  for (const uint32_t collider : list) {
     const Collider& info = colliders.info[collider];
     const Vec3 arm = turn * (info.offset - bodies.local_center[body]);
     const Bounds turned =
@@ -115,17 +123,12 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
 void BroadPhase::update(const Bodies& bodies, Colliders& colliders, const StepContext& context) {
   const auto visit = [&](uint32_t body) {
     place_colliders(body, bodies, colliders, context.dt);
-    stale_[body] = stale_[body] || !holds(body, bodies, context.dt);
-    if (stale_[body]) refit(body, bodies, colliders, context);
+    if (!stale_[body] && holds(body, bodies, context.dt)) return false;
+    refit(body, bodies, colliders, context);
+    return true;
   };
-  parallel_for(context.executor, bodies.awake.size(), 4 * kBodiesPerRun,
-               [&](size_t begin, size_t end, int) {
-                 for (size_t i = begin; i < end; ++i) visit(bodies.awake[i]);
-               });
-
-  refitted_.clear();
-  for (const uint32_t body : bodies.awake)
-    if (stale_[body]) refitted_.push_back(body);
+  const auto strays = sieve_.keep(context.executor, bodies.awake, kBodiesPerRun, visit);
+  refitted_.assign(strays.begin(), strays.end());
   for (const uint32_t body : invalid_) {
     if (!bodies.exists(body)) {
       stale_[body] = false;
@@ -136,13 +139,16 @@ void BroadPhase::update(const Bodies& bodies, Colliders& colliders, const StepCo
   }
   invalid_.clear();
 
-  for (const uint32_t body : refitted_) {
+  for (size_t i = 0; i < refitted_.size(); ++i) {
+    prefetch(&leashes_[refitted_[std::min(i + 8, refitted_.size() - 1)]].bounds);
+    const uint32_t body = refitted_[i];
+    stale_[body] = true;
     if (!is_plane(body, bodies))
       index_.set(body, leashes_[body].bounds);
     else if (std::find(planes_.begin(), planes_.end(), body) == planes_.end())
       planes_.push_back(body);
   }
-  index_.tidy();
+  index_.take_in();
 }
 
 void BroadPhase::query(const Bounds& box, std::vector<uint32_t>& found) const {
@@ -214,22 +220,32 @@ void BroadPhase::match_colliders(uint32_t few, uint32_t many, const Bodies& bodi
 
 void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
                                  const Pairs& pairs, Scratch& scratch,
-                                 std::vector<Candidate>& found) const {
+                                 std::vector<Couple>& found) const {
   if (bodies.traits[body].sensor) return;
-  const auto consider = [&](uint32_t a, uint32_t b) {
-    if (may_meet(a, b, colliders) && !pairs.contains(a, b)) found.push_back({a, b});
+  const auto take = [&](uint32_t a, uint32_t b) {
+    pairs.keys.expect(a, b);
+    found.push_back({a, b});
   };
-  const size_t first = found.size();
+  const auto consider = [&](uint32_t a, uint32_t b) {
+    if (may_meet(a, b, colliders)) take(a, b);
+  };
   scratch.bodies.assign(planes_.begin(), planes_.end());
   index_.query(leashes_[body].bounds, scratch.bodies);
+
+  // Most have had their own turn, or are paired already, in no order that a branch could foresee.
+  const Sole& sole = soles_[body];
+  size_t count = 0;
   for (const uint32_t other : scratch.bodies) {
-    if (stale_[other] && other <= body) continue;  // It has had its own turn.
-    if (paired_bounds_[body].overlaps(paired_bounds_[other])) continue;
+    scratch.bodies[count] = other;
+    count += !((stale_[other] & (other <= body)) | overlap(sole.paired, soles_[other].paired));
+  }
+
+  const size_t first = found.size();
+  for (const uint32_t other : std::span(scratch.bodies).first(count)) {
     if (!can_collide(body, other, bodies)) continue;
-    const auto &mine = bodies.compound[body].colliders, &theirs = bodies.compound[other].colliders;
-    if (mine.size() == 1 && theirs.size() == 1)
-      consider(mine[0], theirs[0]);
-    else if (mine.size() < theirs.size())
+    if (sole.collider != kNone && soles_[other].collider != kNone)
+      take(sole.collider, soles_[other].collider);
+    else if (bodies.compound[body].colliders.size() < bodies.compound[other].colliders.size())
       match_colliders(body, other, bodies, colliders, scratch, consider);
     else
       match_colliders(other, body, bodies, colliders, scratch, consider);
@@ -240,23 +256,21 @@ void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Coll
 
 void BroadPhase::find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs,
                             const StepContext& context) {
-  const size_t runs = (refitted_.size() + kBodiesPerRun - 1) / kBodiesPerRun;
-  if (candidates_.size() < runs) candidates_.resize(runs);
+  const size_t runs = (refitted_.size() + kSearchesPerRun - 1) / kSearchesPerRun;
+  if (couples_.size() < runs) couples_.resize(runs);
   scratch_.resize(worker_count(context.executor));
-  parallel_for(context.executor, refitted_.size(), kBodiesPerRun,
-               [&](size_t begin, size_t end, int worker) {
-                 std::vector<Candidate>& found = candidates_[begin / kBodiesPerRun];
-                 found.clear();
-                 for (size_t i = begin; i < end; ++i)
-                   find_candidates(refitted_[i], bodies, colliders, pairs, scratch_[worker], found);
-               });
-  for (size_t run = 0; run < runs; ++run)
-    for (const Candidate& candidate : candidates_[run])
-      pairs.add(candidate.a, candidate.b, colliders);
+  sweep(context.executor, refitted_.size(), kSearchesPerRun,
+        [&](size_t begin, size_t end, int worker) {
+          std::vector<Couple>& found = couples_[begin / kSearchesPerRun];
+          found.clear();
+          for (size_t i = begin; i < end; ++i)
+            find_candidates(refitted_[i], bodies, colliders, pairs, scratch_[worker], found);
+          std::erase_if(found, [&](Couple c) { return pairs.keys.contains(c.a, c.b); });
+        });
+  for (size_t run = 0; run < runs; ++run) pairs.add(couples_[run]);
   for (const uint32_t body : refitted_) {
     stale_[body] = false;
-    if (bodies.compound[body].colliders.size() == 1 && !is_plane(body, bodies))
-      paired_bounds_[body] = leashes_[body].bounds;
+    if (soles_[body].collider != kNone) soles_[body].paired = leashes_[body].bounds;
   }
   refitted_.clear();
 }

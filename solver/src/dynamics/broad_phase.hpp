@@ -9,6 +9,7 @@
 #include "dynamics/bodies.hpp"
 #include "dynamics/pairs.hpp"
 #include "dynamics/step_context.hpp"
+#include "dynamics/sweep.hpp"
 
 namespace rubble::dynamics {
 
@@ -35,12 +36,16 @@ class BroadPhase {
   /// Has the next update look at the body, whether or not it has moved.
   void invalidate(uint32_t body);
   void remove(uint32_t body);
+  /// How often those two have been called.
+  uint64_t revision() const { return revision_; }
 
   /// Places the colliders of whatever moved, and refits the bodies that will leave their leash.
   void update(const Bodies& bodies, Colliders& colliders, const StepContext& context);
   /// Adds the new pairs of the bodies that update() refitted.
   void find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs,
                   const StepContext& context);
+  /// Keeps the index quick. Nothing else here may be called meanwhile.
+  void maintain() { index_.rebuild_a_slice(); }
 
   /// Appends the bodies whose bounds overlapped `box` at the last update, and all planes, in order.
   void query(const Bounds& box, std::vector<uint32_t>& found) const;
@@ -65,10 +70,14 @@ class BroadPhase {
     float slack = 0;  // How far turning may move the surface from there.
     Bounds bounds;    // Of all its colliders, wherever the leash lets them go.
   };
-  struct Candidate {
-    uint32_t a, b;
-    friend auto operator<=>(const Candidate&, const Candidate&) = default;
+  /// What is needed to pair a body that has one collider, and is no plane.
+  struct alignas(32) Sole {
+    // Its bounds when pairs were last found, if it has done nothing since but move. Where two
+    // overlap the pair is known, which saves looking it up.
+    Bounds paired;
+    uint32_t collider = kNone;
   };
+  struct alignas(64) Couples : std::vector<Couple> {};
   struct alignas(64) Scratch {
     std::vector<uint32_t> bodies, few, many;
   };
@@ -81,18 +90,18 @@ class BroadPhase {
                        const Colliders& colliders, Scratch& scratch,
                        const Consider& consider) const;
   void find_candidates(uint32_t body, const Bodies& bodies, const Colliders& colliders,
-                       const Pairs& pairs, Scratch& scratch, std::vector<Candidate>& found) const;
+                       const Pairs& pairs, Scratch& scratch, std::vector<Couple>& found) const;
 
   collision::spatial::BoxIndex index_;
   std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the index.
   std::vector<Leash> leashes_;
-  // For each body: its bounds when pairs were last found, if it has one collider and has done
-  // nothing since but move. Where two overlap the pair is known, which saves looking it up.
-  std::vector<Bounds> paired_bounds_;
+  std::vector<Sole> soles_;     // For each body.
   std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
   std::vector<uint32_t> invalid_, refitted_;
-  std::vector<Scratch> scratch_;                    // For each worker.
-  std::vector<std::vector<Candidate>> candidates_;  // For each run of refitted bodies.
+  uint64_t revision_ = 0;
+  Sieve<uint32_t> sieve_;
+  std::vector<Scratch> scratch_;  // For each worker.
+  std::vector<Couples> couples_;  // For each run of refitted bodies.
 };
 
 }  // namespace rubble::dynamics

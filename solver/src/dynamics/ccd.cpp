@@ -22,8 +22,18 @@ constexpr float kWhirl = 0.5f;
 constexpr float kSkim = 8;
 constexpr int kMostTries = 4;
 
-/// How deep a geometry must sink before its core is touched.
-float skin_of(const Geometry& geometry) { return (1 - kCore) * geometry.inner_radius(); }
+/// How deep a collider must sink before its core is touched.
+float skin_of(float inner_radius) { return (1 - kCore) * inner_radius; }
+
+/// Whether any of a body's colliders can have moved by its skin. A slow cluster is passed over
+/// without a look at each.
+bool went_far(uint32_t body, const Bodies& bodies, const Colliders& colliders) {
+  if (bodies.compound[body].colliders.size() == 1) return true;
+  const Transform start = start_of(body, bodies, colliders);
+  return length(bodies.position[body] - start.position) +
+             turn_distance(start.rotation, bodies.rotation[body]) * bodies.turning_radius[body] >
+         skin_of(bodies.thinnest[body]);
+}
 
 /// Where a collider's core first meets the obstacle.
 std::optional<collision::CastHit> cast_core(const Placed& collider, Vec3 travel,
@@ -55,36 +65,20 @@ void bounce(uint32_t body, uint32_t other, Vec3 normal, float restitution, Bodie
 
 }  // namespace
 
-bool Ccd::went_far(uint32_t body, const Scene& scene) {
-  const Bodies& bodies = scene.bodies;
-  Memory& memory = memories_[body];
-  if (memory.generation == bodies.generation[body] && memory.grain == bodies.grain[body])
-    return length(bodies.position[body] - memory.pose.position) +
-               turn_distance(memory.pose.rotation, bodies.rotation[body]) * memory.reach >
-           memory.least_skin;
-  memory = {{}, bodies.generation[body], bodies.grain[body], Bounds::kFar};
-  for (const uint32_t collider : bodies.compound[body].colliders) {
-    const Collider& info = scene.colliders.info[collider];
-    memory.least_skin = std::min(memory.least_skin, skin_of(*info.geometry));
-    memory.reach = std::max(memory.reach, length(info.offset - bodies.local_center[body]));
-  }
-  return true;
-}
-
 bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
   const Bodies& bodies = scene.bodies;
   if (!bodies.is_dynamic(body)) return false;
   const float turn_squared = length_squared(bodies.angular_velocity[body] * scene.dt);
   if (turn_squared > kWhirl * kWhirl && bodies.turning_radius[body] > 0) return true;
-  if (!went_far(body, scene)) return false;
-  const bool strayed = scene.broad_phase.has_strayed(body, bodies.position[body]);
+  if (!went_far(body, bodies, scene.colliders)) return false;
   return std::ranges::any_of(bodies.compound[body].colliders, [&](uint32_t collider) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
     const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
-    const float skin = skin_of(*scene.colliders.info[collider].geometry);
+    const float skin = skin_of(scene.colliders.state[collider].inner_radius);
     if (scene.pairs.any_surface() && length(travel) > kSkim * skin / (1 - kCore)) return true;
     return length_squared(travel) > skin * skin &&
-           (strayed || length_squared(surprise) > skin * skin);
+           (length_squared(surprise) > skin * skin ||
+            scene.broad_phase.has_strayed(body, bodies.position[body]));
   });
 }
 
@@ -134,7 +128,7 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
     const Placed start = colliders.placed(collider);
     const Vec3 own_travel = travel_of(collider, bodies, colliders), from = start.pose.position;
     const float inner = start.geometry.inner_radius();
-    const float least = moving ? kPassage * inner : skin_of(start.geometry);
+    const float least = moving ? kPassage * inner : skin_of(inner);
     if (length(own_travel) <= least) continue;
     const Bounds swept = collision::SweptBox{Bounds{from, from}.grown(inner), own_travel}.bounds();
     for (const uint32_t other : obstacles_in(swept, body, moving, scene)) {
@@ -182,7 +176,7 @@ bool Ccd::pull_out(uint32_t body, const Scene& scene) {
     const Geometry& geometry = *colliders.info[collider].geometry;
     const Placed end{geometry, bodies.pose_of(body, colliders.info[collider].offset)};
     const Vec3 center = end.pose.position;
-    const float skin = skin_of(geometry), radius = geometry.outer_radius();
+    const float skin = skin_of(geometry.inner_radius()), radius = geometry.outer_radius();
     for (const uint32_t other :
          obstacles_in(Bounds{center, center}.grown(radius), body, false, scene)) {
       if (scene.ties.excuse(collider, other, colliders)) continue;
@@ -210,10 +204,9 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, co
   if (!prober_) prober_.emplace(*context.hull_kernels);
   const Scene scene{bodies, colliders, pairs, ties, broad_phase, *prober_, context.dt};
   ghosts_known_ = false;
-  memories_.resize(bodies.slot_count());
   pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
-  for (const uint32_t body : bodies.awake) {
-    if (!is_suspect(body, scene)) continue;
+  const auto suspect = [&](uint32_t body) { return is_suspect(body, scene); };
+  for (const uint32_t body : sieve_.keep(context.executor, bodies.awake, kBodiesPerRun, suspect)) {
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);
     // What stands still has the last word. Each try changes the path, and the last goes nowhere.
     for (int tries = 1; tries <= kMostTries; ++tries) {
@@ -226,8 +219,6 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, co
     }
   }
   pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
-  for (const uint32_t body : bodies.awake)
-    memories_[body].pose = {bodies.position[body], bodies.rotation[body]};
 }
 
 }  // namespace rubble::dynamics

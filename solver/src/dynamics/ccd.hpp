@@ -37,17 +37,7 @@ class Ccd {
     Vec3 normal;
   };
 
-  /// A body as the last run left it, so that a slow one is passed over without its colliders.
-  struct Memory {
-    Transform pose;
-    uint32_t generation = 0;
-    float grain = 0;  // Changes with its colliders.
-    float least_skin = 0;
-    float reach = 0;  // From its centre of mass to that of its furthest collider.
-  };
-
-  bool went_far(uint32_t body, const Scene& scene);
-  bool is_suspect(uint32_t body, const Scene& scene);
+  static bool is_suspect(uint32_t body, const Scene& scene);
   bool can_stop(uint32_t body, uint32_t other, const Scene& scene);
   bool is_passing(uint32_t body, const Scene& scene);
   /// The colliders near `box` that could stop the body, among those that are `moving` or those that
@@ -62,7 +52,7 @@ class Ccd {
 
   std::optional<collision::Prober> prober_;
   PileUp pile_up_;
-  std::vector<Memory> memories_;  // For each body.
+  Sieve<uint32_t> sieve_;
   std::vector<uint32_t> near_bodies_, near_colliders_;
   bool ghosts_known_ = false;
   std::vector<uint32_t> ghosts_;  // The bodies that are passing through something, in order.

@@ -381,10 +381,24 @@ void for_batches(const SolverData& shared, Range batches) {
       kLaneKernel(data, data.batches[index], data.constraints[index], int(lane));
 }
 
+/// A batch's pairs are anywhere in memory, so they are fetched while the one before is prepared.
+void prepare(const SolverData& data, Range batches) {
+  for (uint32_t index = batches.first; index < batches.end(); ++index) {
+    if (index + 1 < batches.end()) {
+      const Batch& next = data.batches[index + 1];
+      for (const uint32_t pair : std::span(next.pairs, next.size)) {
+        prefetch(data.pairs + pair);
+        prefetch(data.patches + pair, sizeof(Patch));
+      }
+    }
+    for_batches<prepare_lanes>(data, {index, 1});
+  }
+}
+
 }  // namespace
 
 const ContactKernels& kernels() {
-  static constexpr ContactKernels kAll{for_batches<prepare_lanes>,
+  static constexpr ContactKernels kAll{prepare,
                                        for_batches<warm_start_lanes>,
                                        for_batches<solve_lanes<true, false>>,
                                        for_batches<solve_lanes<false, false>>,

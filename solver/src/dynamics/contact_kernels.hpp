@@ -56,14 +56,14 @@ struct SolverData {
   Patch* patches;
   const ColliderState* colliders;
 
-  bool bouncy;        ///< Whether any pair has restitution.
+  bool bouncy;        ///< Whether anything has restitution.
   float dt, substep;  ///< s
   float warm_scale;   ///< This substep's length over that of the last step's.
   Softness moving;    ///< Between two bodies that can both move.
   Softness fixed;     ///< Against one that cannot.
 };
 
-/// Each runs over a range of batches. Only prepare and store may span colours.
+/// Each runs over a range of batches, in order.
 struct ContactKernels {
   using Kernel = void (*)(const SolverData& data, Range batches);
   Kernel prepare;

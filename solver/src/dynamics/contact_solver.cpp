@@ -14,9 +14,6 @@ constexpr int kFewestSubsteps = 2, kMostSubsteps = 24;
 /// A contact's natural frequency, as a share of the substep rate: beyond a quarter it rings.
 constexpr float kMovingStiffness = 0.1875f, kFixedStiffness = 0.25f;
 constexpr float kDampingRatio = 10;
-/// One pass leaves a sudden load lopsided, and friction would turn that into a kick sideways.
-constexpr int kLandingPasses = 6;
-constexpr uint32_t kBodiesPerShare = 256, kBatchesPerShare = 4, kLinkagesPerShare = 2;
 /// Among contacts, a slower spin has no gyroscopic torque to speak of; rad/s.
 constexpr float kLeastTumble = 0.9f;
 
@@ -26,19 +23,29 @@ Softness softness(float stiffness, float substep) {
   return {phase / (damping * substep), phase * damping / (1 + phase * damping)};
 }
 
+int substeps_in(float dt) {
+  return int(std::clamp<float>(std::ceil(dt * kSubstepsPerSecond - 0.01f), kFewestSubsteps,
+                               kMostSubsteps));
+}
+
 }  // namespace
+
+void ContactSolver::brace(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
+                          float dt) {
+  const float substep = dt / float(substeps_in(dt));
+  bracing_.update(bodies, contacts, ties, kTurn * kMovingStiffness / substep, dt);
+}
 
 void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> contacts,
                           const Colliders& colliders, Pairs& pairs, Ties& ties, Bodies& bodies,
                           StepContext& context) {
-  const int substeps = int(std::clamp<float>(std::ceil(context.dt * kSubstepsPerSecond - 0.01f),
-                                             kFewestSubsteps, kMostSubsteps));
+  const int substeps = substeps_in(context.dt);
   const float substep = context.dt / float(substeps);
   solver_bodies_.resize(graph.slots.size());
   drives_.resize(graph.slots.size());
   velocity_changes_.resize(bodies.slot_count());
   centers_.resize(graph.slots.size() + 1);
-  if (constraints_.size() < graph.batches.size()) constraints_.resize(graph.batches.size());
+  renew(constraints_, graph.batches.size());
 
   const SolverData data{.batches = graph.batches.data(),
                         .constraints = constraints_.data(),
@@ -48,22 +55,20 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
                         .pairs = pairs.pairs.data(),
                         .patches = pairs.patches.data(),
                         .colliders = colliders.state.data(),
-                        .bouncy = pairs.any_bouncy(),
+                        .bouncy = bouncing_,
                         .dt = context.dt,
                         .substep = substep,
                         .warm_scale = substep / context.last_substep,
                         .moving = softness(kMovingStiffness, substep),
                         .fixed = softness(kFixedStiffness, substep)};
   context.last_substep = substep;
-  bracing_.update(bodies, contacts, ties, kTurn * kMovingStiffness / substep, context.dt);
 
   const ContactKernels& kernels = contact_kernels(context.simd);
   brace_struck_links(contacts, data, ties, bodies);
   list_linkages(graph, ties, bodies);
-  plan(graph, substeps, data.bouncy);
-  phases_.run(context.executor, [&](Job job, Range items) {
+  plan(graph, uint32_t(bodies.awake.size()), substeps);
+  const auto run = [&](Job job, Range items) {
     switch (job) {
-      case Job::Fly: return fly(graph, bodies, context.dt, items);
       case Job::Load: return load(graph, bodies, substep, items);
       case Job::Prepare: return kernels.prepare(data, items);
       case Job::Accelerate: return accelerate(items);
@@ -87,6 +92,21 @@ void ContactSolver::solve(const ContactGraph& graph, std::span<const Contact> co
       case Job::RelaxJoints:
       case Job::UnloadJoints: return run_joints(job, graph, bodies, data, items);
     }
+  };
+  phases_.run(context.executor, [&](Task task, Range items) {
+    if (!task.by_group) return run(task.job, items);
+    const ContactGraph::Group& group = graph.groups[items.first];
+    switch (task.job) {
+      case Job::Damp:
+      case Job::Accelerate:
+      case Job::Move: return run(task.job, group.slots);
+      case Job::PushEvenly:
+      case Job::RelaxEvenly:
+        for (int pass = 0; pass < kLandingPasses; ++pass)
+          for (const Range batches : group.landings.of(graph.landings)) run(task.job, batches);
+        return;
+      default: return run(task.job, group.batches);
+    }
   });
 }
 
@@ -96,85 +116,33 @@ Vec3 ContactSolver::spent_on_bracing(uint32_t body, const Bodies& bodies) const 
          ((1 / bracing_.of(body).mobility - 1) / bodies.inverse_mass[body]);
 }
 
-void ContactSolver::plan(const ContactGraph& graph, int substeps, bool bouncy) {
-  const auto each_body = [&](Job job) {
-    phases_.add(job, {1, uint32_t(graph.slots.size()) - 1}, kBodiesPerShare);
-  };
-  const auto each_batch = [&](Job job) {
-    phases_.add(job, {0, uint32_t(graph.batches.size())}, kBatchesPerShare);
-  };
-  const auto pass = [&](Job job, std::span<const Range> colors) {
-    for (const Range color : colors) phases_.add(job, color, kBatchesPerShare);
-    phases_.add(Job::Average, {0, uint32_t(graph.shared.size())}, kBodiesPerShare);
-  };
-  const auto each_color = [&](Job job) { pass(job, graph.colors); };
-  const auto each_landing = [&](Job job) {
-    for (int i = 0; i < kLandingPasses && !graph.landings.empty(); ++i) pass(job, graph.landings);
-  };
-  const auto each_linkage = [&](Job job) {
-    phases_.add(job, {0, uint32_t(linkages_.size())}, kLinkagesPerShare);
-  };
-  phases_.clear();
-  each_linkage(Job::LoadJoints);  // Before kinematic bodies fly.
-  phases_.add(Job::Fly, {0, uint32_t(graph.flying.size())}, kBodiesPerShare);
-  each_body(Job::Load);
-  each_batch(Job::Prepare);
-  for (int substep = 0; substep < substeps; ++substep) {
-    if (damping_) each_body(Job::Damp);
-    each_body(Job::Accelerate);
-    if (substep == 0) each_color(Job::WarmStart);
-    if (substep == 0 && rolling_) each_color(Job::WarmStartRolling);
-    each_linkage(Job::BeginJoints);
-    each_landing(Job::PushEvenly);
-    each_color(Job::Push);
-    each_linkage(Job::PushJoints);
-    each_body(Job::Move);
-    each_linkage(Job::MoveJoints);
-    each_landing(Job::RelaxEvenly);
-    if (rolling_) each_color(Job::ResistRolling);
-    each_color(Job::Relax);
-    each_linkage(Job::RelaxJoints);
-  }
-  if (bouncy) {
-    each_color(Job::Bounce);
-    each_linkage(Job::RelaxJoints);
-  }
-  each_batch(Job::Store);
-  each_body(Job::Unload);
-  each_linkage(Job::UnloadJoints);
-}
-
-void ContactSolver::fly(const ContactGraph& graph, Bodies& bodies, float dt, Range flying) const {
-  for (const uint32_t body : flying.of(graph.flying))
-    dynamics::fly(body,
-                  damping_ && bodies.is_dynamic(body) ? bodies.traits[body].damping : Damping{}, dt,
-                  bodies);
-}
-
 void ContactSolver::load(const ContactGraph& graph, const Bodies& bodies, float substep,
-                         Range slots) {
-  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
-    const uint32_t body = graph.slots[slot].body;
+                         Range awake) {
+  for (const uint32_t body : awake.of(bodies.awake)) {
+    const Range slots = graph.slots_of(body, bodies);
+    if (slots.count == 0) continue;
     const auto [mobility, warmth] = bracing_.of(body);
-    const float shares = float(graph.slots[slot].shares) * mobility;
+    const float shares = float(slots.count) * mobility;
     const Mat3 inertia = bodies.world_inverse_inertia(body) * shares;
     const Vec3 velocity = bodies.velocity[body], spin = bodies.angular_velocity[body];
-    solver_bodies_[slot] = {velocity,    bodies.inverse_mass[body] * shares,
-                            spin,        inertia.z.z,
-                            {},          inertia.x.x,
-                            {},          inertia.y.y,
-                            inertia.x.y, inertia.x.z,
-                            inertia.y.z, warmth};
-    drives_[slot] = {bodies.acceleration[body] * (substep * mobility),
-                     bodies.angular_acceleration[body] * (substep * mobility), velocity, spin};
-    centers_[slot] = bodies.position[body];
+    for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+      solver_bodies_[slot] = {velocity,    bodies.inverse_mass[body] * shares,
+                              spin,        inertia.z.z,
+                              {},          inertia.x.x,
+                              {},          inertia.y.y,
+                              inertia.x.y, inertia.x.z,
+                              inertia.y.z, warmth};
+      drives_[slot] = {bodies.acceleration[body] * (substep * mobility),
+                       bodies.angular_acceleration[body] * (substep * mobility), velocity, spin};
+      centers_[slot] = bodies.position[body];
+    }
   }
 }
 
 void ContactSolver::damp(const ContactGraph& graph, const Bodies& bodies, float substep,
                          Range slots) {
-  for (uint32_t slot = std::max(slots.first, graph.first_dynamic); slot < slots.end(); ++slot) {
-    const Damping damping = bodies.traits[graph.slots[slot].body].damping;
+  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
+    const Damping damping = bodies.traits[graph.slots[slot]].damping;
     if (damping == Damping{}) continue;
     const SolverBody& body = solver_bodies_[slot];
     set_velocities(slot, body.velocity * decay(damping.linear * substep),
@@ -227,10 +195,14 @@ void ContactSolver::average(const ContactGraph& graph, Range shared) {
   }
 }
 
-void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, float dt, Range slots) {
-  for (uint32_t slot = slots.first; slot < slots.end(); ++slot) {
-    const uint32_t body = graph.slots[slot].body;
-    if (body == graph.slots[slot - 1].body) continue;
+void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, float dt, Range awake) {
+  for (const uint32_t body : awake.of(bodies.awake)) {
+    const uint32_t slot = graph.slots_of(body, bodies).first;
+    if (slot == 0) {
+      fly(body, damping_ && bodies.is_dynamic(body) ? bodies.traits[body].damping : Damping{}, dt,
+          bodies);
+      continue;
+    }
     const SolverBody& solved = solver_bodies_[slot];
     velocity_changes_[body] = solved.velocity - bodies.velocity[body];
     bodies.velocity[body] = solved.velocity;
@@ -239,7 +211,7 @@ void ContactSolver::unload(const ContactGraph& graph, Bodies& bodies, float dt, 
     const Quat start = bodies.rotation[body];
     const Vec3 spin = solved.turn / dt;
     if (length_squared(spin) < kLeastTumble * kLeastTumble || slot < graph.first_dynamic ||
-        graph.slots[slot].jointed) {
+        graph.is_jointed(body, bodies)) {
       bodies.rotation[body] = normalized(rotation_by(solved.turn) * start);
       continue;
     }

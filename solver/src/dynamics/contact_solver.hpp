@@ -12,6 +12,8 @@ namespace rubble::dynamics {
 
 class ContactSolver {
  public:
+  /// Comes before solve(), and needs no graph.
+  void brace(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties, float dt);
   void solve(const ContactGraph& graph, std::span<const Contact> contacts,
              const Colliders& colliders, Pairs& pairs, Ties& ties, Bodies& bodies,
              StepContext& context);
@@ -20,13 +22,13 @@ class ContactSolver {
   /// added to a body, and so is not real; N·s.
   Vec3 spent_on_bracing(uint32_t body, const Bodies& bodies) const;
 
-  // Until these are called, no time is spent on either.
+  // Until these are called, no time is spent on any of the three.
+  void expect_bouncing() { bouncing_ = true; }
   void expect_damping() { damping_ = true; }
   void expect_rolling() { rolling_ = true; }
 
  private:
   enum class Job : uint8_t {
-    Fly,
     Load,
     Prepare,
     Accelerate,
@@ -51,6 +53,16 @@ class ContactSolver {
     UnloadJoints
   };
 
+  /// A job's items are groups of the graph, or else its own: bodies, slots, batches or linkages.
+  struct Task {
+    Job job;
+    bool by_group = false;
+  };
+  /// One pass leaves a sudden load lopsided, and friction would turn that into a kick sideways.
+  static constexpr int kLandingPasses = 6;
+  using Jobs = std::initializer_list<Job>;
+  enum class Way : uint8_t { Inward, Outward };  ///< Regions are the innermost.
+
   /// What acts on a solver body besides contacts. Joints and damping act on `free` too.
   struct Drive {
     Vec3 kick, angular_kick;  // From gravity and fields, in each substep.
@@ -69,16 +81,18 @@ class ContactSolver {
   void list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies);
   void run_joints(Job job, const ContactGraph& graph, Bodies& bodies, const SolverData& data,
                   Range linkages);
-  void fly(const ContactGraph& graph, Bodies& bodies, float dt, Range flying) const;
   void damp(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
-  void plan(const ContactGraph& graph, int substeps, bool bouncy);
-  void load(const ContactGraph& graph, const Bodies& bodies, float substep, Range slots);
+  void plan(const ContactGraph& graph, uint32_t awake, int substeps);
+  /// Adds a pass over all the contacts, in which each group has the jobs done in turn.
+  void plan_pass(const ContactGraph& graph, Way way, Jobs jobs);
+  bool is_needed(Job job, const ContactGraph& graph) const;
+  void load(const ContactGraph& graph, const Bodies& bodies, float substep, Range awake);
   /// For changes that are not the contacts', and so are no part of their warm start.
   void set_velocities(uint32_t slot, Vec3 velocity, Vec3 spin);
   void accelerate(Range slots);
   void move(float substep, Range slots);
   void average(const ContactGraph& graph, Range shared);
-  void unload(const ContactGraph& graph, Bodies& bodies, float dt, Range slots);
+  void unload(const ContactGraph& graph, Bodies& bodies, float dt, Range awake);
 
   std::vector<SolverBody> solver_bodies_;
   std::vector<Drive> drives_;
@@ -86,10 +100,10 @@ class ContactSolver {
   std::vector<joints::Linkage*> linkage_of_;  // For each body.
   std::vector<Vec3> centers_;
   std::vector<Vec3> velocity_changes_;  // For each body, over the last step that solved it.
-  std::vector<Constraints> constraints_;
-  Phases<Job> phases_;
+  Block<Constraints> constraints_;
+  Phases<Task> phases_;
   Bracing bracing_;
-  bool damping_ = false, rolling_ = false;
+  bool bouncing_ = false, damping_ = false, rolling_ = false;
 };
 
 }  // namespace rubble::dynamics

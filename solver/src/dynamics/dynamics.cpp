@@ -1,13 +1,16 @@
 #include "dynamics/dynamics.hpp"
 
-#include "core/parallel.hpp"
+#include <utility>
+
 #include "simd.hpp"
 
 namespace rubble::dynamics {
 namespace {
 
-/// Pairs that have drifted apart cost little, so they are looked for only this often.
+/// Pairs that have drifted apart cost little, so each is looked at only this often.
 constexpr uint32_t kSearchesPerPrune = 4;
+/// Below this, handing work to another thread costs more than it saves.
+constexpr size_t kManyContacts = 1024;
 
 void forget_impulses(Patch& patch) {
   patch.impulse = {};
@@ -30,7 +33,9 @@ void Dynamics::attach(uint32_t collider, uint32_t body) {
   list.push_back(collider);
   colliders.state[collider].body = body;
   colliders.state[collider].turning_radius = colliders.info[collider].geometry->turning_radius();
+  colliders.state[collider].inner_radius = colliders.info[collider].geometry->inner_radius();
   if (colliders.info[collider].rolling_resistance > 0) solver_.expect_rolling();
+  if (colliders.info[collider].restitution > 0) solver_.expect_bouncing();
 }
 
 void Dynamics::detach(uint32_t collider) {
@@ -60,16 +65,18 @@ void Dynamics::set_mass(uint32_t body, Motion motion, const MassProperties& mass
 
 void Dynamics::commit(uint32_t body) {
   const std::vector<uint32_t>& list = bodies.compound[body].colliders;
-  float turning_radius = 0;
+  float turning_radius = 0, thinnest = Bounds::kFar;
   double radii = 0;
   for (const uint32_t collider : list) {
     const Collider& info = colliders.info[collider];
     turning_radius = std::max(turning_radius, length(info.offset - bodies.local_center[body]) +
                                                   info.geometry->turning_radius());
+    thinnest = std::min(thinnest, colliders.state[collider].inner_radius);
     radii += info.geometry->outer_radius();
   }
   bodies.residue[body] = {};
   bodies.turning_radius[body] = turning_radius;
+  bodies.thinnest[body] = thinnest;
   bodies.grain[body] = float(radii / double(list.size()));
 
   if (bodies.motion[body] == Motion::Static)
@@ -177,33 +184,50 @@ void Dynamics::prune_pairs() {
     return (pair.a < detached_.size() && detached_[pair.a]) ||
            (pair.b < detached_.size() && detached_[pair.b]);
   };
-  unwanted_.resize(pairs.size());
-  parallel_for(context.executor, pairs.size(), 4096, [&](size_t begin, size_t end, int) {
-    for (size_t i = begin; i < end; ++i) {
-      const Pair& pair = pairs.pairs[i];
-      const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-      unwanted_[i] = a == kNone || b == kNone || is_void(pair) || !can_collide(a, b, bodies) ||
-                     (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders));
-    }
-  });
-  for (auto i = uint32_t(pairs.size()); i-- > 0;) {
-    if (!unwanted_[i]) continue;
-    const Pair& pair = pairs.pairs[i];
+  const auto is_unwanted = [&](const Pair& pair) {
+    if (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders)) return true;
     const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-    const bool touching = pair.point_count > 0 && a != kNone && b != kNone && !is_void(pair);
-    if (touching && (bodies.is_asleep(a) || bodies.is_asleep(b)))
-      islands_.of(bodies.is_asleep(a) ? a : b).pairs.push_back(pairs.park(i));
+    return a == kNone || b == kNone || is_void(pair) || !can_collide(a, b, bodies);
+  };
+  ++searches_;
+  const std::span<uint32_t> unwanted = sieve_.sift(
+      context.executor, pairs.size(), kPairsPerRun, [&](size_t begin, size_t end, uint32_t* out) {
+        const bool due =
+            pairs_need_pruning_ || (begin / kPairsPerRun + searches_) % kSearchesPerPrune == 0;
+        for (size_t i = begin; i < end && due; ++i) {
+          const Pair& pair = pairs.pairs[i];
+          // The rows of a surface go together.
+          if (!pairs_need_pruning_ && pair.point_count > 0 && pair.row != Pair::Row::Convex)
+            continue;
+          if (is_unwanted(pair)) *out++ = uint32_t(i);
+        }
+        return out;
+      });
+  for (size_t i = 0; i < unwanted.size(); ++i) {
+    prefetch(&pairs.pairs[unwanted[std::min(i + 16, unwanted.size() - 1)]]);
+    const Pair& pair = pairs.pairs[unwanted[i]];
+    uint32_t sleeper = kNone;
+    if (pair.point_count > 0 && !is_void(pair)) {
+      const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
+      if (a != kNone && b != kNone)
+        sleeper = bodies.is_asleep(a) ? a : bodies.is_asleep(b) ? b : kNone;
+    }
+    if (sleeper != kNone)
+      islands_.of(sleeper).pairs.push_back(pairs.park(unwanted[i]));
     else
-      pairs.remove(i);
+      pairs.remove(unwanted[i]);
   }
+  if (!std::exchange(pairs_need_pruning_, false)) return;
+  pairs.keys.catch_up();  // A void pair may be found again at once.
   colliders.recycle();
   detached_.clear();
-  pairs_need_pruning_ = false;
 }
 
 void Dynamics::find_pairs() {
-  if (++searches_ % kSearchesPerPrune == 0 || pairs_need_pruning_) prune_pairs();
+  pairs.keys.catch_up();
+  prune_pairs();
   broad_phase_.find_pairs(bodies, colliders, pairs, context);
+  pairs.rearrange(colliders, context.executor);
 }
 
 bool Dynamics::wake_touched() {
@@ -222,7 +246,11 @@ bool Dynamics::wake_touched() {
 }
 
 void Dynamics::run_narrow_phase() {
-  narrow_phase_.run(colliders, pairs, context, contacts);
+  const auto chores = [&] {
+    pairs.keys.catch_up();
+    broad_phase_.maintain();
+  };
+  narrow_phase_.run(colliders, pairs, context, std::cref(chores), contacts);
   if (ties.excuses.empty()) return;
   std::erase_if(contacts, [&](const Contact& contact) {
     const Pair& pair = pairs.pairs[contact.pair];
@@ -243,7 +271,13 @@ void Dynamics::find_contacts() {
 
 void Dynamics::color_contacts() {
   if (roused_) refresh_contacts();
-  graph_.build(bodies, contacts, ties);
+  Executor* executor = contacts.size() >= kManyContacts ? context.executor : nullptr;
+  sweep(executor, 2, 1, [&](size_t job, size_t, int) {
+    if (job == 0)
+      graph_.build(bodies, contacts, ties);
+    else
+      solver_.brace(bodies, contacts, ties, context.dt);
+  });
 }
 
 void Dynamics::refresh_contacts() {
@@ -254,7 +288,7 @@ void Dynamics::refresh_contacts() {
 
 void Dynamics::settle() {
   slept_.clear();
-  islands_.settle(bodies, contacts, ties, sleep_, context.dt, slept_);
+  islands_.settle(bodies, contacts, ties, sleep_, context, slept_);
   for (const uint32_t body : slept_) broad_phase_.invalidate(body);
   pairs_need_pruning_ |= !slept_.empty();
 }

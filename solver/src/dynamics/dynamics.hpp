@@ -54,6 +54,8 @@ class Dynamics {
   /// A pair that stops being a ghost keeps the overlap that it has.
   void set_ghost(Contact& contact, bool ghost);
   Vec3 spent_on_bracing(uint32_t body) const { return solver_.spent_on_bracing(body, bodies); }
+  /// Rises whenever a body is added, changed, removed, woken or put to sleep.
+  uint64_t revision() const { return broad_phase_.revision(); }
   const BroadPhase& broad_phase() const { return broad_phase_; }
 
   // The stages of a step, in order.
@@ -89,7 +91,7 @@ class Dynamics {
   bool pairs_need_pruning_ = false;  // Some may name colliders that are gone, or are all asleep.
   bool roused_ = false;              // Since contacts were last found.
   uint32_t searches_ = 0;
-  std::vector<uint8_t> unwanted_;  // For each pair.
+  Sieve<uint32_t> sieve_;
   std::vector<uint8_t> detached_;  // For each collider, since the last pruning; may be shorter.
   std::vector<uint32_t> slept_, nearby_;
 };

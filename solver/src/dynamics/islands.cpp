@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "dynamics/sweep.hpp"
+
 namespace rubble::dynamics {
 namespace {
 
@@ -145,20 +147,26 @@ void Islands::group(const Bodies& bodies, std::span<const Contact> contacts, con
 }
 
 void Islands::settle(Bodies& bodies, std::span<const Contact> contacts, const Ties& ties,
-                     bool natural, float dt, std::vector<uint32_t>& slept) {
+                     bool natural, const StepContext& context, std::vector<uint32_t>& slept) {
   spread_drive(bodies, contacts);
   watch_ties(bodies, ties);
-  bool any_still = false, any_lulled = false;
-  for (const uint32_t body : bodies.awake) {
-    if (!bodies.is_dynamic(body) ||
-        (!natural && rests_[body].lull_speed == 0 && rests_[body].lulled_time == 0))
-      continue;
-    observe(body, bodies, dt);
-    any_still |= natural && is_still(body);
-    any_lulled |= is_lulled(body);
-    if (!is_lulled(body)) rests_[body].lull_speed = 0;
-  }
-  wait_ = std::max(wait_ - dt, 0.0f);
+  std::atomic<bool> any_still = false, any_lulled = false;
+  sweep(natural ? context.executor : nullptr, bodies.awake.size(), kBodiesPerRun,
+        [&](size_t begin, size_t end, int) {
+          bool still = false, lulled = false;
+          for (const uint32_t body : std::span(bodies.awake).subspan(begin, end - begin)) {
+            if (!bodies.is_dynamic(body) ||
+                (!natural && rests_[body].lull_speed == 0 && rests_[body].lulled_time == 0))
+              continue;
+            observe(body, bodies, context.dt);
+            still |= natural && is_still(body);
+            lulled |= is_lulled(body);
+            if (!is_lulled(body)) rests_[body].lull_speed = 0;
+          }
+          if (still && !any_still) any_still = true;
+          if (lulled && !any_lulled) any_lulled = true;
+        });
+  wait_ = std::max(wait_ - context.dt, 0.0f);
   if (!any_lulled && !(any_still && wait_ == 0)) return;
   wait_ = kSearchInterval;
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "dynamics/pairs.hpp"
+#include "dynamics/step_context.hpp"
 #include "dynamics/ties.hpp"
 
 namespace rubble::dynamics {
@@ -27,7 +28,7 @@ class Islands {
   /// Notes which bodies are at rest, and puts to sleep the islands that are wholly so. Appends
   /// their bodies to `slept`. Without `natural`, only lulled bodies sleep.
   void settle(Bodies& bodies, std::span<const Contact> contacts, const Ties& ties, bool natural,
-              float dt, std::vector<uint32_t>& slept);
+              const StepContext& context, std::vector<uint32_t>& slept);
 
   /// Whether an awake body is kinematic, or in touch with one through other awake bodies.
   bool is_driven(uint32_t body, const Bodies& bodies) const { return drive_of(body, bodies) > 0; }
@@ -48,7 +49,7 @@ class Islands {
     float lull_speed = 0;   // m/s
     float lulled_time = 0;  // s
     Vec3 velocity;          // When it was last observed.
-    Vec3 gain;              // Of velocity, in the step before that.
+    Vec3 gain;              // Of velocity, over its steady time or else the last step.
     float steady_time = 0;  // s for which it has gained velocity in one direction.
     int drive = 0;          // Falls with each contact and each step away from a kinematic body.
     uint32_t island = kNone;

@@ -1,13 +1,9 @@
 #include "dynamics/narrow_phase.hpp"
 
-#include "core/parallel.hpp"
-
 namespace rubble::dynamics {
 namespace {
 
 using collision::Manifold;
-
-constexpr size_t kPairsPerRun = 256;
 
 Manifold collide(const Pair& pair, const Relative& b, const Colliders& colliders,
                  const StepContext& context) {
@@ -25,9 +21,9 @@ void refresh(Pair& pair, Patch& patch, const Colliders& colliders, const StepCon
   const Relative b = relative(pair, colliders, context.dt);
   const Manifold manifold = collide(pair, b, colliders, context);
   if (manifold.count > 0) {
+    Patch old = pair.point_count > 0 ? patch : first_patch(pair, colliders);
     // Hulls of concave pieces can overlap at birth; pushing them apart would be an explosion.
-    if (pair.normal == Vec3{} && are_siblings(pair, colliders)) patch.allowance = Bounds::kFar;
-    const Patch old = patch;
+    if (pair.normal == Vec3{} && are_siblings(pair, colliders)) old.allowance = Bounds::kFar;
     const Vec3 center = lay_patch(manifold, b.frame, old, patch);
     if (pair.point_count > 0 && dot(pair.normal, manifold.normal) > kSameContactCosine)
       inherit_impulses(pair, old, b.frame * old.center - center, manifold.normal, manifold.count,
@@ -35,6 +31,66 @@ void refresh(Pair& pair, Patch& patch, const Colliders& colliders, const StepCon
     if (is_landing(manifold, b.reach, context.dt)) pair.landing_steps = kLandingSteps;
   }
   record(manifold, b, pair);
+}
+
+/// Refreshes some of a run's pairs. Shapes are fetched from memory while others are collided.
+void refresh_all(std::span<const uint16_t> rows, Pair* pairs, Patch* patches,
+                 const Colliders& colliders, const StepContext& context) {
+  const auto ahead = [&](size_t i, const auto& fetch) {
+    if (i >= rows.size()) return;
+    fetch(colliders.info[pairs[rows[i]].a]);
+    fetch(colliders.info[pairs[rows[i]].b]);
+  };
+  for (size_t i = 0; i < rows.size(); ++i)
+    ahead(i, [](const Collider& info) { prefetch(info.geometry, 2 * kCacheLine); });
+  for (size_t i = 0; i < rows.size(); ++i) {
+    ahead(i + 1, [](const Collider& info) { info.geometry->hull.prefetch(); });
+    prefetch(&patches[rows[i]], sizeof(Patch));
+    refresh(pairs[rows[i]], patches[rows[i]], colliders, context);
+  }
+}
+
+/// Brings a run of pairs up to date, and writes their contacts.
+Contact* update_run(Range run, Pairs& all, const Colliders& colliders, const StepContext& context,
+                    Contact* contacts) {
+  Pair* pairs = &all.pairs[run.first];
+  Patch* patches = &all.patches[run.first];
+  Screened screened[kPairsPerRun];
+  const std::span listed(
+      screened,
+      screen_kernel(context.simd)(pairs, run.count, colliders.state.data(), context.dt, screened));
+
+  // Only changes are written, so that a pair at rest never has to go back to memory.
+  uint16_t stale[kPairsPerRun];
+  size_t stale_count = 0;
+  for (const auto [i, verdict] : listed) {
+    Pair& pair = pairs[i];
+    prefetch(&patches[i].impulse);
+    if (pair.row != Pair::Row::Convex) continue;
+    if (pair.landing_steps > 0) --pair.landing_steps;
+    if (verdict == Verdict::Apart) pair.point_count = 0;
+    stale[stale_count] = i;
+    stale_count += verdict == Verdict::Collide;
+  }
+  refresh_all({stale, stale_count}, pairs, patches, colliders, context);
+
+  for (const auto [i, verdict] : listed) {
+    Pair& pair = pairs[i];
+    if (pair.point_count == 0) {
+      pair.ghost = false;
+      pair.landing_steps = 0;
+      continue;
+    }
+    const std::array<float, 4>& impulse = patches[i].impulse;
+    *contacts++ = {run.first + i,
+                   colliders.state[pair.a].body,
+                   colliders.state[pair.b].body,
+                   pair.point_count,
+                   pair.ghost,
+                   pair.landing_steps > 0,
+                   (impulse[0] + impulse[1] + impulse[2] + impulse[3]) / context.last_substep};
+  }
+  return contacts;
 }
 
 }  // namespace
@@ -45,43 +101,17 @@ Manifold collide_pair(const Pair& pair, const Colliders& colliders, const StepCo
 }
 
 void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
-                      std::vector<Contact>& contacts) {
+                      const std::function<void()>& chore, std::vector<Contact>& contacts) {
   if (pairs.any_surface()) surface_pairs_.update(colliders, pairs, context);
-  const ScreenKernel screen = screen_kernel(context.simd);
-  found_.resize(std::max(found_.size(), pairs.size()));
-  counts_.resize((pairs.size() + kPairsPerRun - 1) / kPairsPerRun);
-  parallel_for(context.executor, pairs.size(), kPairsPerRun, [&](size_t begin, size_t end, int) {
-    Verdict verdicts[kPairsPerRun];
-    screen(&pairs.pairs[begin], end - begin, colliders.state.data(), context.dt, verdicts);
-    uint32_t count = 0;
-    for (size_t i = begin; i < end; ++i) {
-      Pair& pair = pairs.pairs[i];
-      if (pair.row == Pair::Row::Convex) {
-        const Verdict verdict = verdicts[i - begin];
-        pair.landing_steps -= pair.landing_steps > 0;
-        if (verdict == Verdict::Collide) refresh(pair, pairs.patches[i], colliders, context);
-        pair.point_count = verdict == Verdict::Apart ? 0 : pair.point_count;
-      }
-      pair.ghost &= pair.point_count > 0;
-      if (pair.point_count == 0) continue;
-      const std::array<float, 4>& impulse = pairs.patches[i].impulse;
-      found_[begin + count++] = {
-          uint32_t(i),
-          colliders.state[pair.a].body,
-          colliders.state[pair.b].body,
-          pair.point_count,
-          pair.ghost,
-          pair.landing_steps > 0,
-          (impulse[0] + impulse[1] + impulse[2] + impulse[3]) / context.last_substep};
-    }
-    counts_[begin / kPairsPerRun] = count;
-  });
-
+  if (pairs.size() == 0) chore();
+  const std::span<Contact> found = sieve_.sift(
+      context.executor, pairs.size(), kPairsPerRun, [&](size_t begin, size_t end, Contact* out) {
+        if (begin == 0) chore();
+        return update_run({uint32_t(begin), uint32_t(end - begin)}, pairs, colliders, context, out);
+      });
   contacts.clear();
-  for (size_t run = 0; run < counts_.size(); ++run) {
-    const Contact* first = &found_[run * kPairsPerRun];
-    contacts.insert(contacts.end(), first, first + counts_[run]);
-  }
+  if (found.size() > contacts.capacity()) contacts.reserve(2 * found.size());
+  contacts.insert(contacts.end(), found.begin(), found.end());
 }
 
 }  // namespace rubble::dynamics

@@ -8,6 +8,7 @@
 #include "dynamics/patches.hpp"
 #include "dynamics/step_context.hpp"
 #include "dynamics/surface_pairs.hpp"
+#include "dynamics/sweep.hpp"
 
 namespace rubble::dynamics {
 
@@ -18,9 +19,15 @@ enum class Verdict : uint8_t {
   Collide,
 };
 
-/// Judges `count` pairs, in SIMD, without looking at their shapes.
-using ScreenKernel = void (*)(const Pair* pairs, size_t count, const ColliderState* colliders,
-                              float dt, Verdict* verdicts);
+struct Screened {
+  uint16_t index;
+  Verdict verdict;
+};
+
+/// Judges `count` pairs, in SIMD, without looking at their shapes. It lists all but those that were
+/// apart and still are, and returns how many.
+using ScreenKernel = size_t (*)(const Pair* pairs, size_t count, const ColliderState* colliders,
+                                float dt, Screened* listed);
 ScreenKernel screen_kernel(Simd simd);
 
 /// Collides a pair's shapes where they are now, looking one step ahead. In collider a's frame.
@@ -30,13 +37,13 @@ collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders,
 class NarrowPhase {
  public:
   /// Replaces `contacts` with those of the pairs that touch, or may in this step, in pair order.
+  /// One worker does `chore` meanwhile.
   void run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
-           std::vector<Contact>& contacts);
+           const std::function<void()>& chore, std::vector<Contact>& contacts);
 
  private:
   SurfacePairs surface_pairs_;
-  std::vector<Contact> found_;    // Each run fills the start of its own stretch.
-  std::vector<uint32_t> counts_;  // For each run.
+  Sieve<Contact> sieve_;
 };
 
 }  // namespace rubble::dynamics

@@ -3,85 +3,48 @@
 #include <tuple>
 #include <utility>
 
+#include "dynamics/sweep.hpp"
+
 namespace rubble::dynamics {
 namespace {
 
-/// Of whichever would roll on the other.
-float rolling_radius(const collision::Geometry& a, const collision::Geometry& b) {
-  const auto radius = [](const collision::Geometry& geometry) {
-    return geometry.surface ? Bounds::kFar : geometry.inner_radius();
+constexpr size_t kRowsPerRun = 256, kRowsAhead = 8;
+
+Pair pair_of(Couple couple, const Colliders& colliders) {
+  using Kind = collision::Geometry::Kind;
+  const auto shape = [&](uint32_t c) -> auto& { return *colliders.info[c].geometry; };
+  const auto rank = [&](uint32_t c) {
+    return std::tuple(shape(c).kind == Kind::Surface, shape(c).turning_radius(), c);
   };
-  return std::min(radius(a), radius(b));
+  if (rank(couple.a) < rank(couple.b)) std::swap(couple.a, couple.b);
+  const collision::Geometry &a = shape(couple.a), &b = shape(couple.b);
+  const float margin = contact_margin(std::min(a.outer_radius(), b.outer_radius()));
+  // A round shape's points would roll away with it, and cost less to find than to keep right.
+  const bool round = b.kind >= Kind::Rod || a.kind == Kind::Rod;
+  return {.a = couple.a,
+          .b = couple.b,
+          .row = a.kind == Kind::Surface ? Pair::Row::Surface : Pair::Row::Convex,
+          .margin = margin,
+          .reuse_distance = round ? 0 : margin};
 }
 
 }  // namespace
 
-bool PairKeys::insert(uint32_t a, uint32_t b) {
-  if (3 * count_ >= keys_.size()) {
-    const std::vector<uint64_t> old = std::exchange(keys_, std::vector<uint64_t>(2 * keys_.size()));
-    --shift_;
-    for (const uint64_t key : old)
-      if (key != kEmpty) keys_[find(key)] = key;
-  }
-  uint64_t& slot = keys_[find(key_of(a, b))];
-  if (slot != kEmpty) return false;
-  slot = key_of(a, b);
-  ++count_;
-  return true;
+void Pairs::add(std::span<const Couple> couples) {
+  for (const Couple& couple : couples) keys.insert(couple.a, couple.b);
+  newcomers_.insert(newcomers_.end(), couples.begin(), couples.end());
 }
 
-void PairKeys::erase(uint32_t a, uint32_t b) {
-  // Later keys of the same run move back into the hole, unless that would put them before their
-  // home.
-  const size_t mask = keys_.size() - 1;
-  size_t hole = find(key_of(a, b));
-  for (size_t slot = (hole + 1) & mask; keys_[slot] != kEmpty; slot = (slot + 1) & mask) {
-    if (((slot - home_of(keys_[slot])) & mask) < ((slot - hole) & mask)) continue;
-    keys_[hole] = keys_[slot];
-    hole = slot;
-  }
-  keys_[hole] = kEmpty;
-  --count_;
-}
-
-void Pairs::add(uint32_t a, uint32_t b, const Colliders& colliders) {
-  using Kind = collision::Geometry::Kind;
-  const auto kind = [&](uint32_t c) { return colliders.info[c].geometry->kind; };
-  if (std::max(kind(a), kind(b)) <= Kind::Surface || !keys_.insert(a, b)) return;
-  const auto rank = [&](uint32_t c) {
-    return std::tuple(kind(c) == Kind::Surface, colliders.state[c].turning_radius, c);
-  };
-  if (rank(a) < rank(b)) std::swap(a, b);
-  const Collider &first = colliders.info[a], &second = colliders.info[b];
-  const float margin =
-      contact_margin(std::min(first.geometry->outer_radius(), second.geometry->outer_radius()));
-  // A round shape's points would roll away with it, and cost less to find than to keep right.
-  const bool round = kind(b) >= Kind::Rod || kind(a) == Kind::Rod;
-  const bool surface = kind(a) == Kind::Surface;
-  surface_count_ += surface;
-  pairs.push_back({.a = a,
-                   .b = b,
-                   .row = surface ? Pair::Row::Surface : Pair::Row::Convex,
-                   .margin = margin,
-                   .reuse_distance = round ? 0 : margin});
-  patches.push_back({.friction = std::sqrt(first.friction * second.friction),
-                     .restitution = std::max(first.restitution, second.restitution),
-                     .rolling_arm = std::max(first.rolling_resistance, second.rolling_resistance) *
-                                    rolling_radius(*first.geometry, *second.geometry)});
-  any_bouncy_ |= patches.back().restitution > 0;
-}
-
-void Pairs::remove(uint32_t index) {
-  const Pair& pair = pairs[index];
-  if (pair.row != Pair::Row::Extra) keys_.erase(pair.a, pair.b);
+void Pairs::remove(uint32_t row) {
+  const Pair& pair = pairs[row];
+  if (pair.row != Pair::Row::Extra) keys.erase(pair.a, pair.b);
   surface_count_ -= pair.row == Pair::Row::Surface;
-  close_gap(index);
+  gaps_.push_back(row);
 }
 
-ParkedPair Pairs::park(uint32_t index) {
-  const ParkedPair parked{pairs[index], patches[index]};
-  close_gap(index);
-  return parked;
+ParkedPair Pairs::park(uint32_t row) {
+  gaps_.push_back(row);
+  return {pairs[row], patches[row]};
 }
 
 void Pairs::unpark(const ParkedPair& parked) {
@@ -89,11 +52,41 @@ void Pairs::unpark(const ParkedPair& parked) {
   patches.push_back(parked.patch);
 }
 
-void Pairs::close_gap(uint32_t index) {
-  pairs[index] = pairs.back();
-  patches[index] = patches.back();
-  pairs.pop_back();
-  patches.pop_back();
+void Pairs::rearrange(const Colliders& colliders, Executor* executor) {
+  const size_t old_size = size(), new_size = old_size + newcomers_.size() - gaps_.size();
+  for (size_t row = old_size; row < new_size; ++row) gaps_.push_back(uint32_t(row));
+  movers_.clear();
+  for (size_t row = old_size; row-- > new_size;) {
+    if (gaps_.back() == row)
+      gaps_.pop_back();
+    else
+      movers_.push_back(uint32_t(row));
+  }
+
+  resize_with_room(pairs, std::max(old_size, new_size));
+  resize_with_room(patches, pairs.size());
+  std::atomic<size_t> surfaces = 0;
+  sweep(executor, gaps_.size(), kRowsPerRun, [&](size_t begin, size_t end, int) {
+    size_t found = 0;
+    for (size_t i = begin; i < end; ++i) {
+      if (i + kRowsAhead < end) prefetch(&pairs[gaps_[i + kRowsAhead]]);
+      Pair& pair = pairs[gaps_[i]];
+      if (i < newcomers_.size()) {
+        pair = pair_of(newcomers_[i], colliders);
+        found += pair.row == Pair::Row::Surface;
+      } else {
+        const uint32_t mover = movers_[i - newcomers_.size()];
+        pair = pairs[mover];
+        if (pair.point_count > 0) patches[gaps_[i]] = patches[mover];
+      }
+    }
+    if (found > 0) surfaces += found;
+  });
+  surface_count_ += surfaces;
+  pairs.resize(new_size);
+  patches.resize(new_size);
+  gaps_.clear();
+  newcomers_.clear();
 }
 
 }  // namespace rubble::dynamics

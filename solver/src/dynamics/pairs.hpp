@@ -2,12 +2,17 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <rubble/executor.hpp>
+#include <span>
 
 #include "collision/manifold.hpp"
 #include "dynamics/bodies.hpp"
+#include "dynamics/pair_keys.hpp"
 
 namespace rubble::dynamics {
+
+/// For sweeps over the pairs.
+inline constexpr size_t kPairsPerRun = 256;
 
 /// All that is read for a pair that is apart or has barely moved: one cache line, four quads.
 struct alignas(64) Pair {
@@ -67,55 +72,36 @@ struct ParkedPair {
   Patch patch;
 };
 
-/// The set of unordered pairs of colliders that are tracked.
-class PairKeys {
- public:
-  bool contains(uint32_t a, uint32_t b) const { return keys_[find(key_of(a, b))] != kEmpty; }
-  /// False if it was there already.
-  bool insert(uint32_t a, uint32_t b);
-  void erase(uint32_t a, uint32_t b);
-
- private:
-  static constexpr uint64_t kEmpty = 0;
-  static uint64_t key_of(uint32_t a, uint32_t b) {
-    return uint64_t(std::min(a, b)) << 32 | std::max(a, b);
-  }
-  size_t home_of(uint64_t key) const { return key * 0x9e3779b97f4a7c15 >> shift_; }
-  /// Where the key is, or would go.
-  size_t find(uint64_t key) const {
-    size_t slot = home_of(key);
-    while (keys_[slot] != key && keys_[slot] != kEmpty) slot = (slot + 1) & (keys_.size() - 1);
-    return slot;
-  }
-
-  std::vector<uint64_t> keys_ = std::vector<uint64_t>(16);
-  int shift_ = 60;
-  size_t count_ = 0;
+/// Two colliders that are to be a pair.
+struct Couple {
+  uint32_t a, b;
+  friend auto operator<=>(const Couple&, const Couple&) = default;
 };
 
 class Pairs {
  public:
-  // Side by side, for the pairs that are not parked.
-  std::vector<Pair> pairs;
-  std::vector<Patch> patches;
+  // Side by side, for the pairs that are not parked. A patch is unwritten while its pair has no
+  // points.
+  Block<Pair> pairs;
+  Block<Patch> patches;
+  PairKeys keys;  ///< Of parked pairs too.
 
   size_t size() const { return pairs.size(); }
-  bool contains(uint32_t a, uint32_t b) const { return keys_.contains(a, b); }
-  /// Whether any pair has ever had restitution.
-  bool any_bouncy() const { return any_bouncy_; }
   bool any_surface() const { return surface_count_ > 0; }
 
-  /// Does nothing if the pair is tracked already.
-  void add(uint32_t a, uint32_t b, const Colliders& colliders);
-  // Both move the last pair into the gap.
-  void remove(uint32_t index);
-  ParkedPair park(uint32_t index);
+  /// Takes pairs that are not tracked yet, to be laid out by rearrange().
+  void add(std::span<const Couple> couples);
+  // These leave a gap until rearrange(), and are called in order of row.
+  void remove(uint32_t row);
+  ParkedPair park(uint32_t row);
+  /// Puts the new pairs in the gaps, and the last pairs in those that are left.
+  void rearrange(const Colliders& colliders, Executor* executor);
+
   void unpark(const ParkedPair& parked);
 
  private:
-  void close_gap(uint32_t index);
-  PairKeys keys_;
-  bool any_bouncy_ = false;
+  std::vector<uint32_t> gaps_, movers_;  // Rows.
+  std::vector<Couple> newcomers_;
   size_t surface_count_ = 0;
 };
 

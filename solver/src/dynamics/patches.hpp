@@ -70,6 +70,18 @@ inline void inherit_impulses(const Pair& old_pair, const Patch& old, Vec3 shift,
   patch.roll_v += dot(roll, new_v);
 }
 
+/// For a pair that had no points: what its materials make of it.
+inline Patch first_patch(const Pair& pair, const Colliders& colliders) {
+  const Collider &a = colliders.info[pair.a], &b = colliders.info[pair.b];
+  // Of whichever would roll on the other.
+  const float radius =
+      std::min(pair.row == Pair::Row::Convex ? colliders.state[pair.a].inner_radius : Bounds::kFar,
+               colliders.state[pair.b].inner_radius);
+  return {.friction = std::sqrt(a.friction * b.friction),
+          .restitution = std::max(a.restitution, b.restitution),
+          .rolling_arm = std::max(a.rolling_resistance, b.rolling_resistance) * radius};
+}
+
 /// Gives `patch` the manifold's points, the materials of `old` and no impulses. Returns its centre.
 inline Vec3 lay_patch(const collision::Manifold& manifold, const collision::Frame& b,
                       const Patch& old, Patch& patch) {

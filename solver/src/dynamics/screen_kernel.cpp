@@ -12,13 +12,17 @@ namespace rubble::dynamics::HWY_NAMESPACE {
 
 using namespace lanes::HWY_NAMESPACE;
 
-void screen(const Pair* pairs, size_t count, const ColliderState* colliders, float dt,
-            Verdict* verdicts) {
+size_t screen(const Pair* pairs, size_t count, const ColliderState* colliders, float dt,
+              Screened* listed) {
+  static_assert(int(Verdict::Reuse) == 1 && int(Verdict::Collide) == 2);
+  constexpr size_t kAhead = 32;
+  size_t size = 0;
   for (size_t first = 0; first < count; first += kLanes) {
     const Pair* pair[kLanes];
     const ColliderState *a[kLanes], *b[kLanes];
     for (int lane = 0; lane < kLanes; ++lane) {
       pair[lane] = pairs + std::min(first + lane, count - 1);
+      prefetch(pairs + std::min(first + lane + kAhead, count - 1));
       a[lane] = colliders + pair[lane]->a;
       b[lane] = colliders + pair[lane]->b;
     }
@@ -46,12 +50,13 @@ void screen(const Pair* pairs, size_t count, const ColliderState* colliders, flo
     const uint32_t still = bits_of(hn::And(hn::Sqrt(dot(moved, moved)) + turned < normal.w,
                                            approach < splat(landing_speed(dt))));
     for (size_t lane = 0; lane < kLanes && first + lane < count; ++lane) {
-      const bool reuse = (still >> lane & 1) & (pair[lane]->point_count > 0);
-      verdicts[first + lane] = apart >> lane & 1 ? Verdict::Apart
-                               : reuse           ? Verdict::Reuse
-                                                 : Verdict::Collide;
+      const uint32_t touched = pair[lane]->point_count > 0, near = ~apart >> lane & 1;
+      const uint32_t reuse = still >> lane & touched;
+      listed[size] = {uint16_t(first + lane), Verdict(near * (2 - reuse))};
+      size += near | touched | uint32_t(pair[lane]->ghost);
     }
   }
+  return size;
 }
 
 }  // namespace rubble::dynamics::HWY_NAMESPACE

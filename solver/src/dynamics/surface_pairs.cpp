@@ -1,8 +1,8 @@
 #include "dynamics/surface_pairs.hpp"
 
 #include "collision/surface_contact.hpp"
-#include "core/parallel.hpp"
 #include "dynamics/patches.hpp"
+#include "dynamics/sweep.hpp"
 
 namespace rubble::dynamics {
 namespace {
@@ -11,7 +11,7 @@ using collision::kMaxPatches;
 using collision::Manifold;
 using collision::Patches;
 
-constexpr size_t kPairsPerRun = 64;
+constexpr size_t kSurfacePairsPerRun = 64;
 /// How far around an untouched shape to look for the surface, in its radii.
 constexpr float kLookout = 1.5f;
 
@@ -82,9 +82,10 @@ class Rows {
     collision::Uninitialized<Patch, kMaxPatches> patches;
     std::array<Vec3, kMaxPatches> centers;
     Pair pair = first_;
+    const Patch last =
+        pair.point_count > 0 ? pairs_.patches[rows_[0]] : first_patch(pair, colliders_);
     for (uint32_t i = 0; i < found.count; ++i) {
-      centers[i] =
-          lay_patch(found.manifolds[i], turned, pairs_.patches[rows_[0]], patches.items[i]);
+      centers[i] = lay_patch(found.manifolds[i], turned, last, patches.items[i]);
       if (is_landing(found.manifolds[i], b_.reach, context_.dt)) pair.landing_steps = kLandingSteps;
     }
 
@@ -92,7 +93,7 @@ class Rows {
       Pair& old = pairs_.pairs[row];
       const Patch& patch = pairs_.patches[row];
       const Manifold* heir = most_like(old.normal, found);
-      if (heir && dot(heir->normal, old.normal) > kSameContactCosine) {
+      if (heir && old.point_count > 0 && dot(heir->normal, old.normal) > kSameContactCosine) {
         const auto i = size_t(heir - found.manifolds.data());
         inherit_impulses(old, patch, turned * patch.center - centers[i], heir->normal, heir->count,
                          patches.items[i]);
@@ -148,22 +149,23 @@ void SurfacePairs::list_rows(const Colliders& colliders, const Pairs& pairs) {
 
 void SurfacePairs::update(const Colliders& colliders, Pairs& pairs, const StepContext& context) {
   list_rows(colliders, pairs);
-  added_.resize(std::max(added_.size(), (firsts_.size() + kPairsPerRun - 1) / kPairsPerRun));
-  parallel_for(context.executor, firsts_.size(), kPairsPerRun, [&](size_t begin, size_t end, int) {
+  added_.resize(
+      std::max(added_.size(), (firsts_.size() + kSurfacePairsPerRun - 1) / kSurfacePairsPerRun));
+  sweep(context.executor, firsts_.size(), kSurfacePairsPerRun, [&](size_t begin, size_t end, int) {
     for (const uint32_t first : std::span(firsts_).subspan(begin, end - begin)) {
       const Pair& pair = pairs.pairs[first];
       uint32_t rows[kMaxPatches] = {first}, count = 1;
       for (uint32_t link = heads_[pair.b]; link != kNone; link = links_[link].next)
         if (links_[link].a == pair.a) rows[count++] = links_[link].row;
-      Rows({rows, count}, colliders, pairs, context).update(added_[begin / kPairsPerRun]);
+      Rows({rows, count}, colliders, pairs, context).update(added_[begin / kSurfacePairsPerRun]);
     }
   });
 
-  // From the last, as removing a row moves a later one.
-  for (auto link = links_.rbegin(); link != links_.rend(); ++link) {
-    heads_[link->b] = kNone;
-    if (pairs.pairs[link->row].point_count == 0) pairs.remove(link->row);
+  for (const Link& link : links_) {
+    heads_[link.b] = kNone;
+    if (pairs.pairs[link.row].point_count == 0) pairs.remove(link.row);
   }
+  pairs.rearrange(colliders, context.executor);
   for (std::vector<ParkedPair>& rows : added_) {
     for (const ParkedPair& row : rows) pairs.unpark(row);
     rows.clear();

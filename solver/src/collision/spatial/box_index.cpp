@@ -59,9 +59,14 @@ bool BoxIndex::catch_up(Work& work) {
   return dirty_.empty();
 }
 
-size_t BoxIndex::tidy() {
-  Work intake, slice{kLeastWork + kWorkPerChange * std::exchange(changes_, 0)};
+size_t BoxIndex::take_in() {
+  Work intake;
   front_->flush(boxes_, intake);
+  return intake.done;
+}
+
+size_t BoxIndex::rebuild_a_slice() {
+  Work slice{kLeastWork + kWorkPerChange * std::exchange(changes_, 0)};
   if (stage_ == Stage::Idle && front_->wear() > kLooseness * (double(count_) / kWidth + 1)) {
     entries_.clear();
     entries_.reserve(boxes_.capacity());
@@ -77,7 +82,7 @@ size_t BoxIndex::tidy() {
     std::swap(front_, back_);
     stage_ = Stage::Idle;
   }
-  return intake.done + slice.done;
+  return slice.done;
 }
 
 }  // namespace rubble::collision::spatial

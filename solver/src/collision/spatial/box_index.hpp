@@ -17,12 +17,17 @@ class BoxIndex {
 
   BoxIndex(SpatialIndex kind, Simd simd);
 
-  /// Inserts or moves. Queries may not see a new id until tidy().
+  /// Inserts or moves. Queries may not see a new id until take_in().
   void set(uint32_t id, const Bounds& box);
   void remove(uint32_t id) { set(id, {}); }
-  /// Takes in new ids and does a slice of any rebuild. Returns the work done, which depends on the
-  /// changes since the last call and not on how many boxes there are.
-  size_t tidy();
+  // Both return the work done, which depends on the changes since the last call and not on how many
+  // boxes there are.
+  size_t take_in();
+  size_t rebuild_a_slice();
+  size_t tidy() {
+    const size_t intake = take_in();
+    return intake + rebuild_a_slice();
+  }
   bool is_rebuilding() const { return stage_ != Stage::Idle; }
 
   /// Appends the ids whose boxes a Bounds overlaps or a SweptBox enters, in any order. Many threads
@@ -43,7 +48,7 @@ class BoxIndex {
   std::unique_ptr<Layout> front_, back_;
   std::vector<Bounds> boxes_;  // For each id.
   size_t count_ = 0;
-  size_t changes_ = 0;  // Since the last tidy().
+  size_t changes_ = 0;  // Since the last slice.
 
   Stage stage_ = Stage::Idle;
   std::vector<Entry> entries_;
