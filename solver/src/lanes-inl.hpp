@@ -44,8 +44,14 @@ HWY_INLINE uint32_t bits_of(Mask mask) {
 
 /// table[index] for a table of `size` floats, padded.
 HWY_INLINE Floats look_up(const float* table, uint32_t size, Ints index) {
-  if (size <= kLanes) return hn::TableLookupLanes(load(table), hn::IndicesFromVec(kFloats, index));
-  return hn::GatherIndex(kFloats, table, index);
+  // A few shuffles are quicker than one gather.
+  if (kLanes == 1 || size > 4 * kLanes) return hn::GatherIndex(kFloats, table, index);
+  const auto lanes = hn::IndicesFromVec(kFloats, hn::And(index, hn::Set(kInts, kLanes - 1)));
+  Floats found = hn::TableLookupLanes(load(table), lanes);
+  for (uint32_t first = kLanes; first < size; first += kLanes)
+    found = hn::IfThenElse(hn::RebindMask(kFloats, index > hn::Set(kInts, int(first) - 1)),
+                           hn::TableLookupLanes(load(table + first), lanes), found);
+  return found;
 }
 
 struct Vectors {

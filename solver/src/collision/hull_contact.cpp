@@ -72,17 +72,11 @@ Manifold contact_over_face(const Hull& hull, Extreme face, const Hull& other, ui
   return manifold;
 }
 
-float gap_along(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a,
-                const HullKernels& kernels) {
-  return dot(normal, b_in_a.position) - kernels.support(a, normal).value -
-         kernels.support(b, -b_in_a.unrotate(normal)).value;
-}
-
 struct PlacedEdge {
   Vec3 tail, direction, left, right;
 };
 
-PlacedEdge edge_of(const Hull& hull, uint32_t index) {
+inline PlacedEdge edge_of(const Hull& hull, uint32_t index) {
   const Hull::Edge edge = hull.edge(index);
   const Vec3 tail = hull.vertices()[edge.tail];
   return {tail, hull.vertices()[edge.head] - tail, hull.normals()[edge.left],
@@ -174,11 +168,10 @@ class HullPair {
   Manifold passing_contact() const {
     Manifold best = Manifold::apart({}, 0);
     const auto consider = [&](Vec3 normal) {
-      const Extreme nearest = kernels_.support(b_, -b_in_a_.unrotate(normal));
-      const float gap =
-          dot(normal, b_in_a_.position) - kernels_.support(a_, normal).value - nearest.value;
-      if (gap > best.gap && !would_close(normal, gap))
-        best = Manifold::at(b_in_a_ * b_.vertices()[nearest.index], normal, gap);
+      const float gap = kernels_.gap_along(normal, a_, b_, b_in_a_);
+      if (gap <= best.gap || would_close(normal, gap)) return;
+      const uint32_t nearest = kernels_.support(b_, -b_in_a_.unrotate(normal)).index;
+      best = Manifold::at(b_in_a_ * b_.vertices()[nearest], normal, gap);
     };
     for (uint32_t face = 0; face < a_.face_count(); ++face) consider(a_.normals()[face]);
     for (uint32_t face = 0; face < b_.face_count(); ++face)
@@ -216,7 +209,7 @@ class HullPair {
         normal *= (a_left > 0 ? 1 : -1) / std::sqrt(size);
         if (dot(normal, b.tail - a.tail) <= best.gap) continue;
         // A very short edge points only roughly along its faces, so measure the whole hulls.
-        const float separation = gap_along(normal, a_, b_, b_in_a_, kernels_);
+        const float separation = kernels_.gap_along(normal, a_, b_, b_in_a_);
         if (separation > best.gap)
           best = Manifold::at(nearest_on(b, a, normal), normal, separation);
       }
@@ -238,7 +231,7 @@ class HullPair {
 Manifold collide_hulls(const Hull& a, const Hull& b, const Frame& b_in_a, const Reach& reach,
                        Vec3 last_normal, const HullKernels& kernels) {
   if (last_normal != Vec3{}) {
-    const float gap = gap_along(last_normal, a, b, b_in_a, kernels);
+    const float gap = kernels.gap_along(last_normal, a, b, b_in_a);
     if (gap > reach.along(last_normal)) return Manifold::apart(last_normal, gap);
   }
   return HullPair(a, b, b_in_a, reach, kernels).collide();

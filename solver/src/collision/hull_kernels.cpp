@@ -21,9 +21,14 @@ HWY_INLINE Vectors rows(const Hull::Columns& columns, uint32_t first) {
 /// The greatest of `count` values, given the greatest in each lane.
 HWY_INLINE Extreme find_greatest(const float* values, uint32_t count, Floats by_lane) {
   const Floats best = hn::MaxOfLanes(kFloats, by_lane);
-  for (uint32_t first = 0; first < count; first += kLanes) {
-    const intptr_t lane = hn::FindFirstTrue(kFloats, load(values + first) == best);
-    if (lane >= 0) return {first + uint32_t(lane), values[first + lane]};
+  // Which vector holds it is a guess that a branch would often get wrong, so 64 go at a time.
+  for (uint32_t first = 0; first < count; first += 64) {
+    uint64_t bits = 0;
+    for (uint32_t i = first; i < std::min(count, first + 64); i += kLanes)
+      bits |= uint64_t(bits_of(load(values + i) == best)) << (i - first);
+    if (bits == 0) continue;
+    const uint32_t index = first + uint32_t(std::countr_zero(bits));
+    return {index, values[index]};
   }
   return {0, values[0]};
 }
@@ -38,6 +43,18 @@ Extreme support(const Hull& hull, Vec3 direction) {
     best = hn::Max(best, height);
   }
   return find_greatest(heights, hull.vertex_count(), best);
+}
+
+HWY_INLINE Floats extent_by_lane(const Hull& hull, Vec3 direction) {
+  Floats best = splat(-Bounds::kFar);
+  for (uint32_t v = 0; v < hull.vertex_count(); v += kLanes)
+    best = hn::Max(best, dot(rows(hull.vertices(), v), splat(direction)));
+  return best;
+}
+
+float gap_along(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a) {
+  const Floats of_a = extent_by_lane(a, normal), of_b = extent_by_lane(b, -b_in_a.unrotate(normal));
+  return dot(normal, b_in_a.position) - greatest_lane(of_a) - greatest_lane(of_b);
 }
 
 /// Fills `heights` with the point's height above each face; returns the greatest in each lane.
@@ -131,8 +148,8 @@ Bounds bounds(const Hull& hull, const Mat3& rotation) {
 }  // namespace
 
 const HullKernels& kernels() {
-  static constexpr HullKernels kAll{support, highest_face, separating_face, promising_edges,
-                                    bounds};
+  static constexpr HullKernels kAll{support,         gap_along,       highest_face,
+                                    separating_face, promising_edges, bounds};
   return kAll;
 }
 

@@ -35,6 +35,8 @@ struct Probe {
 struct HullKernels {
   /// The vertex furthest along `direction`.
   Extreme (*support)(const Hull& hull, Vec3 direction);
+  /// How far b lies beyond a.
+  float (*gap_along)(Vec3 normal, const Hull& a, const Hull& b, const Frame& b_in_a);
   /// The face that `point` is highest above.
   Extreme (*highest_face)(const Hull& hull, Vec3 point);
   /// The face of `hull` whose plane `other`, placed by `frame`, is furthest above.

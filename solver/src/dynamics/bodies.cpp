@@ -22,9 +22,9 @@ uint32_t Bodies::add() {
   }
   reset_row(body, position, residue, rotation, velocity, angular_velocity, acceleration,
             angular_acceleration, motion, inverse_mass, inverse_inertia, local_center,
-            turning_radius, grain, thinnest, compound, traits, awake_slot);
+            turning_radius, grain, thinnest, compound, sole_collider, traits, awake_slot);
   motion[body] = Motion::Static;
-  awake_slot[body] = kNone;
+  awake_slot[body] = sole_collider[body] = kNone;
   ++generation[body];
   return body;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <rubble/body.hpp>
+#include <span>
 #include <vector>
 
 #include "collision/aabb_tree.hpp"
@@ -52,6 +53,7 @@ struct Bodies {
   std::vector<float> grain;     ///< The radius of its typical collider, which scales tolerances.
   std::vector<float> thinnest;  ///< The least inner radius of its colliders.
   std::vector<ColliderSet> compound;
+  std::vector<uint32_t> sole_collider;  ///< kNone unless it has exactly one.
   std::vector<Traits> traits;
   std::vector<uint32_t> awake_slot;  ///< Its place in `awake`, or kNone.
   std::vector<uint32_t> generation;  ///< Odd while the slot is in use.
@@ -63,6 +65,12 @@ struct Bodies {
   bool is_awake(uint32_t body) const { return awake_slot[body] != kNone; }
   bool is_dynamic(uint32_t body) const { return motion[body] == Motion::Dynamic; }
   bool is_asleep(uint32_t body) const { return is_dynamic(body) && !is_awake(body); }
+
+  /// Its ColliderSet's list, which is quicker to reach this way.
+  std::span<const uint32_t> colliders_of(uint32_t body) const {
+    if (sole_collider[body] != kNone) return {&sole_collider[body], 1};
+    return compound[body].colliders;
+  }
 
   /// From the body's frame to the world.
   Transform frame(uint32_t body) const {
@@ -116,6 +124,8 @@ struct alignas(64) ColliderState {
   uint32_t body = kNone;  ///< kNone while it is buried in a cluster, or gone.
   Vec3 angular_velocity;
   float inner_radius = 0;
+
+  friend bool operator==(const ColliderState&, const ColliderState&) = default;
 };
 
 struct Collider {

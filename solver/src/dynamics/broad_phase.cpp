@@ -36,17 +36,22 @@ float spin_distance(uint32_t body, const Bodies& bodies, float dt) {
 
 bool is_plane(uint32_t body, const Bodies& bodies) { return bodies.grain[body] == Bounds::kFar; }
 
-void place_colliders(uint32_t body, const Bodies& bodies, Colliders& colliders, float dt) {
-  const Vec3 velocity = step_velocity(body, bodies, dt), spin = bodies.angular_velocity[body];
-  for (const uint32_t collider : bodies.compound[body].colliders) {
-    const Vec3 arm =
-        bodies.rotation[body] * (colliders.info[collider].offset - bodies.local_center[body]);
-    ColliderState& state = colliders.state[collider];
-    state.position = bodies.position[body] + arm;
-    state.rotation = bodies.rotation[body];
-    state.velocity = velocity + cross(spin, arm);
-    state.angular_velocity = spin;
-  }
+inline void place(uint32_t collider, uint32_t body, const Bodies& bodies,
+                  const Colliders& colliders, float dt, ColliderState& state) {
+  const Vec3 spin = bodies.angular_velocity[body];
+  const Vec3 arm =
+      bodies.rotation[body] * (colliders.info[collider].offset - bodies.local_center[body]);
+  state.position = bodies.position[body] + arm;
+  state.rotation = bodies.rotation[body];
+  state.velocity = step_velocity(body, bodies, dt) + cross(spin, arm);
+  state.angular_velocity = spin;
+}
+
+bool is_placed(uint32_t body, const Bodies& bodies, const Colliders& colliders, float dt) {
+  const uint32_t collider = bodies.colliders_of(body)[0];
+  ColliderState state = colliders.state[collider];
+  place(collider, body, bodies, colliders, dt, state);
+  return state == colliders.state[collider];
 }
 
 }  // namespace
@@ -65,11 +70,11 @@ bool may_meet(uint32_t a, uint32_t b, const Colliders& colliders) {
 void BroadPhase::invalidate(uint32_t body) {
   if (body >= leashes_.size()) {
     leashes_.resize(body + 1);
-    soles_.resize(body + 1);
+    paired_bounds_.resize(body + 1);
     stale_.resize(body + 1);
   }
   ++revision_;
-  soles_[body] = {};
+  paired_bounds_[body] = {};
   if (!std::exchange(stale_[body], true)) invalid_.push_back(body);
 }
 
@@ -93,7 +98,7 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
                        const StepContext& context) {
   Leash& leash = leashes_[body];
   if (is_plane(body, bodies)) {
-    leash.bounds = colliders.bounds[bodies.compound[body].colliders[0]] = kEverywhere;
+    leash.bounds = colliders.bounds[bodies.colliders_of(body)[0]] = kEverywhere;
     return;
   }
   const float margin = contact_margin(bodies.grain[body]),
@@ -105,11 +110,9 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
   leash.slack = std::min(play + kStepsAhead * spin_distance(body, bodies, context.dt),
                          2 * bodies.turning_radius[body]);
   leash.bounds = {};
-  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
-  if (stale_[body]) soles_[body].collider = list.size() == 1 ? list[0] : kNone;
 
   const Mat3 turn = to_matrix(leash.rotation);
-  for (const uint32_t collider : list) {
+  for (const uint32_t collider : bodies.colliders_of(body)) {
     const Collider& info = colliders.info[collider];
     const Vec3 arm = turn * (info.offset - bodies.local_center[body]);
     const Bounds turned =
@@ -121,13 +124,31 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
 }
 
 void BroadPhase::update(const Bodies& bodies, Colliders& colliders, const StepContext& context) {
+  update(bodies.awake, bodies, colliders, context);
+}
+
+void BroadPhase::update_changed(const Bodies& bodies, Colliders& colliders,
+                                const StepContext& context) {
+  changed_.assign(bodies.slot_count(), false);
+  for (const uint32_t body : invalid_) changed_[body] = true;
+  const auto found = sieve_.keep(context.executor, bodies.awake, kBodiesPerRun, [&](uint32_t body) {
+    return stale_[body] || !is_placed(body, bodies, colliders, context.dt);
+  });
+  changed_awake_.assign(found.begin(), found.end());
+  for (const uint32_t body : changed_awake_) changed_[body] = true;
+  update(changed_awake_, bodies, colliders, context);
+}
+
+void BroadPhase::update(std::span<const uint32_t> awake, const Bodies& bodies, Colliders& colliders,
+                        const StepContext& context) {
   const auto visit = [&](uint32_t body) {
-    place_colliders(body, bodies, colliders, context.dt);
+    for (const uint32_t collider : bodies.colliders_of(body))
+      place(collider, body, bodies, colliders, context.dt, colliders.state[collider]);
     if (!stale_[body] && holds(body, bodies, context.dt)) return false;
     refit(body, bodies, colliders, context);
     return true;
   };
-  const auto strays = sieve_.keep(context.executor, bodies.awake, kBodiesPerRun, visit);
+  const auto strays = sieve_.keep(context.executor, awake, kBodiesPerRun, visit);
   refitted_.assign(strays.begin(), strays.end());
   for (const uint32_t body : invalid_) {
     if (!bodies.exists(body)) {
@@ -204,8 +225,7 @@ void BroadPhase::match_colliders(uint32_t few, uint32_t many, const Bodies& bodi
   scratch.few.clear();
   colliders_near(few, leashes_[many].bounds, bodies, colliders, scratch.few);
   // A long list is searched for each collider, and a short one once for them all.
-  const size_t group =
-      bodies.compound[many].colliders.size() > kFewColliders ? 1 : scratch.few.size();
+  const size_t group = bodies.colliders_of(many).size() > kFewColliders ? 1 : scratch.few.size();
   for (size_t first = 0; first < scratch.few.size(); first += group) {
     const auto some = std::span(scratch.few).subspan(first, group);
     Bounds reach;
@@ -222,30 +242,28 @@ void BroadPhase::find_candidates(uint32_t body, const Bodies& bodies, const Coll
                                  const Pairs& pairs, Scratch& scratch,
                                  std::vector<Couple>& found) const {
   if (bodies.traits[body].sensor) return;
-  const auto take = [&](uint32_t a, uint32_t b) {
+  const auto consider = [&](uint32_t a, uint32_t b) {
+    if (!may_meet(a, b, colliders)) return;
     pairs.keys.expect(a, b);
     found.push_back({a, b});
-  };
-  const auto consider = [&](uint32_t a, uint32_t b) {
-    if (may_meet(a, b, colliders)) take(a, b);
   };
   scratch.bodies.assign(planes_.begin(), planes_.end());
   index_.query(leashes_[body].bounds, scratch.bodies);
 
   // Most have had their own turn, or are paired already, in no order that a branch could foresee.
-  const Sole& sole = soles_[body];
   size_t count = 0;
   for (const uint32_t other : scratch.bodies) {
     scratch.bodies[count] = other;
-    count += !((stale_[other] & (other <= body)) | overlap(sole.paired, soles_[other].paired));
+    count +=
+        !((stale_[other] & (other <= body)) | overlap(paired_bounds_[body], paired_bounds_[other]));
   }
 
   const size_t first = found.size();
   for (const uint32_t other : std::span(scratch.bodies).first(count)) {
     if (!can_collide(body, other, bodies)) continue;
-    if (sole.collider != kNone && soles_[other].collider != kNone)
-      take(sole.collider, soles_[other].collider);
-    else if (bodies.compound[body].colliders.size() < bodies.compound[other].colliders.size())
+    if (bodies.sole_collider[body] != kNone && bodies.sole_collider[other] != kNone)
+      consider(bodies.sole_collider[body], bodies.sole_collider[other]);
+    else if (bodies.colliders_of(body).size() < bodies.colliders_of(other).size())
       match_colliders(body, other, bodies, colliders, scratch, consider);
     else
       match_colliders(other, body, bodies, colliders, scratch, consider);
@@ -270,7 +288,8 @@ void BroadPhase::find_pairs(const Bodies& bodies, const Colliders& colliders, Pa
   for (size_t run = 0; run < runs; ++run) pairs.add(couples_[run]);
   for (const uint32_t body : refitted_) {
     stale_[body] = false;
-    if (soles_[body].collider != kNone) soles_[body].paired = leashes_[body].bounds;
+    if (bodies.sole_collider[body] != kNone && !is_plane(body, bodies))
+      paired_bounds_[body] = leashes_[body].bounds;
   }
   refitted_.clear();
 }

@@ -41,6 +41,10 @@ class BroadPhase {
 
   /// Places the colliders of whatever moved, and refits the bodies that will leave their leash.
   void update(const Bodies& bodies, Colliders& colliders, const StepContext& context);
+  /// The same in mid-step, when few bodies have changed.
+  void update_changed(const Bodies& bodies, Colliders& colliders, const StepContext& context);
+  /// For each body, whether that found it changed.
+  std::span<const uint8_t> changed() const { return changed_; }
   /// Adds the new pairs of the bodies that update() refitted.
   void find_pairs(const Bodies& bodies, const Colliders& colliders, Pairs& pairs,
                   const StepContext& context);
@@ -70,18 +74,14 @@ class BroadPhase {
     float slack = 0;  // How far turning may move the surface from there.
     Bounds bounds;    // Of all its colliders, wherever the leash lets them go.
   };
-  /// What is needed to pair a body that has one collider, and is no plane.
-  struct alignas(32) Sole {
-    // Its bounds when pairs were last found, if it has done nothing since but move. Where two
-    // overlap the pair is known, which saves looking it up.
-    Bounds paired;
-    uint32_t collider = kNone;
-  };
   struct alignas(64) Couples : std::vector<Couple> {};
   struct alignas(64) Scratch {
     std::vector<uint32_t> bodies, few, many;
   };
 
+  /// Places and refits the given awake bodies, and those that are invalid and not awake.
+  void update(std::span<const uint32_t> awake, const Bodies& bodies, Colliders& colliders,
+              const StepContext& context);
   bool holds(uint32_t body, const Bodies& bodies, float dt) const;
   void refit(uint32_t body, const Bodies& bodies, Colliders& colliders, const StepContext& context);
   /// Calls `consider` for the colliders of two bodies that are near each other.
@@ -95,9 +95,12 @@ class BroadPhase {
   collision::spatial::BoxIndex index_;
   std::vector<uint32_t> planes_;  // Bodies without bounds, which stay out of the index.
   std::vector<Leash> leashes_;
-  std::vector<Sole> soles_;     // For each body.
+  // For each body: its bounds when pairs were last found, if it has one collider and has done
+  // nothing since but move. Where two overlap the pair is known, which saves looking it up.
+  std::vector<Bounds> paired_bounds_;
   std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
-  std::vector<uint32_t> invalid_, refitted_;
+  std::vector<uint8_t> changed_;
+  std::vector<uint32_t> invalid_, refitted_, changed_awake_;
   uint64_t revision_ = 0;
   Sieve<uint32_t> sieve_;
   std::vector<Scratch> scratch_;  // For each worker.

@@ -28,7 +28,7 @@ float skin_of(float inner_radius) { return (1 - kCore) * inner_radius; }
 /// Whether any of a body's colliders can have moved by its skin. A slow cluster is passed over
 /// without a look at each.
 bool went_far(uint32_t body, const Bodies& bodies, const Colliders& colliders) {
-  if (bodies.compound[body].colliders.size() == 1) return true;
+  if (bodies.colliders_of(body).size() == 1) return true;
   const Transform start = start_of(body, bodies, colliders);
   return length(bodies.position[body] - start.position) +
              turn_distance(start.rotation, bodies.rotation[body]) * bodies.turning_radius[body] >
@@ -71,7 +71,7 @@ bool Ccd::is_suspect(uint32_t body, const Scene& scene) {
   const float turn_squared = length_squared(bodies.angular_velocity[body] * scene.dt);
   if (turn_squared > kWhirl * kWhirl && bodies.turning_radius[body] > 0) return true;
   if (!went_far(body, bodies, scene.colliders)) return false;
-  return std::ranges::any_of(bodies.compound[body].colliders, [&](uint32_t collider) {
+  return std::ranges::any_of(bodies.colliders_of(body), [&](uint32_t collider) {
     const Vec3 travel = travel_of(collider, bodies, scene.colliders);
     const Vec3 surprise = travel - scene.colliders.state[collider].velocity * scene.dt;
     const float skin = skin_of(scene.colliders.state[collider].inner_radius);
@@ -103,7 +103,7 @@ bool Ccd::can_stop(uint32_t body, uint32_t other, const Scene& scene) {
   if (!bodies.traits[other].breakable) return true;
   // What goes through a destructible that it has broken, or out of one, is for breaking to decide.
   const auto owner = [&](uint32_t of) {
-    return scene.colliders.info[bodies.compound[of].colliders[0]].destructible;
+    return scene.colliders.info[bodies.colliders_of(of)[0]].destructible;
   };
   return owner(body) != owner(other) && !is_passing(body, scene);
 }
@@ -124,7 +124,7 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
   const Bodies& bodies = scene.bodies;
   const Colliders& colliders = scene.colliders;
   std::optional<Obstacle> first;
-  for (const uint32_t collider : bodies.compound[body].colliders) {
+  for (const uint32_t collider : bodies.colliders_of(body)) {
     const Placed start = colliders.placed(collider);
     const Vec3 own_travel = travel_of(collider, bodies, colliders), from = start.pose.position;
     const float inner = start.geometry.inner_radius();
@@ -147,7 +147,7 @@ std::optional<Ccd::Obstacle> Ccd::first_obstacle(uint32_t body, bool moving, con
 void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
   Bodies& bodies = scene.bodies;
   const Colliders& colliders = scene.colliders;
-  const std::vector<uint32_t>& list = bodies.compound[body].colliders;
+  const std::span<const uint32_t> list = bodies.colliders_of(body);
   const Transform start = start_of(body, bodies, colliders);
   const Vec3 carried = travel_of(obstacle.collider, bodies, colliders);
   const Vec3 travel = bodies.position[body] - start.position - carried;
@@ -172,7 +172,7 @@ void Ccd::put_back(uint32_t body, Obstacle obstacle, const Scene& scene) {
 bool Ccd::pull_out(uint32_t body, const Scene& scene) {
   Bodies& bodies = scene.bodies;
   const Colliders& colliders = scene.colliders;
-  for (const uint32_t collider : bodies.compound[body].colliders) {
+  for (const uint32_t collider : bodies.colliders_of(body)) {
     const Geometry& geometry = *colliders.info[collider].geometry;
     const Placed end{geometry, bodies.pose_of(body, colliders.info[collider].offset)};
     const Vec3 center = end.pose.position;
@@ -204,7 +204,6 @@ void Ccd::run(Bodies& bodies, const Colliders& colliders, const Pairs& pairs, co
   if (!prober_) prober_.emplace(*context.hull_kernels);
   const Scene scene{bodies, colliders, pairs, ties, broad_phase, *prober_, context.dt};
   ghosts_known_ = false;
-  pile_up_.undo({bodies, colliders, ties, broad_phase, *prober_, context.dt});
   const auto suspect = [&](uint32_t body) { return is_suspect(body, scene); };
   for (const uint32_t body : sieve_.keep(context.executor, bodies.awake, kBodiesPerRun, suspect)) {
     if (const auto obstacle = first_obstacle(body, true, scene)) put_back(body, *obstacle, scene);

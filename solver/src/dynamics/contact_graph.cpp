@@ -6,6 +6,8 @@
 namespace rubble::dynamics {
 namespace {
 
+/// At about 220 bytes each, twice this many contacts fit in a core's cache.
+constexpr size_t kFewestInRegion = 768, kContactsPerSample = 12;
 constexpr uint32_t kColors = 64;
 /// With at most this many contacts on each end, a contact always finds a free colour.
 constexpr uint32_t kMaxContactsPerSlot = 24;
@@ -36,7 +38,10 @@ bool ContactGraph::is_jointed(uint32_t body, const Bodies& bodies) const {
 
 void ContactGraph::build(const Bodies& bodies, std::span<const Contact> contacts,
                          const Ties& ties) {
-  regions.divide(bodies, contacts);
+  regions.divide(contacts.size(), kFewestInRegion, kContactsPerSample, [&](size_t i) {
+    const Contact& contact = contacts[i];  // Of its two colliders, b is the smaller.
+    return bodies.position[bodies.is_awake(contact.body_b) ? contact.body_b : contact.body_a];
+  });
   groups.assign(Regions::nodes_at(regions.depth()).end(), {});
   count_contacts(bodies, contacts, ties);
   assign_slots(bodies);
@@ -161,6 +166,7 @@ void ContactGraph::fill_batches() {
     batch.a[lane] = edge.a;
     batch.b[lane] = edge.b;
     ++batch.size;
+    batch.landing_size += edge.bucket % kKinds == 0;
     batch.point_count = std::max<uint32_t>(batch.point_count, edge.point_count);
   }
   // Unused lanes need a patch that has been written.

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "dynamics/pairs.hpp"
 #include "dynamics/regions.hpp"
 #include "dynamics/ties.hpp"
 #include "simd.hpp"
@@ -17,7 +18,8 @@ struct Batch {
   uint32_t pairs[kMaxLanes];
   uint32_t a[kMaxLanes], b[kMaxLanes];  ///< Solver bodies.
   uint32_t size;
-  uint32_t point_count;  ///< The most in any lane.
+  uint32_t landing_size;  ///< How many, from the first, belong to landing bodies.
+  uint32_t point_count;   ///< The most in any lane.
 };
 
 /// Each node of the Regions has a group: the contacts that lie within it, but not within one of its

@@ -219,8 +219,8 @@ class Goal {
 /// singly, the points of a tall body would take hundreds of passes to share a blow.
 template <bool kPush>
 HWY_INLINE void share_load(const Goal<kPush>& goal, const Symmetric& compliance,
-                           std::span<Constraints::Point> points, int lane, Vectors& velocity,
-                           Vectors& applied) {
+                           std::span<Constraints::Point> points, int lane, Mask landing,
+                           Vectors& velocity, Vectors& applied) {
   typename Goal<kPush>::Point goals[collision::kMaxContactPoints];
   Floats give[collision::kMaxContactPoints];  // The speed that a soft point yields to an impulse.
   for (size_t i = 0; i < points.size(); ++i) {
@@ -234,8 +234,8 @@ HWY_INLINE void share_load(const Goal<kPush>& goal, const Symmetric& compliance,
                             (give[i] * mine - give[j] * theirs);
       const Floats wanted = excess * inverse_or_zero(dot(lever, response) + give[i] + give[j]);
       const Floats moved = greatest(least(wanted, mine), hn::Neg(theirs));
-      store(mine - moved, points[i].impulse + lane);
-      store(theirs + moved, points[j].impulse + lane);
+      store(hn::IfThenElse(landing, mine - moved, mine), points[i].impulse + lane);
+      store(hn::IfThenElse(landing, theirs + moved, theirs), points[j].impulse + lane);
       velocity = velocity - response * moved;
       applied = applied - lever * moved;
     }
@@ -251,25 +251,28 @@ HWY_INLINE void solve_lanes(const SolverData& data, const Batch& batch, Constrai
   const std::span points(c.points, batch.point_count);
   Vectors velocity = contact.normal_velocity(), applied = splat(Vec3{});
   Floats total = splat(0), leverage = splat(0);
+  // An even pass leaves the other contacts of its batches as they are.
+  const int count = kEvenly ? std::min(int(batch.landing_size) - lane, kLanes) : kLanes;
+  const Mask landing = hn::FirstN(kFloats, size_t(count));
   for (Constraints::Point& point : points) {
     const auto [at, bias, mass_scale] = goal.of(point, lane);
     const Floats old = load(point.impulse + lane);
     Floats impulse = old - load(point.mass + lane) * (dot(velocity, at) + bias);
     if (kPush) impulse = impulse * mass_scale;
     impulse = greatest(impulse, splat(0));
-    store(impulse, point.impulse + lane);
+    store(kEvenly ? hn::IfThenElse(landing, impulse, old) : impulse, point.impulse + lane);
     velocity = velocity + compliance * at * (impulse - old);
     applied = applied + at * (impulse - old);
     total = total + impulse;
     if (kFriction) leverage = leverage + impulse * hn::Sqrt(at.y * at.y + at.z * at.z);
   }
-  if (kEvenly) share_load(goal, compliance, points, lane, velocity, applied);
+  if (kEvenly) share_load(goal, compliance, points, lane, landing, velocity, applied);
   contact.apply_normal(applied);
   if (kFriction) {
     solve_friction(contact, total, leverage, c, lane);
     store(load(c.step_impulse + lane) + total, c.step_impulse + lane);
   }
-  store_contacts(contact, data, batch, lane);
+  store_contacts(contact, data, batch, lane, count);
 }
 
 template <bool kWarmStart>
@@ -373,11 +376,12 @@ HWY_INLINE void store_lanes(const SolverData& data, const Batch& batch, Constrai
               patch, 6);
 }
 
-template <void (*kLaneKernel)(const SolverData&, const Batch&, Constraints&, int)>
+template <void (*kLaneKernel)(const SolverData&, const Batch&, Constraints&, int),
+          uint32_t Batch::*kSize = &Batch::size>
 void for_batches(const SolverData& shared, Range batches) {
   const SolverData data = shared;  // A copy, which stores to bodies cannot alias.
   for (uint32_t index = batches.first; index < batches.end(); ++index)
-    for (uint32_t lane = 0; lane < data.batches[index].size; lane += kLanes)
+    for (uint32_t lane = 0; lane < data.batches[index].*kSize; lane += kLanes)
       kLaneKernel(data, data.batches[index], data.constraints[index], int(lane));
 }
 
@@ -402,8 +406,8 @@ const ContactKernels& kernels() {
                                        for_batches<warm_start_lanes>,
                                        for_batches<solve_lanes<true, false>>,
                                        for_batches<solve_lanes<false, false>>,
-                                       for_batches<solve_lanes<true, true>>,
-                                       for_batches<solve_lanes<false, true>>,
+                                       for_batches<solve_lanes<true, true>, &Batch::landing_size>,
+                                       for_batches<solve_lanes<false, true>, &Batch::landing_size>,
                                        for_batches<roll_lanes<true>>,
                                        for_batches<roll_lanes<false>>,
                                        for_batches<bounce_lanes>,

@@ -52,12 +52,13 @@ HWY_INLINE BodyLanes load_bodies(const SolverData& data, const uint32_t* slots) 
 }
 
 HWY_INLINE void store_velocities(const BodyLanes& body, const SolverData& data,
-                                 const uint32_t* slots) {
+                                 const uint32_t* slots, int count) {
   // Bodies that cannot move are shared between lanes and threads, so their writes go nowhere.
   SolverBody nowhere;
   SolverBody* to[kLanes];
   for (int lane = 0; lane < kLanes; ++lane)
-    to[lane] = slots[lane] < data.first_dynamic ? &nowhere : data.bodies + slots[lane];
+    to[lane] =
+        slots[lane] < data.first_dynamic || lane >= count ? &nowhere : data.bodies + slots[lane];
   store_quads({body.velocity, body.inverse_mass}, to, 0);
   store_quads({body.angular_velocity, body.inverse_inertia.diagonal.z}, to, 1);
 }
@@ -115,9 +116,9 @@ HWY_INLINE ContactLanes load_contacts(const SolverData& data, const Batch& batch
 }
 
 HWY_INLINE void store_contacts(const ContactLanes& contact, const SolverData& data,
-                               const Batch& batch, int lane) {
-  store_velocities(contact.a, data, batch.a + lane);
-  store_velocities(contact.b, data, batch.b + lane);
+                               const Batch& batch, int lane, int count = kLanes) {
+  store_velocities(contact.a, data, batch.a + lane, count);
+  store_velocities(contact.b, data, batch.b + lane, count);
 }
 
 }  // namespace rubble::dynamics::HWY_NAMESPACE

@@ -1,7 +1,5 @@
 #include "dynamics/dynamics.hpp"
 
-#include <utility>
-
 #include "simd.hpp"
 
 namespace rubble::dynamics {
@@ -47,7 +45,6 @@ void Dynamics::detach(uint32_t collider) {
   colliders.state[collider].body = kNone;
   detached_.resize(colliders.state.size());
   detached_[collider] = true;
-  pairs_need_pruning_ = true;
 }
 
 void Dynamics::set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density) {
@@ -76,6 +73,7 @@ void Dynamics::commit(uint32_t body) {
   }
   bodies.residue[body] = {};
   bodies.turning_radius[body] = turning_radius;
+  bodies.sole_collider[body] = list.size() == 1 ? list[0] : kNone;
   bodies.thinnest[body] = thinnest;
   bodies.grain[body] = float(radii / double(list.size()));
 
@@ -110,7 +108,6 @@ void Dynamics::uproot(uint32_t body) {
     if (!bodies.traits[body].sensor) wake_around(collider);
     detached_[collider] = true;
   }
-  pairs_need_pruning_ = true;
 }
 
 void Dynamics::shift_origin(Vec3 origin) {
@@ -184,22 +181,19 @@ void Dynamics::prune_pairs() {
     return (pair.a < detached_.size() && detached_[pair.a]) ||
            (pair.b < detached_.size() && detached_[pair.b]);
   };
-  const auto is_unwanted = [&](const Pair& pair) {
-    if (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders)) return true;
-    const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-    return a == kNone || b == kNone || is_void(pair) || !can_collide(a, b, bodies);
+  const auto is_idle = [&](const Pair& pair) {
+    return (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders)) ||
+           !can_collide(colliders.state[pair.a].body, colliders.state[pair.b].body, bodies);
   };
   ++searches_;
   const std::span<uint32_t> unwanted = sieve_.sift(
       context.executor, pairs.size(), kPairsPerRun, [&](size_t begin, size_t end, uint32_t* out) {
-        const bool due =
-            pairs_need_pruning_ || (begin / kPairsPerRun + searches_) % kSearchesPerPrune == 0;
-        for (size_t i = begin; i < end && due; ++i) {
+        // Runs take turns, unless a surface's rows, which go together, could be in several.
+        const size_t turn = searches_ + (pairs.any_surface() ? 0 : begin / kPairsPerRun);
+        const bool due = some_fell_asleep_ || turn % kSearchesPerPrune == 0;
+        for (size_t i = begin; i < end && (due || !detached_.empty()); ++i) {
           const Pair& pair = pairs.pairs[i];
-          // The rows of a surface go together.
-          if (!pairs_need_pruning_ && pair.point_count > 0 && pair.row != Pair::Row::Convex)
-            continue;
-          if (is_unwanted(pair)) *out++ = uint32_t(i);
+          if (is_void(pair) || (due && is_idle(pair))) *out++ = uint32_t(i);
         }
         return out;
       });
@@ -209,16 +203,15 @@ void Dynamics::prune_pairs() {
     uint32_t sleeper = kNone;
     if (pair.point_count > 0 && !is_void(pair)) {
       const uint32_t a = colliders.state[pair.a].body, b = colliders.state[pair.b].body;
-      if (a != kNone && b != kNone)
-        sleeper = bodies.is_asleep(a) ? a : bodies.is_asleep(b) ? b : kNone;
+      sleeper = bodies.is_asleep(a) ? a : bodies.is_asleep(b) ? b : kNone;
     }
     if (sleeper != kNone)
       islands_.of(sleeper).pairs.push_back(pairs.park(unwanted[i]));
     else
       pairs.remove(unwanted[i]);
   }
-  if (!std::exchange(pairs_need_pruning_, false)) return;
-  pairs.keys.catch_up();  // A void pair may be found again at once.
+  some_fell_asleep_ = false;
+  if (!detached_.empty()) pairs.keys.catch_up();  // A void pair may be found again at once.
   colliders.recycle();
   detached_.clear();
 }
@@ -245,12 +238,12 @@ bool Dynamics::wake_touched() {
   return bodies.awake.size() > awake;
 }
 
-void Dynamics::run_narrow_phase() {
+void Dynamics::run_narrow_phase(std::span<const uint8_t> changed) {
   const auto chores = [&] {
     pairs.keys.catch_up();
     broad_phase_.maintain();
   };
-  narrow_phase_.run(colliders, pairs, context, std::cref(chores), contacts);
+  narrow_phase_.run(colliders, changed, pairs, context, std::cref(chores), contacts);
   if (ties.excuses.empty()) return;
   std::erase_if(contacts, [&](const Contact& contact) {
     const Pair& pair = pairs.pairs[contact.pair];
@@ -262,11 +255,14 @@ void Dynamics::run_narrow_phase() {
 
 void Dynamics::find_contacts() {
   roused_ = false;
-  run_narrow_phase();
-  if (!wake_touched()) return;
-  update_bounds();
+  run_narrow_phase({});
+  if (wake_touched()) follow_changes();
+}
+
+void Dynamics::follow_changes() {
+  broad_phase_.update_changed(bodies, colliders, context);
   find_pairs();
-  run_narrow_phase();
+  run_narrow_phase(broad_phase_.changed());
 }
 
 void Dynamics::color_contacts() {
@@ -281,16 +277,16 @@ void Dynamics::color_contacts() {
 }
 
 void Dynamics::refresh_contacts() {
-  update_bounds();
-  find_pairs();
-  find_contacts();
+  roused_ = false;
+  follow_changes();
+  if (wake_touched()) follow_changes();
 }
 
 void Dynamics::settle() {
   slept_.clear();
   islands_.settle(bodies, contacts, ties, sleep_, context, slept_);
   for (const uint32_t body : slept_) broad_phase_.invalidate(body);
-  pairs_need_pruning_ |= !slept_.empty();
+  some_fell_asleep_ |= !slept_.empty();
 }
 
 }  // namespace rubble::dynamics

@@ -76,7 +76,9 @@ class Dynamics {
 
  private:
   void prune_pairs();
-  void run_narrow_phase();
+  void run_narrow_phase(std::span<const uint8_t> changed);
+  /// Brings bounds, pairs and contacts up to date for the bodies that changed in mid-step.
+  void follow_changes();
   /// Wakes the islands that awake bodies touch; true if there were any.
   bool wake_touched();
 
@@ -88,8 +90,8 @@ class Dynamics {
   ContactSolver solver_;
   Ccd ccd_;
   Islands islands_;
-  bool pairs_need_pruning_ = false;  // Some may name colliders that are gone, or are all asleep.
-  bool roused_ = false;              // Since contacts were last found.
+  bool some_fell_asleep_ = false;  // Since the last pruning.
+  bool roused_ = false;            // Since contacts were last found.
   uint32_t searches_ = 0;
   Sieve<uint32_t> sieve_;
   std::vector<uint8_t> detached_;  // For each collider, since the last pruning; may be shorter.

@@ -51,7 +51,8 @@ void refresh_all(std::span<const uint16_t> rows, Pair* pairs, Patch* patches,
 }
 
 /// Brings a run of pairs up to date, and writes their contacts.
-Contact* update_run(Range run, Pairs& all, const Colliders& colliders, const StepContext& context,
+Contact* update_run(Range run, Pairs& all, const Colliders& colliders,
+                    std::span<const uint8_t> changed, const StepContext& context,
                     Contact* contacts) {
   Pair* pairs = &all.pairs[run.first];
   Patch* patches = &all.patches[run.first];
@@ -67,6 +68,9 @@ Contact* update_run(Range run, Pairs& all, const Colliders& colliders, const Ste
     Pair& pair = pairs[i];
     prefetch(&patches[i].impulse);
     if (pair.row != Pair::Row::Convex) continue;
+    if (!changed.empty() && !changed[colliders.state[pair.a].body] &&
+        !changed[colliders.state[pair.b].body])
+      continue;
     if (pair.landing_steps > 0) --pair.landing_steps;
     if (verdict == Verdict::Apart) pair.point_count = 0;
     stale[stale_count] = i;
@@ -100,14 +104,16 @@ Manifold collide_pair(const Pair& pair, const Colliders& colliders, const StepCo
   return collide(pair, relative(pair, colliders, context.dt), colliders, context);
 }
 
-void NarrowPhase::run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
-                      const std::function<void()>& chore, std::vector<Contact>& contacts) {
+void NarrowPhase::run(const Colliders& colliders, std::span<const uint8_t> changed, Pairs& pairs,
+                      const StepContext& context, const std::function<void()>& chore,
+                      std::vector<Contact>& contacts) {
   if (pairs.any_surface()) surface_pairs_.update(colliders, pairs, context);
   if (pairs.size() == 0) chore();
   const std::span<Contact> found = sieve_.sift(
       context.executor, pairs.size(), kPairsPerRun, [&](size_t begin, size_t end, Contact* out) {
         if (begin == 0) chore();
-        return update_run({uint32_t(begin), uint32_t(end - begin)}, pairs, colliders, context, out);
+        return update_run({uint32_t(begin), uint32_t(end - begin)}, pairs, colliders, changed,
+                          context, out);
       });
   contacts.clear();
   if (found.size() > contacts.capacity()) contacts.reserve(2 * found.size());

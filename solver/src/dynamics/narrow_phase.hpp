@@ -37,9 +37,11 @@ collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders,
 class NarrowPhase {
  public:
   /// Replaces `contacts` with those of the pairs that touch, or may in this step, in pair order.
-  /// One worker does `chore` meanwhile.
-  void run(const Colliders& colliders, Pairs& pairs, const StepContext& context,
-           const std::function<void()>& chore, std::vector<Contact>& contacts);
+  /// When it is run again in a step, `changed` says for each body whether its pairs need another
+  /// look. One worker does `chore` meanwhile.
+  void run(const Colliders& colliders, std::span<const uint8_t> changed, Pairs& pairs,
+           const StepContext& context, const std::function<void()>& chore,
+           std::vector<Contact>& contacts);
 
  private:
   SurfacePairs surface_pairs_;

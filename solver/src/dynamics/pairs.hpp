@@ -1,6 +1,7 @@
 // What is remembered about two colliders that are near each other.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <rubble/executor.hpp>
 #include <span>
@@ -8,6 +9,7 @@
 #include "collision/manifold.hpp"
 #include "dynamics/bodies.hpp"
 #include "dynamics/pair_keys.hpp"
+#include "dynamics/regions.hpp"
 
 namespace rubble::dynamics {
 
@@ -94,15 +96,34 @@ class Pairs {
   // These leave a gap until rearrange(), and are called in order of row.
   void remove(uint32_t row);
   ParkedPair park(uint32_t row);
-  /// Puts the new pairs in the gaps, and the last pairs in those that are left.
+  /// Lays out the new pairs and closes the gaps, which may move any pair to another row.
   void rearrange(const Colliders& colliders, Executor* executor);
 
   void unpark(const ParkedPair& parked);
 
  private:
+  /// Puts the new pairs in the gaps, and the last pairs in those that are left.
+  void fill_gaps(const Colliders& colliders, Executor* executor);
+  /// Puts pairs that are near each other in space near each other in memory. Then their shapes stay
+  /// in the cache from one to the next, and a thread has a part of the world to itself.
+  void sort(const Colliders& colliders, Executor* executor);
+  /// Lists the pairs' rows, and after them the newcomers, by region.
+  void find_order(const Colliders& colliders, Executor* executor);
+  Pair make_pair(size_t newcomer, const Colliders& colliders);
+
+  struct Move {
+    uint32_t from, to;
+  };
   std::vector<uint32_t> gaps_, movers_;  // Rows.
   std::vector<Couple> newcomers_;
-  size_t surface_count_ = 0;
+  std::atomic<size_t> surface_count_ = 0;
+
+  size_t out_of_place_ = 0;  // Since the last sort.
+  Regions regions_;
+  Block<uint32_t> labels_, order_, starts_;
+  Block<Pair> sorted_;
+  Block<Move> patch_moves_;
+  Block<Patch> moving_patches_;
 };
 
 }  // namespace rubble::dynamics

@@ -1,95 +1,171 @@
 #include "dynamics/pile_up.hpp"
 
 #include "dynamics/travel.hpp"
-#include "sorted.hpp"
 
 namespace rubble::dynamics {
 namespace {
 
-/// A body that is put back may stop others in turn, but no more often than this on average.
-constexpr size_t kMostRounds = 8;
+/// How deep two parts may go, as a share of the lesser inner radius. To cross takes all of it.
+constexpr float kDeepest = 0.5f;
+/// A path that must be cut more often than this is given up altogether.
+constexpr uint8_t kMostCuts = 3;
+constexpr int kMostAdvances = 256;
 
 bool can_link(uint32_t body, const Bodies& bodies) {
-  return !bodies.traits[body].breakable && bodies.compound[body].colliders.size() > 1 &&
-         bodies.is_dynamic(body) && bodies.is_awake(body);
+  return bodies.sole_collider[body] == kNone && !bodies.traits[body].breakable &&
+         bodies.is_dynamic(body);
 }
 
-bool was_stopped(uint32_t body, const PileUp::Scene& scene) {
-  return std::ranges::any_of(scene.bodies.compound[body].colliders, [&](uint32_t collider) {
-    const Vec3 foreseen = scene.colliders.state[collider].velocity * scene.dt;
-    return length(travel_of(collider, scene.bodies, scene.colliders) - foreseen) >
-           scene.colliders.info[collider].geometry->inner_radius();
+/// Whether `other` is a ring too, or stands still and could be threaded like a pole.
+bool can_link_with(uint32_t body, uint32_t other, const Bodies& bodies) {
+  if (!can_collide(body, other, bodies)) return false;
+  return can_link(other, bodies) ||
+         (!bodies.is_awake(other) && !bodies.traits[other].breakable &&
+          bodies.thinnest[other] > 0 && bodies.thinnest[other] < bodies.turning_radius[body]);
+}
+
+bool was_deflected(uint32_t body, const PileUp::Scene& scene) {
+  return std::ranges::any_of(scene.bodies.colliders_of(body), [&](uint32_t collider) {
+    const ColliderState& start = scene.colliders.state[collider];
+    return length(travel_of(collider, scene.bodies, scene.colliders) - start.velocity * scene.dt) >
+           kDeepest * start.inner_radius;
   });
-}
-
-/// Everywhere that a collider was during the step, if it went straight.
-Bounds path_of(uint32_t collider, const PileUp::Scene& scene) {
-  const Vec3 start = scene.colliders.state[collider].position;
-  Bounds path{start, start};
-  path.add(start + travel_of(collider, scene.bodies, scene.colliders));
-  return path.grown(scene.colliders.info[collider].geometry->outer_radius());
 }
 
 }  // namespace
 
-bool PileUp::hold_back(uint32_t follower, uint32_t leader, const Scene& scene) {
-  const Colliders& colliders = scene.colliders;
-  float share = 1;
-  Vec3 carried;
-  bool deep = false;
-  for (const uint32_t mine : scene.bodies.compound[follower].colliders) {
-    near_colliders_.clear();
-    scene.broad_phase.colliders_near(leader, path_of(mine, scene), scene.bodies, colliders,
-                                     near_colliders_);
-    std::sort(near_colliders_.begin(), near_colliders_.end());
-    const collision::Placed mover = colliders.placed(mine);
-    for (const uint32_t theirs : near_colliders_) {
-      const collision::Placed obstacle = colliders.placed(theirs);
-      const Vec3 travel = travel_of(mine, scene.bodies, scene.colliders) -
-                          travel_of(theirs, scene.bodies, scene.colliders);
-      const float distance = length(travel);
-      const float allowed = (mover.geometry.inner_radius() + obstacle.geometry.inner_radius()) / 4;
-      if (distance <= allowed || scene.ties.excuse(mine, theirs, colliders)) continue;
-      const auto hit = scene.prober.cast(mover, travel / distance, distance, obstacle);
-      if (!hit || hit->inside) continue;
-      const float own_share = hit->distance / distance;
-      deep |= (own_share - 1) * dot(travel, hit->normal) > allowed;
-      if (own_share < share)
-        share = own_share, carried = travel_of(theirs, scene.bodies, scene.colliders);
+/// The straight way, and the shortest turn, from where a body began the step to where it is now.
+class PileUp::Path {
+ public:
+  Path(uint32_t body, const Scene& scene)
+      : body(body),
+        scene_(scene),
+        end_{scene.bodies.position[body], scene.bodies.rotation[body]},
+        start_(scene.bodies.is_awake(body) ? start_of(body, scene.bodies, scene.colliders) : end_) {
+    turn_ = inverse(start_.rotation) * end_.rotation;
+    if (turn_.w < 0) turn_ = {-turn_.x, -turn_.y, -turn_.z, -turn_.w};
+    rate_ = 4 * length(Vec3{turn_.x, turn_.y, turn_.z}) / (1 + turn_.w);
+  }
+
+  /// Of its centre of mass.
+  Transform at(float share) const {
+    const Quat part{turn_.x * share, turn_.y * share, turn_.z * share, 1 + (turn_.w - 1) * share};
+    return {start_.position + (end_.position - start_.position) * share,
+            normalized(start_.rotation * part)};
+  }
+  collision::Placed at(float share, uint32_t collider) const {
+    const Transform pose = at(share);
+    return {*scene_.colliders.info[collider].geometry, {pose * arm(collider), pose.rotation}};
+  }
+
+  Vec3 travel(uint32_t collider) const {
+    return travel_of(collider, scene_.bodies, scene_.colliders);
+  }
+  /// The most that turning adds to the speed of any point of a collider.
+  float swerve(uint32_t collider) const {
+    return rate_ *
+           (scene_.colliders.state[collider].turning_radius + length(arm(collider)) * rate_ / 2);
+  }
+  /// Everywhere that a collider goes.
+  Bounds reach(uint32_t collider) const {
+    const Vec3 start = scene_.colliders.state[collider].position;
+    Bounds chord{start, start};
+    chord.add(start + travel(collider));
+    return chord.grown(scene_.colliders.info[collider].geometry->outer_radius() +
+                       length(arm(collider)) * rate_ * rate_ / 8);
+  }
+  Bounds reach() const {
+    Bounds whole;
+    for (const uint32_t collider : scene_.bodies.colliders_of(body)) whole.add(reach(collider));
+    return whole;
+  }
+  /// No point of it goes further.
+  float stride() const {
+    return length(end_.position - start_.position) + rate_ * scene_.bodies.turning_radius[body];
+  }
+
+  const uint32_t body;
+
+ private:
+  Vec3 arm(uint32_t collider) const {
+    return scene_.colliders.info[collider].offset - scene_.bodies.local_center[body];
+  }
+
+  const Scene& scene_;
+  Transform end_, start_;
+  Quat turn_;
+  float rate_;  // The fastest that it turns, in radians for the whole path.
+};
+
+float PileUp::safe_share(const Path& a, const Path& b, const Bounds& reach, const Scene& scene) {
+  near_colliders_.clear();
+  if (scene.bodies.is_awake(b.body))
+    near_colliders_ = scene.bodies.compound[b.body].colliders;
+  else
+    scene.broad_phase.colliders_near(b.body, reach, scene.bodies, scene.colliders, near_colliders_);
+  std::ranges::sort(near_colliders_);
+  parts_.clear();
+  for (const uint32_t theirs : near_colliders_)
+    if (const Bounds box = b.reach(theirs); box.overlaps(reach)) parts_.push_back({theirs, box});
+  if (parts_.empty()) return 1;
+
+  // Conservative advancement (Mirtich, 1996), to a depth rather than a touch.
+  float safe = 1;
+  for (const uint32_t mine : scene.bodies.colliders_of(a.body)) {
+    const Bounds box = a.reach(mine);
+    for (const Part& part : parts_) {
+      const uint32_t theirs = part.collider;
+      if (!box.overlaps(part.reach) || scene.ties.excuse(mine, theirs, scene.colliders)) continue;
+      const float speed =
+          length(a.travel(mine) - b.travel(theirs)) + a.swerve(mine) + b.swerve(theirs);
+      const float allowed = kDeepest * std::min(scene.colliders.state[mine].inner_radius,
+                                                scene.colliders.state[theirs].inner_radius);
+      if (speed * safe <= allowed / 2) continue;
+      float share = 0, floor = 0;
+      for (int i = 0; share < safe; ++i) {
+        const float gap = scene.prober.nearest(b.at(share, theirs), a.at(share, mine), {}).gap;
+        if (i == 0) floor = std::min(-allowed, gap - allowed / 2);
+        if (gap < floor + allowed / 4 || i == kMostAdvances) safe = share;
+        share += (gap - floor) / speed;
+      }
     }
   }
-  if (!deep) return false;
-  const Transform start = start_of(follower, scene.bodies, scene.colliders);
-  Vec3& position = scene.bodies.position[follower];
-  position = start.position + carried + (position - start.position - carried) * share;
-  turn_back(follower, start.rotation, scene.bodies);
-  return true;
+  return safe;
+}
+
+void PileUp::cut_short(const Path& path, float share, const Scene& scene) {
+  if (!scene.bodies.is_awake(path.body)) return;
+  uint8_t& cuts = cuts_[scene.bodies.awake_slot[path.body]];
+  if (cuts > kMostCuts) return;
+  const Transform pose = path.at(++cuts > kMostCuts ? 0 : share);
+  scene.bodies.position[path.body] = pose.position;
+  turn_back(path.body, pose.rotation, scene.bodies);
+  suspects_.push_back(path.body);
 }
 
 void PileUp::undo(const Scene& scene) {
   const Bodies& bodies = scene.bodies;
-  stopped_.clear();
+  suspects_.clear();
   for (const uint32_t body : bodies.awake)
-    if (can_link(body, bodies) && was_stopped(body, scene)) stopped_.push_back(body);
-  const auto went = [&](uint32_t body) {
-    return length_squared(bodies.position[body] -
-                          start_of(body, scene.bodies, scene.colliders).position);
-  };
+    if (can_link(body, bodies) && was_deflected(body, scene)) suspects_.push_back(body);
+  if (suspects_.empty()) return;
+  cuts_.assign(bodies.awake.size(), 0);
 
-  const size_t most = kMostRounds * stopped_.size();
-  for (size_t i = 0; i < std::min(stopped_.size(), most); ++i) {
-    const uint32_t body = stopped_[i];
-    Bounds path;
-    for (const uint32_t collider : bodies.compound[body].colliders)
-      path.add(path_of(collider, scene));
+  for (size_t i = 0; i < suspects_.size(); ++i) {  // It grows.
+    const uint32_t body = suspects_[i];
+    // The index knows only where others were expected. Of two that both went elsewhere, the one
+    // that went further finds the other.
+    const Path whole(body, scene);
+    const Bounds reach = whole.reach();
     near_bodies_.clear();
-    scene.broad_phase.query(path, near_bodies_);
-    sort_and_unique(near_bodies_);
+    scene.broad_phase.query(reach.grown(whole.stride()), near_bodies_);
     for (const uint32_t other : near_bodies_) {
-      if (!can_link(other, bodies) || !can_collide(body, other, bodies)) continue;
-      const auto [follower, leader] =
-          went(other) > went(body) ? std::pair(other, body) : std::pair(body, other);
-      if (hold_back(follower, leader, scene)) stopped_.push_back(follower);
+      if (!can_link_with(body, other, bodies)) continue;
+      const Path mine(body, scene), theirs(other, scene);
+      const float share = safe_share(mine, theirs, reach, scene);
+      if (share == 1) continue;
+      cut_short(mine, share, scene);
+      cut_short(theirs, share, scene);
     }
   }
 }

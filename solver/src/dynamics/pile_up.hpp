@@ -1,4 +1,4 @@
-// Continuous collision between bodies of several parts, which could be left linked like a chain.
+// Continuous collision for bodies of several parts, which could be left linked like a chain.
 #pragma once
 
 #include <vector>
@@ -10,8 +10,11 @@
 namespace rubble::dynamics {
 
 /// Two bodies that fly along together have no contact. If the first is stopped during a step, the
-/// second runs into it. Contacts would part two convex bodies again, but not two rings, so the
-/// second is put back to where they touched. It keeps its velocity for the next step's contacts.
+/// second runs into it. Contacts would part two convex bodies again, but not two rings. So their
+/// paths are followed, turning and all, and both are cut short where they would go deep into each
+/// other. They keep their velocities for the next step's contacts.
+///
+/// Paths only get shorter, and where the step began nothing was linked, so this comes to an end.
 class PileUp {
  public:
   struct Scene {
@@ -27,10 +30,19 @@ class PileUp {
   void undo(const Scene& scene);
 
  private:
-  /// Returns whether the follower was put back.
-  bool hold_back(uint32_t follower, uint32_t leader, const Scene& scene);
+  class Path;
+  struct Part {
+    uint32_t collider;
+    Bounds reach;
+  };
 
-  std::vector<uint32_t> stopped_, near_bodies_, near_colliders_;
+  /// How much of their paths two bodies can go, from 0 to 1. `reach` holds all of a's.
+  float safe_share(const Path& a, const Path& b, const Bounds& reach, const Scene& scene);
+  void cut_short(const Path& path, float share, const Scene& scene);
+
+  std::vector<uint32_t> suspects_, near_bodies_, near_colliders_;
+  std::vector<Part> parts_;
+  std::vector<uint8_t> cuts_;  // For each awake body, how often its path has been cut.
 };
 
 }  // namespace rubble::dynamics

@@ -1,19 +1,28 @@
-// Divides space among a step's contacts.
+// Divides space, so that work on things that are near each other can be done together.
 #pragma once
 
+#include <rubble/collection.hpp>
 #include <span>
 #include <vector>
 
-#include "dynamics/pairs.hpp"
-
 namespace rubble::dynamics {
 
-/// Halves space again and again, into regions of about equally many contacts, few enough for a
-/// core's cache. The nodes of the tree are numbered as in a heap: the root is 1, and the halves of
-/// n are 2n and 2n + 1. How space is divided never depends on the number of threads.
+/// Halves space again and again, into regions that hold about equally many things. The nodes of
+/// the tree are numbered as in a heap: the root is 1, and the halves of n are 2n and 2n + 1.
 class Regions {
  public:
-  void divide(const Bodies& bodies, std::span<const Contact> contacts);
+  /// Each region gets from `fewest` of the things to twice as many, going by the `position` of one
+  /// in `stride`.
+  template <class Position>
+  void divide(size_t count, size_t fewest, size_t stride, const Position& position) {
+    depth_ = 0;
+    while (count >> depth_ >= 2 * fewest) ++depth_;
+    if (depth_ == 0) return;
+    sample_.clear();
+    for (size_t i = 0; i < count; i += stride) sample_.push_back(position(i));
+    cuts_.assign(nodes_at(depth_).first, {});
+    halve(1, sample_);
+  }
 
   /// How many halvings make a region.
   uint32_t depth() const { return depth_; }

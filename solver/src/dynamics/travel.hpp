@@ -13,7 +13,7 @@ inline Vec3 travel_of(uint32_t collider, const Bodies& bodies, const Colliders& 
 
 /// The pose of a body's centre of mass when the step began.
 inline Transform start_of(uint32_t body, const Bodies& bodies, const Colliders& colliders) {
-  const uint32_t collider = bodies.compound[body].colliders[0];
+  const uint32_t collider = bodies.colliders_of(body)[0];
   const ColliderState& start = colliders.state[collider];
   const Vec3 arm = colliders.info[collider].offset - bodies.local_center[body];
   return {start.position - start.rotation * arm, start.rotation};
