@@ -35,6 +35,7 @@ struct Scene {
   }
 
   void check_pairs() {
+    dynamics.pairs.keys.catch_up();
     const Bodies& bodies = dynamics.bodies;
     const Colliders& colliders = dynamics.colliders;
     for (uint32_t a = 0; a < colliders.state.size(); ++a) {
@@ -49,7 +50,7 @@ struct Scene {
             colliders.info[a].geometry->inner_radius() + colliders.info[b].geometry->inner_radius();
         if (has_many && length(first.position - second.position) > radii) continue;
         ++pairs;
-        missed_pairs += !dynamics.pairs.contains(a, b);
+        missed_pairs += !dynamics.pairs.keys.contains(a, b);
       }
     }
   }

@@ -46,7 +46,7 @@ bool is_linked(const std::vector<Vec3>& loop, const Transform& ring, float radiu
 }
 
 /// Drops the rings in layers over a square of poles, and checks where they sleep.
-void drop(const Rings& rings, int count, int poles_across, uint64_t seed) {
+void drop(const Rings& rings, int count, int poles_across, uint64_t seed, float speed = 0) {
   const float size = rings.radius + rings.tube, spacing = 2.4f * size;
   const float pole_radius = 0.2f * (rings.radius - rings.tube), pole_height = 8 * size;
   World world;
@@ -69,7 +69,8 @@ void drop(const Rings& rings, int count, int poles_across, uint64_t seed) {
         add(world, {.shape = rings.shape,
                     .material = rings.material,
                     .position = poles[i % poles.size()] + above + random.in_cube() * (0.19f * size),
-                    .rotation = random.rotation()}));
+                    .rotation = random.rotation(),
+                    .velocity = {0, -speed, 0}}));
   }
 
   const auto awake = [&] {
@@ -136,6 +137,12 @@ TEST_CASE("a ring that leans on the top of another stops rocking") {
 TEST_CASE("rings dropped on poles come to rest and sleep") {
   SECTION("meshes") { drop(of_mesh(0.5f, 0.125f, 24, 12), 60, 2, 1); }
   SECTION("capsules") { drop(of_capsules(0.5f, 0.125f, 12), 60, 2, 1); }
+}
+
+TEST_CASE("small rings that crash down together are not left linked") {
+  Rings rings = of_mesh(0.1f, 0.02f, 16, 8);
+  rings.material.rolling_resistance = 0.01f;
+  drop(rings, 80, 2, 1, 20);
 }
 
 TEST_CASE("a thousand rings dropped on poles come to rest and sleep", "[.slow]") {

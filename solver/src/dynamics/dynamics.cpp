@@ -182,8 +182,8 @@ void Dynamics::prune_pairs() {
            (pair.b < detached_.size() && detached_[pair.b]);
   };
   const auto is_idle = [&](const Pair& pair) {
-    return (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders)) ||
-           !can_collide(colliders.state[pair.a].body, colliders.state[pair.b].body, bodies);
+    if (pair.point_count == 0 && !may_meet(pair.a, pair.b, colliders)) return true;
+    return !can_collide(colliders.state[pair.a].body, colliders.state[pair.b].body, bodies);
   };
   ++searches_;
   const std::span<uint32_t> unwanted = sieve_.sift(
