@@ -36,6 +36,7 @@ Result<BodyId> OrdinaryBodies::add(const BodyOptions& options) {
   bodies.angular_velocity[body] = options.angular_velocity;
   dynamics_.set_mass(body, options.motion, model->mass, options.material.density);
   dynamics_.commit(body);
+  dynamics_.provide_for_awake();
   return id_of(body);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <type_traits>
 #include <vector>
 
@@ -38,6 +39,15 @@ struct BlockAllocator {
 /// A vector for large arrays of plain records. resize() leaves the new ones unwritten.
 template <class T>
 using Block = std::vector<T, BlockAllocator<T>>;
+
+/// Makes room, and has the system provide the memory now rather than when it is first used.
+template <class T>
+void provide(Block<T>& block, size_t size) {
+  if (size <= block.capacity()) return;
+  block.reserve(size);
+  std::memset(static_cast<void*>(block.data() + block.size()), 0,
+              (size - block.size()) * sizeof(T));
+}
 
 /// Resizes with room to spare, so that a burst is not soon followed by a copy of it all.
 template <class T>

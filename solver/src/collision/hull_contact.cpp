@@ -22,6 +22,14 @@ uint32_t opposing_face(const Hull& hull, uint32_t vertex, Vec3 normal) {
   return best;
 }
 
+/// Whether any of a polygon is further than `slack` beyond a plane.
+bool sticks_out(std::span<const ContactPoint> polygon, Vec3 origin, Vec3 outward, float slack) {
+  float furthest = 0;
+  for (const ContactPoint& point : polygon)
+    furthest = std::max(furthest, dot(point.position - origin, outward));
+  return furthest > 0 && furthest * furthest >= slack * slack * length_squared(outward);
+}
+
 /// Keeps the part of a polygon behind a plane.
 uint32_t clip(const ContactPoint* polygon, uint32_t count, Vec3 origin, Vec3 outward,
               ContactPoint* kept) {
@@ -57,9 +65,13 @@ Manifold contact_over_face(const Hull& hull, Extreme face, const Hull& other, ui
   Vec3 tail = hull.vertices()[corners.back()];
   for (const uint32_t corner : corners) {
     const Vec3 head = hull.vertices()[corner];
-    count = clip(polygon, count, tail, cross(head - tail, manifold.normal), spare);
-    if (count == 0) return manifold;
-    std::swap(polygon, spare);
+    const Vec3 outward = cross(head - tail, manifold.normal);
+    // The faces of a broken bond are the same but for rounding, which is not worth clipping.
+    if (sticks_out({polygon, count}, tail, outward, 0.1f * tolerance)) {
+      count = clip(polygon, count, tail, outward, spare);
+      if (count == 0) return manifold;
+      std::swap(polygon, spare);
+    }
     tail = head;
   }
 
@@ -105,10 +117,13 @@ class HullPair {
     face_a_ = kernels_.separating_face(a_, b_, b_in_a_);
     const Vec3 normal_a = a_.normals()[face_a_.index];
     if (face_a_.value > reach_.along(normal_a)) return Manifold::apart(normal_a, face_a_.value);
+    deepest_b_ = kernels_.support(b_, -b_in_a_.unrotate(normal_a)).index;
+    if (is_squarely_over(a_, face_a_, b_in_a_ * b_.vertices()[deepest_b_]))
+      if (const Manifold face = face_contact(false, normal_a); is_faithful(face)) return face;
+
     face_b_ = kernels_.separating_face(b_, a_, a_in_b_);
     const Vec3 normal_b = -(b_in_a_.rotation * b_.normals()[face_b_.index]);
     if (face_b_.value > reach_.along(normal_b)) return Manifold::apart(normal_b, face_b_.value);
-    deepest_b_ = kernels_.support(b_, -b_in_a_.unrotate(normal_a)).index;
     deepest_a_ = kernels_.support(a_, normal_b).index;
 
     const bool use_b = face_b_.value > face_a_.value + 0.1f * reach_.tolerance;
@@ -116,11 +131,12 @@ class HullPair {
     const Vec3 face_normal = use_b ? normal_b : normal_a;
 
     // Faces that lie flat together, as those of a broken bond do, need no test of the edges.
-    const bool flat = dot(normal_a, normal_b) > kFlatCosine && face_gap > -reach_.tolerance;
+    const bool sure = (dot(normal_a, normal_b) > kFlatCosine && face_gap > -reach_.tolerance) ||
+                      (use_b && is_squarely_over(b_, face_b_, a_in_b_ * a_.vertices()[deepest_a_]));
     Manifold face = Manifold::apart(face_normal, face_gap);
-    if (flat) {
+    if (sure) {
       face = face_contact(use_b, face_normal);
-      if (face.count > 0 && face.points[0].separation < face_gap + reach_.tolerance) return face;
+      if (is_faithful(face)) return face;
     }
 
     const Manifold edge = edge_contact(face_gap);
@@ -129,7 +145,7 @@ class HullPair {
     // A face gives several points, and so a steadier contact, if it describes the same touch.
     const bool edge_is_better = edge.count > 0 && edge.gap > face_gap + 0.1f * reach_.tolerance;
     if (edge_is_better && dot(edge.normal, face_normal) < kFlatCosine) return edge;
-    if (!flat) face = face_contact(use_b, face_normal);
+    if (!sure) face = face_contact(use_b, face_normal);
     if (edge_is_better &&
         (face.count == 0 || std::abs(face.points[0].separation - edge.gap) > reach_.tolerance))
       return edge;
@@ -145,6 +161,19 @@ class HullPair {
 
  private:
   static constexpr float kFlatCosine = 0.99f;
+
+  /// Whether a face is the nearest part of the hull's surface to the other's deepest corner. Then
+  /// no axis can separate the two by more.
+  bool is_squarely_over(const Hull& hull, Extreme face, Vec3 corner) const {
+    const Vec3 foot = corner - hull.normals()[face.index] * std::max(face.value, 0.0f);
+    return kernels_.highest_face(hull, foot).value <=
+           std::min(face.value, 0.0f) + 0.01f * reach_.tolerance;
+  }
+
+  /// Whether clipping has kept a point that is as deep as the gap says.
+  bool is_faithful(const Manifold& face) const {
+    return face.count > 0 && face.points[0].separation < face.gap + reach_.tolerance;
+  }
 
   Manifold face_contact(bool of_b, Vec3 normal) const {
     const float limit = reach_.along(normal) + reach_.margin;

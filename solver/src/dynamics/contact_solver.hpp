@@ -12,6 +12,7 @@ namespace rubble::dynamics {
 
 class ContactSolver {
  public:
+  void provide_for(size_t contacts) { provide(constraints_, contacts / kMaxLanes); }
   /// Comes before solve(), and needs no graph.
   void brace(const Bodies& bodies, std::span<const Contact> contacts, const Ties& ties, float dt);
   void solve(const ContactGraph& graph, std::span<const Contact> contacts,

@@ -1,5 +1,7 @@
 #include "dynamics/dynamics.hpp"
 
+#include <bit>
+
 #include "simd.hpp"
 
 namespace rubble::dynamics {
@@ -86,6 +88,15 @@ void Dynamics::commit(uint32_t body) {
   if (bodies.traits[body].damping != Damping{}) solver_.expect_damping();
   broad_phase_.invalidate(body);
   islands_.disturb(body, bodies);
+}
+
+void Dynamics::provide_for_awake() {
+  // As for the cells of a block, which touch on all sides. That is 22 MB at most.
+  constexpr size_t kPairsEach = 16, kContactsEach = 6, kMostBodies = 4096;
+  const size_t count = std::min(std::bit_ceil(bodies.awake.size()), kMostBodies);
+  pairs.provide_for(kPairsEach * count);
+  narrow_phase_.provide_for(kPairsEach * count);
+  solver_.provide_for(kContactsEach * count);
 }
 
 void Dynamics::remove(uint32_t body) {

@@ -33,6 +33,8 @@ class Dynamics {
   /// Keeps the body's frame where it is.
   void set_mass(uint32_t body, Motion motion, const MassProperties& mass, double density);
   void commit(uint32_t body);
+  /// Gets memory for the contacts of the awake bodies, so that the next step need not wait for it.
+  void provide_for_awake();
   /// Wakes what was resting on it.
   void remove(uint32_t body);
 

@@ -36,6 +36,7 @@ collision::Manifold collide_pair(const Pair& pair, const Colliders& colliders,
 
 class NarrowPhase {
  public:
+  void provide_for(size_t pairs) { sieve_.provide_for(pairs); }
   /// Replaces `contacts` with those of the pairs that touch, or may in this step, in pair order.
   /// When it is run again in a step, `changed` says for each body whether its pairs need another
   /// look. One worker does `chore` meanwhile.

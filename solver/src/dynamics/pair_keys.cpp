@@ -21,8 +21,8 @@ void PairKeys::catch_up() {
 }
 
 void PairKeys::make_room(size_t count) {
-  if (2 * count < keys_.size()) return;
-  const size_t size = std::bit_ceil(3 * count);
+  if (2 * count <= keys_.size()) return;
+  const size_t size = std::bit_ceil(2 * count);
   shift_ = 64 - std::countr_zero(size);
   for (const uint64_t key : std::exchange(keys_, Block<uint64_t>(size, kEmpty)))
     if (key != kEmpty) keys_[find(key)] = key;

@@ -16,6 +16,7 @@ class PairKeys {
   /// For a pair that was there at the last catch_up().
   void erase(uint32_t a, uint32_t b) { going_.push_back(key_of(a, b)); }
   void catch_up();
+  void make_room(size_t count);
 
   bool contains(uint32_t a, uint32_t b) const { return keys_[find(key_of(a, b))] != kEmpty; }
   /// Makes a later contains() quick.
@@ -33,7 +34,6 @@ class PairKeys {
     while (keys_[slot] != key && keys_[slot] != kEmpty) slot = (slot + 1) & (keys_.size() - 1);
     return slot;
   }
-  void make_room(size_t count);
   void vacate(size_t hole);
 
   Block<uint64_t> keys_ = Block<uint64_t>(16, kEmpty);

@@ -38,6 +38,13 @@ Pair Pairs::make_pair(size_t newcomer, const Colliders& colliders) {
           .reuse_distance = round ? 0 : margin};
 }
 
+void Pairs::provide_for(size_t count) {
+  provide(pairs, count);
+  provide(patches, count);
+  if (count >= kFewestToSort) provide(sorted_, count);
+  keys.make_room(count);
+}
+
 void Pairs::add(std::span<const Couple> couples) {
   for (const Couple& couple : couples) keys.insert(couple.a, couple.b);
   newcomers_.insert(newcomers_.end(), couples.begin(), couples.end());

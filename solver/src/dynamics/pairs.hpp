@@ -91,6 +91,7 @@ class Pairs {
   size_t size() const { return pairs.size(); }
   bool any_surface() const { return surface_count_ > 0; }
 
+  void provide_for(size_t count);
   /// Takes pairs that are not tracked yet, to be laid out by rearrange().
   void add(std::span<const Couple> couples);
   // These leave a gap until rearrange(), and are called in order of row.

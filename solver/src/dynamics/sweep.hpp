@@ -62,6 +62,8 @@ class Sieve {
     return {found_.data(), last};
   }
 
+  void provide_for(size_t count) { provide(found_, count); }
+
   /// The items that pass a test.
   template <class Test>
   std::span<T> keep(Executor* executor, std::span<const T> items, size_t grain, const Test& test) {
