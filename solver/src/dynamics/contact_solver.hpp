@@ -76,7 +76,7 @@ class ContactSolver {
   };
 
   /// A contact sees only its own two bodies, so a blow would bounce off a light one that joints
-  /// hold fast. Such a link is made as heavy as what strikes it.
+  /// hold fast. Such a link is made much heavier than what strikes it.
   void brace_struck_links(std::span<const Contact> contacts, const SolverData& data, Ties& ties,
                           const Bodies& bodies);
   void list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies);

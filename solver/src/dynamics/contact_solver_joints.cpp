@@ -1,4 +1,6 @@
 // How the joints take their turns with the contacts.
+#include <utility>
+
 #include "dynamics/contact_solver.hpp"
 
 namespace rubble::dynamics {
@@ -17,10 +19,11 @@ constexpr float kLeastBlow = 0.2f;  // m/s
 void ContactSolver::brace_struck_links(std::span<const Contact> contacts, const SolverData& data,
                                        Ties& ties, const Bodies& bodies) {
   if (ties.linkages.empty()) return;
-  linkage_of_.assign(bodies.slot_count(), nullptr);
+  linkage_of_.resize(bodies.slot_count());
   for (Linkage& linkage : ties.linkages)
     for (const Linkage::Link& link : linkage.links()) linkage_of_[link.body] = &linkage;
 
+  Linkage* loaded = nullptr;
   for (const Contact& contact : contacts) {
     if (contact.ghost || linkage_of_[contact.body_a] == linkage_of_[contact.body_b]) continue;
     const Pair& pair = data.pairs[contact.pair];
@@ -36,13 +39,17 @@ void ContactSolver::brace_struck_links(std::span<const Contact> contacts, const 
       if (!linkage_of_[link] || !bodies.is_awake(link) || !bodies.is_dynamic(striker)) continue;
       const float wanted = bodies.inverse_mass[striker] / kHeldFast;
       if (wanted >= bodies.inverse_mass[link] * bracing_.of(link).mobility) continue;
-      for (Linkage::Link& each : linkage_of_[link]->links()) each.mobility = 1;
-      linkage_of_[link]->load(bodies, data.dt, data.substep);
+      if (std::exchange(loaded, linkage_of_[link]) != linkage_of_[link]) {
+        for (Linkage::Link& each : loaded->links()) each.mobility = 1;
+        loaded->load(bodies, data.dt, data.substep);
+      }
       const Vec3d push(link == contact.body_b ? normal : -normal);
       if (linkage_of_[link]->response(link, Vec3d(point), push) < wanted)
         bracing_.stiffen(link, wanted / bodies.inverse_mass[link]);
     }
   }
+  for (Linkage& linkage : ties.linkages)
+    for (const Linkage::Link& link : linkage.links()) linkage_of_[link.body] = nullptr;
 }
 
 void ContactSolver::list_linkages(const ContactGraph& graph, Ties& ties, const Bodies& bodies) {
