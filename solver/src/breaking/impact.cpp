@@ -76,7 +76,7 @@ std::optional<Impact> find_impact(const Body& target, const Body& striker, float
   const float speed = passing_speed(target, striker), size = target.cluster.piece_size();
   if (!(speed > least_speed)) return std::nullopt;
 
-  Vicinity near_by;
+  Vicinity& near_by = finder.vicinity();
   near_by.narrow(target, striker, speed * until + size);
   if (near_by.target().cluster.pieces.empty()) return std::nullopt;
 

@@ -19,8 +19,10 @@ struct Impact {
   Impact reversed() const { return {time, point, -normal, speed, {pieces[1], pieces[0]}}; }
 };
 
+/// As a share of the speed at which a stopped face feels its strength.
+inline constexpr float kHarmless = 0.5f;
 /// No slower approach can do any harm; m/s.
-inline float harmless_speed(const Limits& limits) { return 0.5f * limits.speed; }
+inline float harmless_speed(const Limits& limits) { return kHarmless * limits.speed; }
 /// A striker that breaks in and keeps this speed is on its way through; m/s.
 inline float piercing_speed(const Network& network) { return 2 * network.limits.speed; }
 

@@ -30,14 +30,14 @@ Limits Cluster::find_limits() const {
     Limits limits = network->limits;
     for (size_t bond = 0; bond < damage.size(); ++bond)
       if (damage[bond] > 0 && !broken[bond])
-        limits.include(network->springs[bond].limits, std::max(1 - damage[bond], kLeastSoundness));
+        limits.include(network->bond_limits[bond], std::max(1 - damage[bond], kLeastSoundness));
     return limits;
   }
   Limits limits;
   for (const uint32_t piece : pieces)
     for (const uint32_t bond : network->bonds_of(piece))
       if (!broken[bond])
-        limits.include(network->springs[bond].limits, std::max(soundness(bond), kLeastSoundness));
+        limits.include(network->bond_limits[bond], std::max(soundness(bond), kLeastSoundness));
   return limits;
 }
 

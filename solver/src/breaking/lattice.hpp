@@ -19,6 +19,12 @@ struct Twist {
   friend bool operator==(const Twist&, const Twist&) = default;
 };
 
+/// Where a piece is.
+struct Seat {
+  uint32_t body = ~0u;  ///< As here once it is removed.
+  uint32_t slot = 0;    ///< Its place in its cluster's list.
+};
+
 /// Pieces of one destructible that move as one.
 struct Cluster {
   const Network* network = nullptr;
@@ -27,6 +33,7 @@ struct Cluster {
   std::span<const uint8_t> broken;     ///< For each bond of the collection.
   std::span<const uint32_t> anchored;  ///< For each piece of the collection; empty if none is.
   std::span<const float> damage{};     ///< For each bond of the collection; empty if none has any.
+  std::span<const Seat> seats{};       ///< For each piece of the collection; may be left out.
 
   float soundness(uint32_t bond) const { return damage.empty() ? 1 : 1 - damage[bond]; }
   /// Of the weakest bonds that still hold, as damaged as they are.

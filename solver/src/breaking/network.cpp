@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "simd.hpp"
+
 namespace rubble::breaking {
 namespace {
 
@@ -24,6 +26,9 @@ constexpr float kLeastStrength = 1e-2f;  // Pa
 /// A material that is far stronger in compression than in tension fails from flaws, and a crack is
 /// the worst of flaws. If it takes more than this strain to start one, the material is brittle.
 constexpr float kFlawed = 4, kTearingStrain = 1.5e-4f, kMostBrittle = 5;
+
+/// Up to this many pieces, looking at each is about as quick as searching a tree.
+constexpr size_t kFewBalls = 4096;
 
 /// 1 for a material that crumbles or tears, and more for one that shatters.
 float brittleness(const Material& material) {
@@ -69,8 +74,7 @@ Spring make_spring(const Bond& bond, const Fabric::Seam& seam, const Fabric& fab
           .shear = reach(seam.shear),
           .compression = reach(seam.compression),
           .notched = std::max(notched_share(fabric.material_of(bond.pieces[0])),
-                              notched_share(fabric.material_of(bond.pieces[1]))),
-          .limits = {}};
+                              notched_share(fabric.material_of(bond.pieces[1])))};
 }
 
 void list_bonds_by_piece(Network& network) {
@@ -175,17 +179,18 @@ void set_limits(Network& network, const Collection& collection, const Fabric& fa
   }
   if (area > 0) network.thickness = float(widths / area);
 
+  network.bond_limits.resize(network.springs.size());
   std::vector<float> crushing(network.nodes.size(), kUnbreakable);
   for (uint32_t bond = 0; fabric.physical && bond < network.springs.size(); ++bond) {
-    Spring& spring = network.springs[bond];
+    const Spring& spring = network.springs[bond];
     const Fabric::Seam& seam = fabric.seams[bond];
     const auto [a, b] = spring.pieces;
     if (!seam.is_breakable() || spring.area < kTrifle * std::min(areas[a], areas[b])) continue;
     const float impedance = std::max(network.nodes[a].impedance, network.nodes[b].impedance);
     const float stress =
         std::max(std::min({seam.tension, seam.shear, seam.compression}), kLeastSpeed * impedance);
-    spring.limits = {stress / impedance, stress};
-    network.limits.include(spring.limits);
+    network.bond_limits[bond] = {stress / impedance, stress};
+    network.limits.include(network.bond_limits[bond]);
     for (const uint32_t piece : spring.pieces)
       crushing[piece] =
           std::min(crushing[piece], std::max(stress, seam.compression / 8) / impedance);
@@ -229,6 +234,11 @@ Network::Network(const Collection& collection, const Fabric& fabric) {
   stabilise(*this, fabric);
   set_limits(*this, collection, fabric);
   set_gives(*this);
+  if (balls.size() <= kFewBalls) return;
+  std::vector<Bounds> boxes;
+  boxes.reserve(balls.size());
+  for (const auto& [center, radius] : balls) boxes.push_back(Bounds{center, center}.grown(radius));
+  ball_tree.emplace(resolve(Simd::Best), boxes);
 }
 
 Mat3 invert_inertia(const Mat3& inertia) {

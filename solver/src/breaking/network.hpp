@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <rubble/collection.hpp>
 #include <rubble/math.hpp>
 #include <span>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "breaking/fabric.hpp"
+#include "collision/aabb_tree.hpp"
 #include "cube_root.hpp"
 
 namespace rubble::breaking {
@@ -60,7 +62,6 @@ struct Spring {
   // Each strength, as the relative displacement that reaches it; m. Infinite if unbreakable.
   float tension = 0, shear = 0, compression = 0;
   float notched = 1;  ///< The share of its strength that is left at the tip of a crack.
-  Limits limits;      ///< Infinite too if the face is so small that its breaking would not matter.
 
   uint32_t other(uint32_t piece) const { return pieces[0] == piece ? pieces[1] : pieces[0]; }
 };
@@ -83,8 +84,11 @@ struct Network {
   std::vector<Spring> springs;  ///< One for each bond.
   std::vector<uint32_t> bonds_by_piece;
   // Copies, packed for searching.
-  std::vector<uint32_t> neighbours;           ///< At the far end of each of bonds_by_piece.
-  std::vector<std::pair<Vec3, float>> balls;  ///< Each node's centre and radius.
+  std::vector<uint32_t> neighbours;              ///< At the far end of each of bonds_by_piece.
+  std::vector<std::pair<Vec3, float>> balls;     ///< Each node's centre and radius.
+  std::optional<collision::AabbTree> ball_tree;  ///< If they are many.
+  /// For each bond. Infinite too if the face is so small that its breaking would not matter.
+  std::vector<Limits> bond_limits;
 
   Limits limits;             ///< Of its weakest bonds, while they are sound.
   float wave_speed = 0;      ///< The mean over its volume; m/s.

@@ -7,9 +7,14 @@ namespace {
 
 using collision::Frame;
 using collision::Geometry;
+using collision::operator+;
 
 /// A face lies flat if it rises by less than this share of its piece's radius.
 constexpr float kFlat = 0.1f;
+
+/// A tree is searched only in a cluster of more pieces than this, and within this share of it.
+constexpr size_t kFewPieces = 512;
+constexpr float kSmallShare = 0.3f;
 
 // Costs, in spring steps.
 constexpr uint64_t kPieceWork = 2, kCollideWork = 200;
@@ -131,6 +136,24 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
     }
 }
 
+std::span<const uint32_t> Vicinity::candidates(const Body& body, const Body& other, float reach) {
+  const Cluster& cluster = body.cluster;
+  if (cluster.pieces.size() <= kFewPieces || !cluster.network->ball_tree || cluster.seats.empty() ||
+      kSmallShare * radius_of(body) < radius_of(other) + reach)
+    return cluster.pieces;
+  const Frame frame = Frame::of(inverse(body.pose) * other.pose);
+  const float rounding = 1e-5f * (length(body.pose.position) + radius_of(body));
+  found_.clear();
+  cluster.network->ball_tree->query(
+      collision::rotated(other.bounds, frame.rotation).grown(reach + rounding) + frame.position,
+      found_);
+  std::erase_if(found_, [&](uint32_t piece) {
+    return cluster.seats[piece].body != cluster.seats[cluster.pieces[0]].body;
+  });
+  std::ranges::sort(found_, {}, [&](uint32_t piece) { return cluster.seats[piece].slot; });
+  return found_;
+}
+
 void Vicinity::narrow(const Body& target, const Body& striker, float reach) {
   bodies_ = {target, striker};
   for (size_t i = 0; i < 2; ++i) {
@@ -142,7 +165,7 @@ void Vicinity::narrow(const Body& target, const Body& striker, float reach) {
     const float far = radius_of(other) + reach;
     const Frame into_other = Frame::of(inverse(other.pose) * bodies_[i].pose);
     pieces_[i].clear();
-    for (const uint32_t piece : cluster.pieces) {
+    for (const uint32_t piece : candidates(bodies_[i], other, reach)) {
       const auto& [center, radius] = cluster.network->balls[piece];
       if (length_squared(center - middle) < square(far + radius) &&
           squared_distance(into_other * center, other.bounds) < square(reach + radius))

@@ -41,8 +41,12 @@ class Vicinity {
   const Body& striker() const { return bodies_[1]; }
 
  private:
+  /// Those of the body's pieces that may be within `reach` of the other's bounds, in their order.
+  std::span<const uint32_t> candidates(const Body& body, const Body& other, float reach);
+
   std::array<Body, 2> bodies_;
   std::array<std::vector<uint32_t>, 2> pieces_;
+  std::vector<uint32_t> found_;
 };
 
 class TouchFinder {
@@ -52,6 +56,9 @@ class TouchFinder {
   /// The touches whose gap is under `margin`, in the world, valid until the next call. The target
   /// must be a cluster.
   std::span<const Touch> find(const Posed& target, const Posed& striker, float margin);
+
+  /// Spare memory, for a caller that searches more than once.
+  Vicinity& vicinity() { return vicinity_; }
 
   /// If the last call found nothing, the bodies are at least this far apart.
   float clearance() const { return clearance_; }
@@ -73,6 +80,7 @@ class TouchFinder {
             float margin);
 
   collision::Prober prober_;
+  Vicinity vicinity_;
   std::vector<Placed> targets_, strikers_;
   std::vector<Touch> touches_;
   float clearance_ = 0;

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "breaking/network.hpp"
+#include "breaking/lattice.hpp"
 #include "clusters/asset.hpp"
 #include "clusters/library.hpp"
 #include "clusters/parts.hpp"
@@ -19,10 +19,7 @@ namespace rubble::clusters {
 using dynamics::kNone;
 
 struct Destructible {
-  struct Member {
-    uint32_t body = kNone;  ///< kNone once it is removed.
-    uint32_t slot = 0;      ///< Its place in its Cluster.
-  };
+  using Member = breaking::Seat;
 
   std::shared_ptr<const Asset> asset;
   std::shared_ptr<const breaking::Fabric> fabric;
@@ -60,6 +57,8 @@ struct Cluster {
   float volume = 0;    ///< m³
   Bounds bounds;       ///< In its body's frame.
   bool loose = false;  ///< It is the result of a split, or has lost pieces.
+  /// New whenever its pieces, bonds, damage or anchors change, and shared with no other cluster.
+  uint64_t revision = 0;
 };
 
 inline uint32_t smaller_piece(const Bond& bond, std::span<const Piece> pieces) {
@@ -130,6 +129,7 @@ class Destructibles {
   /// Gives a piece its colliders, which it does not need while it is buried.
   void expose(Destructible& owner, uint32_t piece);
   void split(uint32_t body);
+  void note_change(uint32_t body);
   /// Makes the body match its pieces.
   void rebuild(uint32_t body);
 
@@ -139,7 +139,7 @@ class Destructibles {
   std::vector<Cluster> clusters_;  // For each body.
   Library library_;
   uint32_t threshold_count_ = 0;
-  uint64_t last_serial_ = 0;
+  uint64_t last_serial_ = 0, last_revision_ = 0;
   PartFinder finder_;
   std::vector<uint32_t> seeds_, parts_, failing_, changed_;
 };

@@ -19,7 +19,7 @@ std::span<const uint32_t> Destructibles::break_bonds(uint32_t body, std::span<co
   const Transform frame = dynamics_.bodies.frame(body);
   const std::span<const Piece> pieces = owner.asset->collection.pieces();
   owner.causes.resize(owner.broken.size());
-  changed_.push_back(body);
+  note_change(body);
   seeds_.clear();
   for (const uint32_t index : bonds) {
     if (std::exchange(owner.broken[index], 1)) continue;

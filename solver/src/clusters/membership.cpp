@@ -39,10 +39,15 @@ uint32_t Destructibles::add_cluster(uint32_t destructible) {
   return body;
 }
 
+void Destructibles::note_change(uint32_t body) {
+  clusters_[body].revision = ++last_revision_;
+  changed_.push_back(body);
+}
+
 void Destructibles::remove_cluster(uint32_t body) {
   dynamics_.remove(body);
   clusters_[body] = {};
-  changed_.push_back(body);
+  note_change(body);
 }
 
 void Destructibles::join(uint32_t piece, uint32_t body) {
@@ -95,7 +100,7 @@ void Destructibles::rebuild(uint32_t body) {
   dynamics_.set_mass(body, fixed ? Motion::Static : Motion::Dynamic,
                      {mass.volume, mass.center, mass.gyration}, mass.mass / mass.volume);
   dynamics_.commit(body);
-  changed_.push_back(body);
+  note_change(body);
 }
 
 void Destructibles::split(uint32_t body) {

@@ -4,6 +4,7 @@
 
 #include "breaking/makeup.hpp"
 #include "core/random.hpp"
+#include "impacts/approach.hpp"
 #include "impacts/describe.hpp"
 #include "sorted.hpp"
 
@@ -13,10 +14,6 @@ namespace {
 using clusters::Destructible;
 using dynamics::kNone;
 
-/// As far ahead as impacts look, in steps.
-constexpr float kHorizon = 1.5f;
-/// As a share of the critical speed, as for a wave.
-constexpr float kHarmless = 0.5f;
 /// A hit cuts if it has this many times the energy that brings the material near it to its
 /// strength. With less, most cuts would crack nothing.
 constexpr float kEnergyRatio = 9;
@@ -68,7 +65,7 @@ float harmless_speed(const Destructible& owner, uint32_t piece) {
   const DestructibleOptions& options = owner.options;
   float factor = options.level_strengths.empty() ? 1 : options.level_strengths[0];
   for (const Zone& zone : options.zones) factor *= std::min(zone.strength, 1.0f);
-  return kHarmless * factor * critical_speed(owner, piece);
+  return breaking::kHarmless * factor * critical_speed(owner, piece);
 }
 
 /// The factor that zones and levels would give the bonds between its fragments.
@@ -103,17 +100,8 @@ bool Cuts::may_cut(const dynamics::Contact& contact, uint32_t collider) const {
   const dynamics::Collider& info = dynamics_.colliders.info[collider];
   if (info.destructible == kNone) return false;
   const Destructible& owner = destructibles_.all()[info.destructible];
-  if (!can_be_cut(owner, info.piece)) return false;
-
-  const dynamics::Bodies& bodies = dynamics_.bodies;
-  const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
-  const dynamics::ColliderState &a = dynamics_.colliders.state[pair.a],
-                                &b = dynamics_.colliders.state[pair.b];
-  const float closing = dot(bodies.velocity_at(contact.body_a, b.position) -
-                                bodies.velocity_at(contact.body_b, b.position),
-                            a.rotation * pair.normal) +
-                        length(b.angular_velocity - a.angular_velocity) * b.turning_radius;
-  return closing > harmless_speed(owner, info.piece);
+  return can_be_cut(owner, info.piece) &&
+         impacts::closing_of(contact, dynamics_).most() > harmless_speed(owner, info.piece);
 }
 
 std::optional<Cuts::Hit> Cuts::find_hit(uint32_t target, uint32_t striker) {
@@ -121,7 +109,7 @@ std::optional<Cuts::Hit> Cuts::find_hit(uint32_t target, uint32_t striker) {
                        striking = impacts::describe(striker, dynamics_, destructibles_);
   const uint32_t index = destructibles_.cluster_of(target)->destructible;
   const Destructible& owner = destructibles_.all()[index];
-  const auto impact = find_impact(struck, striking, 0, kHorizon * dynamics_.context.dt,
+  const auto impact = find_impact(struck, striking, 0, impacts::kHorizon * dynamics_.context.dt,
                                   harmless_speed(owner, struck.cluster.pieces[0]), finder_);
   if (!impact) return std::nullopt;
 
@@ -141,7 +129,7 @@ std::optional<Cuts::Hit> Cuts::find_hit(uint32_t target, uint32_t striker) {
                              inverse_mass_at(*impact, striker, dynamics_.bodies);
   const float overload =
       excess * excess / (kEnergyRatio * mass_near_hit(owner, piece, breadth) * inverse_mass);
-  if (!(excess > kHarmless && overload > 1)) return std::nullopt;
+  if (!(excess > breaking::kHarmless && overload > 1)) return std::nullopt;
   return Hit{index, piece, inverse(struck.pose_at(impact->time)) * impact->point, breadth,
              overload};
 }

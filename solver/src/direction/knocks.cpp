@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "impacts/approach.hpp"
 #include "sorted.hpp"
 
 namespace rubble::direction {
 namespace {
 
-/// The solver brakes for a contact up to a substep early, so hits are taken this many steps ahead.
-constexpr float kHorizon = 1.5f;
 /// Anything slower is weight settling, however heavy it is; m/s.
 constexpr float kSlowestHit = 0.2f;
 
@@ -24,7 +23,8 @@ bool KnockFinder::is_hit(std::array<uint32_t, 2> bodies, float gap, float speed)
   // If neither can give way, nothing settles.
   const bool forced =
       !dynamics_.bodies.is_dynamic(bodies[0]) && !dynamics_.bodies.is_dynamic(bodies[1]);
-  return speed > (forced ? 1e-4f : kSlowestHit) && gap <= speed * kHorizon * dynamics_.context.dt;
+  return speed > (forced ? 1e-4f : kSlowestHit) &&
+         gap <= speed * impacts::kHorizon * dynamics_.context.dt;
 }
 
 bool KnockFinder::may_free(const dynamics::Contact& contact) const {

@@ -18,8 +18,8 @@ breaking::Body describe(uint32_t body, const dynamics::Dynamics& dynamics,
   if (const clusters::Cluster* cluster = destructibles.cluster_of(body)) {
     const clusters::Destructible& owner = destructibles.all()[cluster->destructible];
     described.bounds = cluster->bounds;
-    described.cluster = {owner.network.get(), cluster->pieces, cluster->volume,
-                         owner.broken,        owner.anchors,   owner.damage};
+    described.cluster = {owner.network.get(), cluster->pieces, cluster->volume, owner.broken,
+                         owner.anchors,       owner.damage,    owner.pieces};
     described.hulls = owner.asset->hulls;
     return described;
   }

@@ -4,11 +4,11 @@
 
 #include <vector>
 
-#include "breaking/touches.hpp"
 #include "clusters/destructibles.hpp"
 #include "impacts/blow.hpp"
 #include "impacts/echoes.hpp"
 #include "impacts/ghosts.hpp"
+#include "impacts/hits.hpp"
 #include "impacts/presses.hpp"
 
 namespace rubble::impacts {
@@ -23,7 +23,7 @@ class Impacts {
         ghosts_(dynamics, destructibles),
         echoes_(dynamics, destructibles, ghosts_),
         blow_(dynamics, destructibles, events),
-        finder_(dynamics.context.simd) {}
+        hits_(dynamics, destructibles, ghosts_, rounds_) {}
 
   /// Goes between finding contacts and solving them. Returns how many waves it ran.
   uint32_t run();
@@ -31,13 +31,6 @@ class Impacts {
   Ghosts& ghosts() { return ghosts_; }
 
  private:
-  struct Hit {
-    float time = 0;  ///< From the start of the step.
-    uint32_t target = 0, striker = 0;
-    float speed = 0;  ///< Of approach.
-    friend auto operator<=>(const Hit&, const Hit&) = default;
-  };
-
   /// A move of one party to a blow.
   struct Advance {
     size_t party = 0;
@@ -45,27 +38,11 @@ class Impacts {
     Quat turn;
   };
 
-  bool can_break(uint32_t body) const;
-  /// Remembered until the step ends or the body changes.
-  breaking::Limits limits_of(uint32_t body);
-  /// The round in which a blow last changed the body.
-  uint64_t changed_in(uint32_t body) const { return body < changed_.size() ? changed_[body] : 0; }
-
-  /// Whether the body turns so fast that the straight paths of its contacts mislead.
-  bool whirls(uint32_t body) const;
-
-  /// Whether both are parts of one destructible, and one of them is only a few pieces.
-  bool is_debris_hit(uint32_t a, uint32_t b) const;
-  /// Whether the step has spent too much on waves to run one between these two.
-  bool is_too_dear(uint32_t a, uint32_t b) const;
+  /// False once the step has spent its share on waves.
+  bool can_afford_debris() const { return work_ < breaking::Wave::kStepWork; }
   /// Whether nothing but each other is in the way of the two.
   bool is_in_the_open(const Hit& hit) const;
 
-  void find_hits();
-  /// Moves a hit on to the next touch that is harder than it, if the step has one.
-  bool find_time(Hit& hit);
-  void consider(const dynamics::Contact& contact);
-  bool passes_gate(const dynamics::Contact& contact, uint32_t target, uint32_t striker);
   /// Returns whether any body changed.
   bool strike(const Hit& hit);
   /// Runs the further waves of a striker on its way through an anchored target, and returns how
@@ -76,10 +53,8 @@ class Impacts {
   void refresh();
   void list_bodies(const Hit& hit);
   Advance plan_advance(const Hit& hit) const;
-  bool knock_loose_pieces();
   /// Returns how many waves it ran.
   uint32_t run_presses();
-  void excuse_near_misses();
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
@@ -87,16 +62,10 @@ class Impacts {
   Ghosts ghosts_;
   Echoes echoes_;
   Blow blow_;
-  breaking::TouchFinder finder_;
+  Rounds rounds_;
+  HitFinder hits_;
   PressFinder presses_;
-  uint64_t round_ = 0, first_round_ = 0;                       // Counted over all steps.
-  std::vector<uint64_t> changed_;                              // For each body.
-  std::vector<std::pair<uint64_t, breaking::Limits>> limits_;  // For each body, with their round.
-  std::vector<Hit> hits_;
-  std::vector<Hit> spent_;  // Their waves broke nothing, and must not wear the bonds twice.
-  float last_dt_ = 0;
-  uint64_t work_ = 0;        // Of this step's waves, in spring steps.
-  std::vector<Hit> misses_;  // Of whirling bodies, in this step.
+  uint64_t work_ = 0;  // Of this step's waves, in spring steps.
   std::vector<uint32_t> struck_;
 };
 
