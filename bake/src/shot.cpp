@@ -7,6 +7,7 @@
 #include <numbers>
 #include <rubble/world.hpp>
 
+#include "core/cube_root.hpp"
 #include "core/random.hpp"
 #include "text.hpp"
 
@@ -29,18 +30,11 @@ constexpr float kFriction = 0.9f;
 constexpr float kMostLoad = 0.8f;       // From its own weight, as a share of its strength.
 constexpr float kMostAnchored = 0.25f;  // Of the object's mass.
 
-/// By Newton's method, which unlike std::cbrt gives the same bits everywhere.
-float cube_root(double value) {
-  double root = 1;
-  for (int i = 0; i < 100; ++i) root = (2 * root + value / (root * root)) / 3;
-  return float(root);
-}
-
 /// A dented icosahedron of about this volume. A ball would roll for ever.
 Convex make_boulder(double volume) {
   constexpr float kGolden = std::numbers::phi_v<float>;
   constexpr double kUnitVolume = 17.45;  // With edges of 2.
-  const float scale = cube_root(volume / kUnitVolume);
+  const float scale = edge_of_cube(float(volume / kUnitVolume));
   Random random(3);
   Convex boulder;
   for (int corner = 0; corner < 12; ++corner) {

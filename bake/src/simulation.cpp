@@ -8,9 +8,23 @@
 #include "core/stopwatch.hpp"
 #include "job.hpp"
 #include "nearest_piece.hpp"
+#include "solver/zones.hpp"
 #include "text.hpp"
 
 namespace rubble::baking {
+namespace {
+
+void warn_of_empty_zones(const SceneFile::Destructible& entry, const Collection& asset,
+                         const JobContext& context) {
+  ZoneFinder finder(asset.data());
+  for (size_t i = 0; i < entry.options.zones.size(); ++i)
+    if (finder.pieces_in(entry.options.zones[i]).empty())
+      warn(context, entry.place + ".zones[" + std::to_string(i) +
+                        "]: the zone holds no piece; its region is in the object's own frame, and "
+                        "takes pieces by their centres");
+}
+
+}  // namespace
 
 void Costs::add(double ms, const StepStats& stats) {
   step_ms.push_back(ms);
@@ -41,6 +55,8 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
 
   if (auto added = simulation.add_bodies(scene); !added) return added.error();
   if (auto added = simulation.add_destructibles(scene, assets); !added) return added.error();
+  for (size_t i = 0; i < assets.size(); ++i)
+    warn_of_empty_zones(scene.destructibles[i], assets[i], context);
   if (auto added = simulation.add_joints(scene); !added) return added.error();
   for (const SceneFile::PlacedField& entry : scene.fields) {
     const Result<FieldId> id = simulation.world_.add_field(entry.field);
@@ -200,6 +216,8 @@ void Simulation::note_loads() {
 
 CacheFrame Simulation::frame() const {
   CacheFrame frame;
+  frame.transforms.reserve(contents_.track_count());
+  frame.scales.reserve(contents_.track_count());
   for (const Roster::Entry& entry : roster_.entries()) {
     const std::span<const Transform> transforms = world_.piece_transforms(entry.id);
     const std::span<const float> scales = world_.piece_scales(entry.id);

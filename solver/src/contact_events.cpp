@@ -49,13 +49,19 @@ void ContactEvents::for_each_side(const dynamics::Contact& contact, Visit visit)
 
 void ContactEvents::share_out_bracing() {
   shares_.resize(dynamics_.bodies.slot_count());
-  for (const dynamics::Contact& contact : dynamics_.contacts)
-    shares_[contact.body_a] = shares_[contact.body_b] = 0;
+  for (const dynamics::Contact* contact : reported_)
+    for (const uint32_t body : {contact->body_a, contact->body_b})
+      if (!shares_[body] && dynamics_.spent_on_bracing(body) != Vec3{}) {
+        shares_[body] = 0;
+        braced_.push_back(body);
+      }
+  if (braced_.empty()) return;
   for (const dynamics::Contact& contact : dynamics_.contacts) {
-    if (contact.ghost) continue;
+    if (contact.ghost || !(shares_[contact.body_a] || shares_[contact.body_b])) continue;
     for_each_side(contact, [&](uint32_t body, Vec3 direction) {
+      if (!shares_[body]) return;
       const float along = std::max(dot(direction, dynamics_.spent_on_bracing(body)), 0.0f);
-      shares_[body] += dynamics_.pairs.patches[contact.pair].step_impulse * along * along;
+      *shares_[body] += dynamics_.pairs.patches[contact.pair].step_impulse * along * along;
     });
   }
 }
@@ -87,8 +93,8 @@ ContactEvent ContactEvents::event_of(const dynamics::Contact& contact) const {
   float unreal = 0;  // As a share of the impulse.
   for_each_side(contact, [&](uint32_t body, Vec3 direction) {
     const Vec3 spent = dynamics_.spent_on_bracing(body);
-    if (shares_[body] > 0)
-      unreal = std::max(unreal, dot(direction, spent) * (length_squared(spent) / shares_[body]));
+    if (const float share = shares_[body].value_or(0); share > 0)
+      unreal = std::max(unreal, dot(direction, spent) * (length_squared(spent) / share));
   });
   const float impulse = patch.step_impulse * std::max(1 - unreal, 0.0f);
   return {{}, {}, point + velocity_of(b, time) * time, normal, impulse, closing_at(time)};
@@ -96,7 +102,7 @@ ContactEvent ContactEvents::event_of(const dynamics::Contact& contact) const {
 
 void ContactEvents::publish() {
   if (!enabled_) return;
-  share_out_bracing();
+  reported_.clear();
   for (const dynamics::Contact& contact : dynamics_.contacts) {
     if (contact.ghost || !are_wanted(contact.body_a, contact.body_b)) continue;
     const dynamics::Bodies& bodies = dynamics_.bodies;
@@ -104,10 +110,15 @@ void ContactEvents::publish() {
       return bodies.is_dynamic(body) && bodies.is_awake(body);
     };
     if (!moves(contact.body_a) && !moves(contact.body_b)) continue;
-    if (!(dynamics_.pairs.patches[contact.pair].step_impulse > 0)) continue;
-    const dynamics::Pair& pair = dynamics_.pairs.pairs[contact.pair];
-    add({contact.body_a, contact.body_b}, {pair.a, pair.b}, event_of(contact));
+    if (dynamics_.pairs.patches[contact.pair].step_impulse > 0) reported_.push_back(&contact);
   }
+  share_out_bracing();
+  for (const dynamics::Contact* contact : reported_) {
+    const dynamics::Pair& pair = dynamics_.pairs.pairs[contact->pair];
+    add({contact->body_a, contact->body_b}, {pair.a, pair.b}, event_of(*contact));
+  }
+  for (const uint32_t body : braced_) shares_[body].reset();
+  braced_.clear();
 }
 
 }  // namespace rubble

@@ -1,6 +1,7 @@
 // Reports the contacts of the bodies that asked for it.
 #pragma once
 
+#include <optional>
 #include <rubble/events.hpp>
 
 #include "directory.hpp"
@@ -31,14 +32,17 @@ class ContactEvents {
   /// Calls visit(body, direction) with the direction in which a contact pushes each of its bodies.
   template <class Visit>
   void for_each_side(const dynamics::Contact& contact, Visit visit) const;
-  /// Fills `shares_`.
+  /// Fills `shares_` for the braced bodies of the contacts that are reported.
   void share_out_bracing();
 
   const dynamics::Dynamics& dynamics_;
   const Directory& directory_;
   Events& events_;
   bool enabled_ = false;
-  std::vector<float> shares_;  // For each body, the weight of the contacts that moved its bracing.
+  std::vector<const dynamics::Contact*> reported_;
+  std::vector<uint32_t> braced_;
+  /// For each body; if it is in `braced_`, the weight of the contacts that moved its bracing.
+  std::vector<std::optional<float>> shares_;
 };
 
 }  // namespace rubble

@@ -1,6 +1,6 @@
 #include "ordinary_bodies.hpp"
 
-#include "cube_root.hpp"
+#include "core/cube_root.hpp"
 
 namespace rubble {
 

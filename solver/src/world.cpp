@@ -68,10 +68,9 @@ struct World::State {
   clusters::Destructibles destructibles{dynamics, events};
   Directory directory{dynamics, ordinary, destructibles};
   joints::Joints joints{dynamics, directory, events};
-  PieceLoads piece_loads;
-  effects::Fields fields{dynamics, ordinary, destructibles, piece_loads, events};
+  effects::Fields fields{dynamics, ordinary, destructibles, events};
   direction::Damages damages{dynamics, destructibles};
-  standing::Standing standing{dynamics, destructibles, joints, piece_loads, options.gravity};
+  standing::Standing standing{dynamics, destructibles, joints, fields, options.gravity};
   cuts::Cuts cuts{dynamics, destructibles};
   debris::Sweeper sweeper{dynamics, destructibles, options.max_debris};
   debris::Reporter reporter{dynamics, destructibles, options, events};

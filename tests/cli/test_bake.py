@@ -71,6 +71,15 @@ class Report(ProgramTest):
         self.assertEqual(warned(turned, anchor(0), anchor(-2, start=0.1)), ["fields[1]"])
         self.assertEqual(warned([0, 1, 0, 90]), ["destructibles[0].rotation"])
 
+    def test_a_zone_that_holds_no_piece_gets_a_warning(self):
+        zones = [{"region": {"type": "sphere", "radius": 2, "position": [0, height, 0]},
+                  "strength": 2} for height in (0, 9)]
+        self.write("a.json", {"duration": 0.1, "destructibles": [
+            {"shape": BOX, "position": [0, 9, 0], "zones": zones}]})
+        errors = self.finish(self.start("bake", "a.json", "-o", "a.rcache"))[1]
+        self.assertEqual([line.split(": ")[3] for line in errors.splitlines()],
+                         ["destructibles[0].zones[1]"])
+
     def test_a_shape_a_mesh_and_a_collection_are_placed_and_scaled(self):
         self.write("box.obj", box_obj())
         self.rubble("fracture", "box.obj", "-o", "box.rgc", "--pieces", 10)

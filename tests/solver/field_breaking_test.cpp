@@ -130,17 +130,17 @@ TEST_CASE("forces are listed as loads on the bonded pieces that they reach, anch
   dynamics.context.dt = kFrame;
   OrdinaryBodies ordinary(dynamics);
   clusters::Destructibles destructibles(dynamics, events);
-  PieceLoads loads;
-  effects::Fields fields(dynamics, ordinary, destructibles, loads, events);
+  effects::Fields fields(dynamics, ordinary, destructibles, events);
   const DestructibleId id = must(destructibles.add(bar(), {}));
   must(destructibles.add(boxes(even_cuts({1, 1, 1}, {1, 1, 1})), {.position = {4, 2, 0}}));
   if (GENERATE(true, false)) fields.add({Anchor{}});
   fields.add({Force{{0, 0, 500}}, Region::box({2, 9, 9}, {4, 0, 0})});
   fields.update(0);
   fields.update(kFrame);
+  const auto loads = fields.loads_on(destructibles.all()[id.index].pieces[0].body);
   REQUIRE(loads.size() == 2);
   for (uint32_t i = 0; i < 2; ++i) {
-    CHECK((loads[i].destructible == id && loads[i].piece == 8 + i));
+    CHECK(loads[i].piece == 8 + i);
     CHECK(length(loads[i].force - Vec3{0, 0, 250}) < 1e-3f);
   }
 }

@@ -14,7 +14,7 @@
 
 #include "breaking/fabric.hpp"
 #include "collision/aabb_tree.hpp"
-#include "cube_root.hpp"
+#include "core/cube_root.hpp"
 
 namespace rubble::breaking {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collision/collide.hpp"
+
 namespace rubble::breaking {
 namespace {
 
@@ -16,8 +18,12 @@ constexpr float kFlat = 0.1f;
 constexpr size_t kFewPieces = 512;
 constexpr float kSmallShare = 0.3f;
 
+/// Two lists of pieces are matched through a tree if both are longer than this.
+constexpr size_t kFewToMatch = 256;
+constexpr int kPartingBits = 13;
+
 // Costs, in spring steps.
-constexpr uint64_t kPieceWork = 2, kCollideWork = 200;
+constexpr uint64_t kPieceWork = 2, kBoxWork = 20, kCollideWork = 200;
 
 float radius_of(const Body& body) {
   if (body.is(Geometry::Kind::Plane)) return Bounds::kFar;
@@ -105,6 +111,23 @@ void TouchFinder::place_near(const Posed& posed, const Transform& frame, const B
   work_ += cluster.pieces.size() * kPieceWork;
 }
 
+collision::Manifold TouchFinder::collide(const collision::Placed& a, const collision::Placed& b,
+                                         const collision::Reach& reach,
+                                         std::array<uint32_t, 2> hulls) {
+  if (a.geometry.kind != Geometry::Kind::Hull || b.geometry.kind != Geometry::Kind::Hull)
+    return prober_.nearest(a, b, reach);
+  partings_.resize(size_t(1) << kPartingBits);
+  Vec3& parting =
+      partings_[(hulls[0] * 0x9e3779b1u + hulls[1]) * 0x85ebca6bu >> (32 - kPartingBits)];
+  const Quat into = inverse(a.pose.rotation);
+  const Frame frame =
+      Frame::of({into * (b.pose.position - a.pose.position), into * b.pose.rotation});
+  const collision::Manifold manifold =
+      collision::collide(a.geometry, b.geometry, frame, reach, parting, *kernels_);
+  if (manifold.count == 0) parting = manifold.normal;
+  return manifold;
+}
+
 void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker, const Placed& b,
                        float margin) {
   const Range hulls_a = hulls_of(target, a.piece), hulls_b = hulls_of(striker, b.piece);
@@ -121,7 +144,7 @@ void TouchFinder::meet(const Body& target, const Placed& a, const Body& striker,
       const collision::Placed near{swapped ? second : first, swapped ? pose_b : pose_a},
           far{swapped ? first : second, swapped ? pose_a : pose_b};
       const collision::Manifold manifold =
-          prober_.nearest(near, far, {.margin = margin, .tolerance = tolerance});
+          collide(near, far, {.margin = margin, .tolerance = tolerance}, {hull_a, hull_b});
       work_ += kCollideWork;
       if (manifold.count == 0) continue;
       const Vec3 point = near.pose * middle_of(manifold, std::max(-manifold.gap, 10 * tolerance));
@@ -175,6 +198,33 @@ void Vicinity::narrow(const Body& target, const Body& striker, float reach) {
   }
 }
 
+Bounds TouchFinder::box_of(const Body& body, const Placed& placed, const Transform& into) const {
+  const Frame frame = Frame::of(into * placed.pose);
+  const Range hulls = hulls_of(body, placed.piece);
+  Bounds box;
+  for (const Geometry& hull : body.hulls.subspan(hulls.first, hulls.count))
+    box.add(bounds_of(hull, frame.rotation, *kernels_) + frame * hull.center);
+  return box;
+}
+
+void TouchFinder::match(const Posed& target, const Body& striker, float margin) {
+  const Transform into = inverse(target.body.pose_at(target.time));
+  boxes_.clear();
+  for (const Placed& b : strikers_) boxes_.push_back(box_of(striker, b, into));
+  std::optional<collision::AabbTree> tree;
+  if (std::min(targets_.size(), strikers_.size()) > kFewToMatch) tree.emplace(simd_, boxes_);
+  for (const Placed& a : targets_) {
+    const Bounds box = box_of(target.body, a, into).grown(margin);
+    found_.clear();
+    if (tree) tree->query(box, found_);
+    for (uint32_t row = 0; !tree && row < boxes_.size(); ++row)
+      if (box.overlaps(boxes_[row])) found_.push_back(row);
+    std::ranges::sort(found_);
+    for (const uint32_t row : found_) meet(target.body, a, striker, strikers_[row], margin);
+  }
+  work_ += (targets_.size() + strikers_.size()) * kBoxWork;
+}
+
 std::span<const Touch> TouchFinder::find(const Posed& target, const Posed& striker, float margin) {
   targets_.clear();
   strikers_.clear();
@@ -193,16 +243,13 @@ std::span<const Touch> TouchFinder::find(const Posed& target, const Posed& strik
       near.add(Bounds{center, center}.grown(b.radius));
     }
     if (!near.empty()) place_near(target, frame, near, margin, targets_);
+    match(target, striker.body, margin);
   } else {
-    strikers_.push_back(place(striker, striker.body.pose_at(striker.time), 0));
-    place_near(target, strikers_[0].pose, striker.body.bounds, margin, targets_);
+    const Placed whole = place(striker, striker.body.pose_at(striker.time), 0);
+    place_near(target, whole.pose, striker.body.bounds, margin, targets_);
+    for (const Placed& a : targets_) meet(target.body, a, striker.body, whole, margin);
+    work_ += targets_.size();
   }
-
-  for (const Placed& a : targets_)
-    for (const Placed& b : strikers_)
-      if (length(b.center - a.center) - a.radius - margin < b.radius)
-        meet(target.body, a, striker.body, b, margin);
-  work_ += targets_.size() * strikers_.size();
   return touches_;
 }
 

@@ -51,7 +51,8 @@ class Vicinity {
 
 class TouchFinder {
  public:
-  explicit TouchFinder(Simd simd) : prober_(collision::hull_kernels(simd)) {}
+  explicit TouchFinder(Simd simd)
+      : simd_(simd), kernels_(&collision::hull_kernels(simd)), prober_(*kernels_) {}
 
   /// The touches whose gap is under `margin`, in the world, valid until the next call. The target
   /// must be a cluster.
@@ -79,7 +80,21 @@ class TouchFinder {
   void meet(const Body& target, const Placed& a, const Body& striker, const Placed& b,
             float margin);
 
+  collision::Manifold collide(const collision::Placed& a, const collision::Placed& b,
+                              const collision::Reach& reach, std::array<uint32_t, 2> hulls);
+  /// Of a cluster's piece, in the frame that `into` leads to.
+  Bounds box_of(const Body& body, const Placed& placed, const Transform& into) const;
+  /// Meets the pieces whose boxes in the target's frame are within `margin` of each other.
+  void match(const Posed& target, const Body& striker, float margin);
+
+  Simd simd_;
+  const collision::HullKernels* kernels_;
   collision::Prober prober_;
+  /// The directions that last parted pairs of hulls, by a hash of each pair. Any direction is a
+  /// sound first try, so pairs may share one.
+  std::vector<Vec3> partings_;
+  std::vector<Bounds> boxes_;  // For each of `strikers_`.
+  std::vector<uint32_t> found_;
   Vicinity vicinity_;
   std::vector<Placed> targets_, strikers_;
   std::vector<Touch> touches_;

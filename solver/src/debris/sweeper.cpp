@@ -1,7 +1,7 @@
 #include "debris/sweeper.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <functional>
 
 namespace rubble::debris {
 namespace {
@@ -37,17 +37,45 @@ bool Sweeper::is_debris(uint32_t body) {
          cluster->volume <= 0.501f * whole_volume(cluster->destructible);
 }
 
+bool Sweeper::has_entry(uint32_t body) const {
+  return body < entries_.size() && dynamics_.bodies.exists(body) &&
+         entries_[body].generation == dynamics_.bodies.generation[body];
+}
+
+void Sweeper::look_at(uint32_t body, double time) {
+  entries_[body].due = time;
+  if (!(time < kNever)) return;
+  agenda_.emplace_back(time, body);
+  std::ranges::push_heap(agenda_, std::greater());
+}
+
 void Sweeper::observe(std::span<const uint32_t> changed) {
-  const std::vector<uint32_t>& generation = dynamics_.bodies.generation;
-  known_.resize(generation.size());
   for (const uint32_t body : changed) {
-    if (!is_debris(body)) {
-      known_[body] = 0;
+    entries_.resize(dynamics_.bodies.slot_count());
+    Entry& entry = entries_[body];
+    count_ -= entry.generation != 0;
+    if (is_debris(body)) {
+      if (!has_entry(body)) entry = {dynamics_.bodies.generation[body], ++last_serial_, now_};
+      ++count_;
+      look_at(body, now_);
+    } else {
+      entry = {};
       if (destructibles_.cluster_of(body)) destructibles_.set_scale(body, 1);
-    } else if (std::exchange(known_[body], generation[body]) != generation[body]) {
-      entries_.push_back({body, generation[body]});
     }
   }
+}
+
+void Sweeper::take_due() {
+  looked_at_.clear();
+  while (!agenda_.empty() && agenda_.front().first <= now_ + 2 * kSlack * dynamics_.context.dt) {
+    const auto [time, body] = agenda_.front();
+    std::ranges::pop_heap(agenda_, std::greater());
+    agenda_.pop_back();
+    if (!has_entry(body) || entries_[body].due != time) continue;
+    entries_[body].due = kNever;
+    looked_at_.push_back(body);
+  }
+  std::ranges::sort(looked_at_, {}, [&](uint32_t body) { return entries_[body].serial; });
 }
 
 void Sweeper::remove(uint32_t body) {
@@ -55,21 +83,23 @@ void Sweeper::remove(uint32_t body) {
   destructibles_.remove_pieces(body, pieces_);
 }
 
-bool Sweeper::wear(Entry& entry) {
-  const clusters::Cluster& cluster = *destructibles_.cluster_of(entry.body);
-  const clusters::Destructible& owner = owner_of(entry.body);
+bool Sweeper::wear(uint32_t body) {
+  const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
+  const clusters::Destructible& owner = owner_of(body);
   const Debris& rules = owner.options.debris;
   if (cluster.volume < rules.min_size * rules.min_size * rules.min_size) return true;
 
   // The parts of a cluster that breaks while it shrinks go on shrinking.
   const float dt = dynamics_.context.dt, scale = owner.scales[cluster.pieces[0]];
-  const bool shrinks = scale < 1 || entry.age + kSlack * dt >= rules.after_break ||
-                       (entry.slept > 0 && entry.slept + kSlack * dt >= rules.after_sleep);
-  entry.age += dt;
-  if (dynamics_.bodies.is_asleep(entry.body)) entry.slept += dt;
+  const double age = now_ - entries_[body].born, slept = age - entries_[body].awake;
+  const double slack = kSlack * dt,
+               wait = std::min(rules.after_break - age, rules.after_sleep - slept);
+  const bool shrinks = scale < 1 || age + slack >= rules.after_break ||
+                       (slept > slack && slept + slack >= rules.after_sleep);
+  look_at(body, shrinks ? now_ : now_ + wait);
   if (!shrinks) return false;
   if (scale * rules.shrink_time <= dt * (1 + kSlack)) return true;
-  destructibles_.set_scale(entry.body, std::min(scale - dt / rules.shrink_time, 1 - 1e-7f));
+  destructibles_.set_scale(body, std::min(scale - dt / rules.shrink_time, 1 - 1e-7f));
   return false;
 }
 
@@ -81,29 +111,26 @@ float Sweeper::importance_of(uint32_t body) const {
 
 void Sweeper::enforce_cap() {
   ranked_.clear();
-  for (uint32_t row = 0; row < entries_.size(); ++row)
-    ranked_.emplace_back(importance_of(entries_[row].body), row);
+  for (uint32_t body = 0; body < entries_.size(); ++body)
+    if (has_entry(body)) ranked_.emplace_back(importance_of(body), entries_[body].serial, body);
+  if (ranked_.size() <= most_) return;
   const auto kept = ranked_.end() - most_;
   std::partial_sort(ranked_.begin(), kept, ranked_.end());
-  for (auto rank = ranked_.begin(); rank != kept; ++rank) remove(entries_[rank->second].body);
+  for (auto rank = ranked_.begin(); rank != kept; ++rank) remove(std::get<2>(*rank));
 }
 
 void Sweeper::run() {
-  const auto forget_gone = [&] {
-    std::erase_if(entries_, [&](const Entry& entry) {
-      return known_[entry.body] != entry.generation ||
-             dynamics_.bodies.generation[entry.body] != entry.generation;
-    });
-  };
-  forget_gone();
-  // Removing one wakes its neighbours, so all are aged first.
-  doomed_.clear();
-  for (Entry& entry : entries_)
-    if (wear(entry)) doomed_.push_back(entry.body);
-  for (const uint32_t body : doomed_) remove(body);
-  if (entries_.size() - doomed_.size() <= most_) return;
-  forget_gone();
-  enforce_cap();
+  const float dt = dynamics_.context.dt;
+  if (count_ > 0) {
+    take_due();
+    // Removing one wakes its neighbours, so all are aged first.
+    std::erase_if(looked_at_, [&](uint32_t body) { return !wear(body); });
+    for (const uint32_t body : dynamics_.bodies.awake)
+      if (has_entry(body)) entries_[body].awake += dt;
+    for (const uint32_t body : looked_at_) remove(body);
+    if (count_ > most_) enforce_cap();
+  }
+  now_ += dt;
 }
 
 }  // namespace rubble::debris

@@ -2,12 +2,14 @@
 #pragma once
 
 #include <span>
+#include <tuple>
 #include <vector>
 
 #include "clusters/destructibles.hpp"
 
 namespace rubble::debris {
 
+/// It looks at a cluster only when a rule could be due, so those that lie still cost nothing.
 class Sweeper {
  public:
   Sweeper(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles, uint32_t most)
@@ -20,8 +22,9 @@ class Sweeper {
 
  private:
   struct Entry {
-    uint32_t body, generation;
-    double age = 0, slept = 0;  // s
+    uint32_t generation = 0;  // Of its body; zero if that is not debris to which a rule applies.
+    uint64_t serial = 0;      // Higher for the younger.
+    double born = 0, awake = 0, due = 0;  // s; when it came loose, how long awake, its next look.
   };
   struct Volume {
     uint64_t serial = 0;  // Of the destructible.
@@ -33,8 +36,12 @@ class Sweeper {
   }
   float whole_volume(uint32_t destructible);
   bool is_debris(uint32_t body);
-  /// Ages and shrinks it, and returns whether it is gone.
-  bool wear(Entry& entry);
+  bool has_entry(uint32_t body) const;
+  void look_at(uint32_t body, double time);
+  /// Fills `looked_at_` with the bodies whose time has come, oldest first.
+  void take_due();
+  /// Shrinks it if it is old enough, and returns whether it is gone. If not, plans its next look.
+  bool wear(uint32_t body);
   float importance_of(uint32_t body) const;
   void enforce_cap();
   void remove(uint32_t body);
@@ -42,11 +49,14 @@ class Sweeper {
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
   uint32_t most_;
-  std::vector<Entry> entries_;   // The debris to which any rule applies, oldest first.
-  std::vector<uint32_t> known_;  // For each body, the generation that has an entry.
-  std::vector<Volume> volumes_;  // For each destructible.
-  std::vector<std::pair<float, uint32_t>> ranked_;  // Importance, and a row of `entries_`.
-  std::vector<uint32_t> doomed_, pieces_;
+  double now_ = 0;              // s; when this step began.
+  std::vector<Entry> entries_;  // For each body; may be shorter.
+  size_t count_ = 0;            // Of entries, with those of bodies that went in this step.
+  uint64_t last_serial_ = 0;
+  std::vector<std::pair<double, uint32_t>> agenda_;  // Times and bodies; a heap, earliest on top.
+  std::vector<Volume> volumes_;                      // For each destructible.
+  std::vector<std::tuple<float, uint64_t, uint32_t>> ranked_;  // Importance, serial and body.
+  std::vector<uint32_t> looked_at_, pieces_;
 };
 
 }  // namespace rubble::debris

@@ -122,7 +122,10 @@ void Fields::stop(FieldId id) {
 
 void Fields::wake_within(const Entry& entry) {
   if (!is<Force, Acceleration, Torque, Drag, LinearVelocity>(entry.field)) return;
-  for (const uint32_t body : reach_.bodies(moment_of(entry, 0, 0), true)) dynamics_.wake(body);
+  for (const uint32_t body : reach_.bodies(moment_of(entry, 0, 0), true)) {
+    dynamics_.wake(body);
+    reloaded_.push_back(body);
+  }
 }
 
 void Fields::change(const Entry& entry) {
@@ -147,7 +150,6 @@ void Fields::change(const Entry& entry) {
 }
 
 void Fields::update(double time) {
-  loads_.clear();
   breaks_.start_step();
   reach_.forget();
   schedule(time);
@@ -169,7 +171,19 @@ void Fields::update(double time) {
       [&](const Entry& entry) { pushes_.set_velocity(moment_of(entry)); });
   for_each<CollisionGroup, Disable>([&](const Entry& entry) { change(entry); });
   for_each<Force, Acceleration, Torque, Drag>(
-      [&](const Entry& entry) { pushes_.prepare(moment_of(entry), loads_); });
+      [&](const Entry& entry) { pushes_.prepare(moment_of(entry), reloaded_); });
+}
+
+void Fields::take_reloaded(std::vector<uint32_t>& bodies) {
+  bodies = reloaded_;
+  reloaded_.clear();
+}
+
+std::span<const PieceLoad> Fields::loads_on(uint32_t body) {
+  loads_.clear();
+  for_each<Force, Acceleration, Torque, Drag>(
+      [&](const Entry& entry) { pushes_.list_loads(moment_of(entry), body, loads_); });
+  return loads_;
 }
 
 void Fields::act() {

@@ -18,10 +18,9 @@ namespace rubble::effects {
 class Fields {
  public:
   Fields(dynamics::Dynamics& dynamics, OrdinaryBodies& ordinary,
-         clusters::Destructibles& destructibles, PieceLoads& loads, Events& events)
+         clusters::Destructibles& destructibles, Events& events)
       : dynamics_(dynamics),
         destructibles_(destructibles),
-        loads_(loads),
         events_(events),
         reach_(dynamics, destructibles),
         anchors_(dynamics, destructibles, reach_),
@@ -37,9 +36,13 @@ class Fields {
   void set_pose(FieldId id, const Transform& pose);
   void shift_origin(Vec3 origin);
 
-  /// Starts and stops fields for the step that begins at `time`, lists their loads, and applies
+  /// Starts and stops fields for the step that begins at `time`, and applies
   /// those that change bodies, bonds or velocities.
   void update(double time);
+  /// Takes the clusters on which the loads may have changed since the last call, with repeats.
+  void take_reloaded(std::vector<uint32_t>& bodies);
+  /// After update(), the loads on a cluster's pieces in this step; valid until the next call.
+  std::span<const PieceLoad> loads_on(uint32_t body);
   /// Once gravity is applied, applies those that change accelerations, and sleep.
   void act();
   /// The bodies that fields have broken off in this step.
@@ -72,7 +75,6 @@ class Fields {
 
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
-  PieceLoads& loads_;
   const Events& events_;
   Reach reach_;
   Anchors anchors_;
@@ -87,6 +89,8 @@ class Fields {
   double now_ = 0;                                // s; when the next step begins.
   std::vector<FieldId> ended_;
   std::vector<Kills::Trap> traps_;
+  std::vector<uint32_t> reloaded_;
+  std::vector<PieceLoad> loads_;
 };
 
 }  // namespace rubble::effects

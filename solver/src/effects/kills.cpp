@@ -25,10 +25,11 @@ void Kills::sweep(std::span<const Trap> traps) {
   for (const Trap& trap : traps) {
     Bounds box = trap.first.bounds;
     box.add(trap.last.bounds);
-    if (length(box.size()) > kLargest)
-      movers_.insert(movers_.end(), bodies.awake.begin(), bodies.awake.end());
-    else
-      dynamics_.broad_phase().query(box, movers_);
+    if (is_quicker_to_scan(box, bodies)) {
+      movers_ = bodies.awake;
+      break;
+    }
+    dynamics_.broad_phase().query(box, movers_);
   }
   std::erase_if(movers_, [&](uint32_t body) { return !bodies.is_awake(body); });
   dynamics_.broad_phase().find_unindexed(bodies, movers_);

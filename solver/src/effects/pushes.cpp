@@ -101,29 +101,28 @@ Pushes::Wrench Pushes::total_on(const Moment& moment, const Reach::Group& group)
   return {Vec3(force), Vec3(torque)};
 }
 
-void Pushes::prepare(const Moment& moment, PieceLoads& loads) {
+void Pushes::prepare(const Moment& moment, std::vector<uint32_t>& reloaded) {
   if (!moment.fresh && destructibles_.last_serial() == 0) return;
-  const auto is_bonded = [&](uint32_t body) {
-    const clusters::Cluster* cluster = destructibles_.cluster_of(body);
-    return cluster && cluster->pieces.size() > 1;
-  };
   // Still air does nothing to what is at rest.
   const Expression& vector = *vector_of(moment.field)->expression();
-  std::vector<uint32_t>& bodies = reach_.bodies(moment, vector.largest > 0);
-  std::erase_if(bodies, [&](uint32_t body) {
-    return !is_bonded(body) && !(moment.fresh && dynamics_.bodies.is_asleep(body));
-  });
-  for (const Reach::Group& group : sample(moment, bodies)) {
-    for (uint32_t i = group.items.first; i < group.items.end(); ++i) {
-      const Wrench wrench = wrench_on(moment, group, i, false);
-      if (wrench.force == Vec3{} && wrench.torque == Vec3{}) continue;
-      if (moment.fresh) dynamics_.wake(group.body);
-      if (!is_bonded(group.body)) continue;
-      const uint32_t owner = destructibles_.cluster_of(group.body)->destructible;
-      loads.push_back(
-          {destructibles_.all().id_at(owner), reach_.item(i).id, wrench.force, wrench.torque});
-    }
-  }
+  std::vector<uint32_t>& bodies = reach_.bodies(moment, moment.fresh && vector.largest > 0);
+  for (const uint32_t body : bodies)
+    if (const clusters::Cluster* cluster = destructibles_.cluster_of(body);
+        cluster && cluster->pieces.size() > 1)
+      reloaded.push_back(body);
+  if (!moment.fresh) return;
+  std::erase_if(bodies, [&](uint32_t body) { return !dynamics_.bodies.is_asleep(body); });
+  for (const Reach::Group& group : sample(moment, bodies))
+    for (uint32_t i = group.items.first; i < group.items.end(); ++i)
+      if (wrench_on(moment, group, i, false) != Wrench{}) dynamics_.wake(group.body);
+}
+
+void Pushes::list_loads(const Moment& moment, uint32_t body, std::vector<PieceLoad>& loads) {
+  if (!reach_.may_take(moment, body)) return;
+  for (const Reach::Group& group : sample(moment, {&body, 1}))
+    for (uint32_t i = group.items.first; i < group.items.end(); ++i)
+      if (const Wrench wrench = wrench_on(moment, group, i, false); wrench != Wrench{})
+        loads.push_back({reach_.item(i).id, wrench.force, wrench.torque});
 }
 
 void Pushes::accelerate(const Moment& moment) {

@@ -4,9 +4,15 @@
 #include <vector>
 
 #include "effects/reach.hpp"
-#include "piece_loads.hpp"
 
 namespace rubble::effects {
+
+/// What one field does to one piece throughout a step, about its centre of mass and in the world.
+struct PieceLoad {
+  uint32_t piece = 0;
+  Vec3 force;   ///< N
+  Vec3 torque;  ///< N·m
+};
 
 /// Adds to a body's momentum and, about its centre of mass, to its angular momentum, and wakes it.
 void kick(dynamics::Dynamics& dynamics, uint32_t body, Vec3 impulse, Vec3 angular_impulse);
@@ -17,9 +23,12 @@ class Pushes {
       : dynamics_(dynamics), destructibles_(destructibles), reach_(reach) {}
 
   // For a force, an acceleration, a torque or a drag.
-  /// Before gravity is applied: wakes what it is new to, and lists its loads on bonded pieces.
-  void prepare(const Moment& moment, PieceLoads& loads);
-  /// After that: adds to the accelerations of awake bodies. A drag comes after the others.
+  /// Before gravity is applied: wakes what it is new to, and appends the clusters with bonds on
+  /// which its loads may have changed.
+  void prepare(const Moment& moment, std::vector<uint32_t>& reloaded);
+  /// Appends its loads on a cluster's pieces.
+  void list_loads(const Moment& moment, uint32_t body, std::vector<PieceLoad>& loads);
+  /// After gravity: adds to the accelerations of awake bodies. A drag comes after the others.
   void accelerate(const Moment& moment);
 
   void give_impulse(const Moment& moment);
@@ -32,6 +41,7 @@ class Pushes {
   /// On one piece, or about a body's centre of mass.
   struct Wrench {
     Vec3 force, torque;
+    friend bool operator==(const Wrench&, const Wrench&) = default;
   };
 
   /// Samples the field's values at the pieces of these bodies.

@@ -14,6 +14,8 @@ using collision::operator+;
 
 /// Up to this many awake bodies, looking at each is quicker than searching.
 constexpr size_t kFewBodies = 32;
+/// Likewise if they are under one in this many, since a search may find all the others.
+constexpr size_t kMostlyAtRest = 8;
 
 Vec3 into_frame(const Transform& frame, Vec3 point) {
   return inverse(frame.rotation) * (point - frame.position);
@@ -21,11 +23,22 @@ Vec3 into_frame(const Transform& frame, Vec3 point) {
 
 }  // namespace
 
-std::vector<uint32_t>& Reach::bodies(const Moment& moment, bool resting) {
-  const Region& region = moment.region;
+bool is_quicker_to_scan(const Bounds& box, const dynamics::Bodies& bodies) {
+  return length(box.size()) > kLargest ||
+         bodies.awake.size() <= std::max(kFewBodies, bodies.slot_count() / kMostlyAtRest);
+}
+
+bool Reach::may_take(const Moment& moment, uint32_t body) const {
   const dynamics::Bodies& all = dynamics_.bodies;
-  const bool endless = length(moment.bounds.size()) > kLargest;
-  if (!resting && (endless || all.awake.size() <= kFewBodies)) {
+  if (!all.is_dynamic(body) &&
+      (!destructibles_.cluster_of(body) || all.traits[body].filter == kNoLayers))
+    return false;
+  return may_reach(moment.region, all.position[body], all.turning_radius[body]);
+}
+
+std::vector<uint32_t>& Reach::bodies(const Moment& moment, bool resting) {
+  const dynamics::Bodies& all = dynamics_.bodies;
+  if (!resting && is_quicker_to_scan(moment.bounds, all)) {
     bodies_ = all.awake;
   } else {
     const auto found = nearby_.bodies({moment.bounds, {}});
@@ -35,11 +48,7 @@ std::vector<uint32_t>& Reach::bodies(const Moment& moment, bool resting) {
   if (!resting)
     for (const uint32_t body : dynamics_.just_slept())
       if (all.is_asleep(body)) bodies_.push_back(body);
-  std::erase_if(bodies_, [&](uint32_t body) {
-    const Cluster* cluster = destructibles_.cluster_of(body);
-    if (!all.is_dynamic(body) && (!cluster || all.traits[body].filter == kNoLayers)) return true;
-    return !may_reach(region, all.position[body], all.turning_radius[body]);
-  });
+  std::erase_if(bodies_, [&](uint32_t body) { return !may_take(moment, body); });
   return bodies_;
 }
 

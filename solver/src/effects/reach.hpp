@@ -52,6 +52,8 @@ class Reach {
   /// The clusters and dynamic bodies that the field may reach, but for disabled ones. Without
   /// `resting`, it leaves out those that did not move in the last step and are not awake.
   std::vector<uint32_t>& bodies(const Moment& moment, bool resting);
+  /// Whether bodies() could list this one.
+  bool may_take(const Moment& moment, uint32_t body) const;
   /// Those of a cluster's pieces that may reach into a box, buried or not, in rising order.
   std::span<const uint32_t> pieces_near(uint32_t body, const Bounds& box);
 
@@ -82,6 +84,9 @@ class Reach {
   std::vector<Vec3> values_;
   std::vector<uint8_t> inside_;
 };
+
+/// Whether looking at each awake body is quicker than searching a box, and sorting out sleepers.
+bool is_quicker_to_scan(const Bounds& box, const dynamics::Bodies& bodies);
 
 /// Whether the field's `where` lets it act at a point of the world.
 bool allows(const Moment& moment, Vec3 point);

@@ -26,13 +26,13 @@ void PressFinder::list_jaws(const dynamics::Dynamics& dynamics,
     const auto add = [&](uint32_t target, uint32_t body, uint32_t collider, Vec3 normal) {
       if (bodies.is_dynamic(body) || !can_break(target, destructibles)) return;
       const Vec3 velocity = bodies.velocity_at(body, dynamics.colliders.state[collider].position);
-      jaws_.push_back({target, body, normal, velocity, pair.gap < -pair.margin});
+      jaws_.push_back({target, body, normal, velocity, pair.gap < -pair.margin, contact.pair});
     };
     const Vec3 normal = dynamics.colliders.state[pair.a].rotation * pair.normal;
     add(contact.body_a, contact.body_b, pair.a, -normal);
     add(contact.body_b, contact.body_a, pair.b, normal);
   }
-  std::ranges::stable_sort(jaws_, {}, &Jaw::target);
+  std::ranges::sort(jaws_, {}, [](const Jaw& jaw) { return std::pair(jaw.target, jaw.pair); });
 }
 
 float PressFinder::closing_speed(const Jaw& a, const Jaw& b) {
@@ -50,8 +50,8 @@ std::span<const Press> PressFinder::find(const dynamics::Dynamics& dynamics,
     if (!jaw.sunk || (!presses_.empty() && presses_.back().target == jaw.target)) continue;
     float speed = 0;
     if (dynamics.bodies.is_dynamic(jaw.target)) {
-      for (const Jaw& other : jaws_)
-        if (other.target == jaw.target) speed = std::max(speed, closing_speed(jaw, other));
+      for (const Jaw& other : std::ranges::equal_range(jaws_, jaw.target, {}, &Jaw::target))
+        speed = std::max(speed, closing_speed(jaw, other));
     } else {
       const Jaw anchor{jaw.target, jaw.target, -jaw.normal, {}, false};
       speed = closing_speed(jaw, anchor);

@@ -27,6 +27,7 @@ class PressFinder {
     Vec3 normal;  ///< Into the target.
     Vec3 velocity;
     bool sunk;
+    uint32_t pair = 0;
   };
 
   void list_jaws(const dynamics::Dynamics& dynamics, const clusters::Destructibles& destructibles);

@@ -73,13 +73,16 @@ bool Burden::is_stale(uint32_t body, const dynamics::Bodies& bodies) const {
                               [&](const Partner& partner) { return stays(partner, body, bodies); });
 }
 
-bool Burden::update(std::vector<Touch>& touches, uint32_t body, const dynamics::Bodies& bodies) {
+bool Burden::update(std::vector<Touch>& touches, uint32_t body, const dynamics::Bodies& bodies,
+                    Burden& spare) {
   bool changed = !touches.empty();
+  for (uint32_t i = 0; i < touches.size(); ++i) touches[i].order = i;
   if (!std::ranges::is_sorted(touches, {}, &Touch::partner))
-    std::ranges::stable_sort(touches, {}, &Touch::partner);
-  std::vector<Partner> partners;
-  std::vector<Push> pushes;
-  pushes.reserve(std::max(touches.size(), pushes_.size()));
+    std::ranges::sort(touches, {}, [](const Touch& t) { return std::pair(t.partner, t.order); });
+  std::vector<Partner>& partners = spare.partners_;
+  std::vector<Push>& pushes = spare.pushes_;
+  partners.clear();
+  pushes.clear();
   auto old = partners_.begin();
   for (auto touch = touches.begin(); touch != touches.end() || old != partners_.end();) {
     const bool known =
@@ -109,8 +112,8 @@ bool Burden::update(std::vector<Touch>& touches, uint32_t body, const dynamics::
     partner.pushes = {first, uint32_t(pushes.size()) - first};
     partners.push_back(partner);
   }
-  partners_ = std::move(partners);
-  pushes_ = std::move(pushes);
+  partners_ = partners;
+  pushes_ = pushes;
   touches.clear();
   if (!changed) touches.shrink_to_fit();
   return changed;

@@ -11,6 +11,7 @@ namespace rubble::standing {
 struct Touch {
   uint32_t partner;
   Push push;
+  uint32_t order = 0;  ///< For sorting.
 };
 
 /// Appends what a contact did to one of its two bodies at the end of the last step.
@@ -22,8 +23,9 @@ void list_touches(const dynamics::Dynamics& dynamics, const dynamics::Contact& c
 class Burden {
  public:
   /// Takes a sample of the touches with an end that is awake, and empties the list. Those of
-  /// sleepers are remembered. False if nothing can have changed.
-  bool update(std::vector<Touch>& touches, uint32_t body, const dynamics::Bodies& bodies);
+  /// sleepers are remembered. False if nothing can have changed. It works in the memory of `spare`.
+  bool update(std::vector<Touch>& touches, uint32_t body, const dynamics::Bodies& bodies,
+              Burden& spare);
   /// Whether a partner that is remembered has woken or gone.
   bool is_stale(uint32_t body, const dynamics::Bodies& bodies) const;
   /// Appends the lasting pushes.

@@ -4,22 +4,21 @@
 
 namespace rubble::standing {
 
-size_t list_ground_supports(const dynamics::Dynamics& dynamics, const clusters::Destructible& owner,
-                            uint32_t body, Vec3 gravity, std::vector<Push>& pushes) {
-  const dynamics::Bodies& bodies = dynamics.bodies;
-  const dynamics::Colliders& colliders = dynamics.colliders;
+size_t GroundFinder::list_supports(const clusters::Destructible& owner, uint32_t body, Vec3 gravity,
+                                   std::vector<Push>& pushes) {
+  const dynamics::Bodies& bodies = dynamics_.bodies;
+  const dynamics::Colliders& colliders = dynamics_.colliders;
   const float margin = dynamics::contact_margin(bodies.grain[body]);
-  std::vector<uint32_t> grounds, near;
-  dynamics.broad_phase().query(bodies.rough_bounds(body), grounds);
-  sort_and_unique(grounds);
-  std::erase_if(grounds, [&](uint32_t other) {
+  grounds_.clear();
+  dynamics_.broad_phase().query(bodies.rough_bounds(body), grounds_);
+  sort_and_unique(grounds_);
+  std::erase_if(grounds_, [&](uint32_t other) {
     const dynamics::Traits& traits = bodies.traits[other];
     return bodies.motion[other] != Motion::Static || traits.breakable || traits.sensor ||
            !dynamics::admit_each_other(traits.filter, bodies.traits[body].filter);
   });
-  if (grounds.empty()) return 0;
+  if (grounds_.empty()) return 0;
 
-  collision::Prober prober(*dynamics.context.hull_kernels);
   const Transform into = inverse(bodies.frame(body));
   size_t tests = 0;
   for (const uint32_t collider : bodies.compound[body].colliders) {
@@ -28,16 +27,16 @@ size_t list_ground_supports(const dynamics::Dynamics& dynamics, const clusters::
     const collision::Placed hull{*info.geometry, bodies.pose_of(body, info.offset)};
     const Bounds box = Bounds{hull.pose.position, hull.pose.position}.grown(
         info.geometry->outer_radius() + margin);
-    near.clear();
-    for (const uint32_t ground : grounds)
-      dynamics.broad_phase().colliders_near(ground, box, bodies, colliders, near);
-    sort_and_unique(near);
-    tests += near.size();
-    for (const uint32_t other : near) {
+    near_.clear();
+    for (const uint32_t ground : grounds_)
+      dynamics_.broad_phase().colliders_near(ground, box, bodies, colliders, near_);
+    sort_and_unique(near_);
+    tests += near_.size();
+    for (const uint32_t other : near_) {
       const collision::Placed under{
           *colliders.info[other].geometry,
           bodies.pose_of(colliders.state[other].body, colliders.info[other].offset)};
-      const collision::Manifold manifold = prober.nearest(under, hull, {.margin = margin});
+      const collision::Manifold manifold = prober_.nearest(under, hull, {.margin = margin});
       const Vec3 normal = under.pose.rotation * manifold.normal;
       if (!is_upright(normal, gravity)) continue;
       for (const collision::ContactPoint& point : manifold.touching())

@@ -19,13 +19,14 @@ float stress_bound(const Bond& bond, float force, float moment) {
 
 }  // namespace
 
-Likeness::Likeness(const Loading& loading, const breaking::Network& network)
-    : gravity_(loading.gravity), anchors_(loading.anchors) {
-  std::vector<std::pair<uint32_t, uint32_t>> order;
-  order.reserve(loading.pushes.size());
-  for (const Push& push : loading.pushes) order.emplace_back(push.piece, uint32_t(order.size()));
-  std::sort(order.begin(), order.end());
-  for (const auto& [piece, index] : order) {
+void Likeness::assign(const Loading& loading, const breaking::Network& network) {
+  gravity_ = loading.gravity;
+  anchors_ = loading.anchors;
+  grounded_.clear();
+  sums_.clear();
+  for (const Push& push : loading.pushes) order_.emplace_back(push.piece, uint32_t(order_.size()));
+  std::sort(order_.begin(), order_.end());
+  for (const auto& [piece, index] : order_) {
     const Push& push = loading.pushes[index];
     if (push.is_support() && !anchors_.empty()) grounded_.push_back(piece);
     if (sums_.empty() || sums_.back().piece != piece) sums_.push_back({piece});
@@ -35,6 +36,7 @@ Likeness::Likeness(const Loading& loading, const breaking::Network& network)
     sum.slack += (push.is_support() ? kSupportSlack : kSlack) *
                  (length(push.force) + length(push.torque) / network.nodes[piece].radius);
   }
+  order_.clear();
 }
 
 bool Likeness::matches(const Likeness& other, const breaking::Network& network) const {
@@ -57,8 +59,8 @@ bool Likeness::matches(const Likeness& other, const breaking::Network& network) 
   return true;
 }
 
-bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster& cluster,
-                    const Loading& loading) {
+bool SafetyCheck::is_surely_safe(const clusters::Destructible& owner,
+                                 const clusters::Cluster& cluster, const Loading& loading) {
   // Weight alone strains no free body, so the pushes bound all that can cross a section.
   float force = 0, moment = 0;
   for (const Push& push : loading.pushes) {
@@ -67,21 +69,21 @@ bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster
   }
   moment += force * length(cluster.bounds.size());
 
-  std::vector<uint8_t> reached(cluster.pieces.size());
-  std::vector<uint32_t> held{cluster.pieces[0]};
-  reached[0] = true;
-  for (size_t next = 0; next < held.size(); ++next)
-    for (const clusters::Asset::Link& link : owner.asset->links_of(held[next])) {
-      if (owner.broken[link.bond] || reached[owner.pieces[link.piece].slot]) continue;
+  reached_.assign(cluster.pieces.size(), false);
+  held_.assign(1, cluster.pieces[0]);
+  reached_[0] = true;
+  for (size_t next = 0; next < held_.size(); ++next)
+    for (const clusters::Asset::Link& link : owner.asset->links_of(held_[next])) {
+      if (owner.broken[link.bond] || reached_[owner.pieces[link.piece].slot]) continue;
       const breaking::Fabric::Seam& seam = owner.fabric->seams[link.bond];
       const float strength =
           std::min({seam.tension, seam.shear, seam.compression}) * (1 - owner.damage_of(link.bond));
       if (!(stress_bound(owner.asset->collection.bonds()[link.bond], force, moment) < strength))
         continue;
-      reached[owner.pieces[link.piece].slot] = true;
-      held.push_back(link.piece);
+      reached_[owner.pieces[link.piece].slot] = true;
+      held_.push_back(link.piece);
     }
-  return held.size() == cluster.pieces.size();
+  return held_.size() == cluster.pieces.size();
 }
 
 }  // namespace rubble::standing

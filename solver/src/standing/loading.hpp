@@ -34,7 +34,7 @@ struct Loading {
 /// Enough of a loading to tell whether another is much the same.
 class Likeness {
  public:
-  Likeness(const Loading& loading, const breaking::Network& network);
+  void assign(const Loading& loading, const breaking::Network& network);
   bool matches(const Likeness& other, const breaking::Network& network) const;
 
  private:
@@ -45,13 +45,21 @@ class Likeness {
   };
 
   Vec3 gravity_;
-  std::vector<uint32_t> anchors_, grounded_;  // Pieces.
-  std::vector<Sum> sums_;                     // By piece.
+  std::vector<uint32_t> anchors_, grounded_;          // Pieces.
+  std::vector<Sum> sums_;                             // By piece.
+  std::vector<std::pair<uint32_t, uint32_t>> order_;  // Empty between calls.
 };
 
-/// True if a free cluster is held together by bonds of which each could bear all of its loads
-/// alone.
-bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster& cluster,
-                    const Loading& loading);
+class SafetyCheck {
+ public:
+  /// True if a free cluster is held together by bonds of which each could bear all of its loads
+  /// alone.
+  bool is_surely_safe(const clusters::Destructible& owner, const clusters::Cluster& cluster,
+                      const Loading& loading);
+
+ private:
+  std::vector<uint8_t> reached_;  // For each of the cluster's pieces.
+  std::vector<uint32_t> held_;
+};
 
 }  // namespace rubble::standing

@@ -12,7 +12,6 @@ struct Record {
 
   Burden burden;
   std::vector<Touch> touches;  ///< Of the sample that is being taken.
-  std::vector<Push> fields;    ///< From the last sample.
 
   std::shared_ptr<const Verdict> verdict;  ///< The last one, if any.
   std::shared_ptr<Verdict> pending;        ///< Set while `analysis` is under way.

@@ -1,4 +1,5 @@
 // How Standing learns what acts on each cluster.
+#include "effects/fields.hpp"
 #include "joints/joints.hpp"
 #include "sorted.hpp"
 #include "standing/record.hpp"
@@ -60,24 +61,14 @@ void Standing::sample_joints() {
   });
 }
 
-void Standing::sample_fields() {
-  for (const uint32_t body : watched_) {
-    Record* record = find_record(body);
-    if (!record || record->fields.empty()) continue;
-    record->fields.clear();
-    record->reloaded = true;
-  }
-  for (const PieceLoad& load : piece_loads_) {
-    const clusters::Destructible* owner = destructibles_.all().find(load.destructible);
-    if (!owner) continue;
-    const uint32_t body = owner->pieces[load.piece].body;
-    Record* record = watch(body);
-    if (!record) continue;
-    const Quat into = inverse(dynamics_.bodies.rotation[body]);
-    record->fields.push_back({load.piece, owner->network->nodes[load.piece].center,
-                              into * load.force, into * load.torque});
-    record->reloaded = true;
-  }
+void Standing::follow_fields() {
+  const auto reload = [&] {
+    for (const uint32_t body : reloaded_)
+      if (Record* record = watch(body)) record->reloaded = true;
+  };
+  reload();  // Those of the last step, which may have left the field since.
+  fields_.take_reloaded(reloaded_);
+  reload();
 }
 
 /// A sleeper that is removed or whisked away leaves no contact to tell of it.
@@ -91,7 +82,6 @@ void Standing::look_for_departures() {
 }
 
 void Standing::sample() {
-  sample_fields();
   sample_contacts();
   sample_joints();
   look_for_departures();
@@ -99,7 +89,7 @@ void Standing::sample() {
   std::erase_if(watched_, [&](uint32_t body) {
     Record* record = find_record(body);
     if (!record || !record->watched) return true;
-    record->reloaded |= record->burden.update(record->touches, body, dynamics_.bodies);
+    record->reloaded |= record->burden.update(record->touches, body, dynamics_.bodies, burden_);
     record->watched = record->reloaded;
     if (record->reloaded && time_ >= record->due) enqueue(body, *record, false);
     return !record->watched;

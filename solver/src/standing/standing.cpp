@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "standing/ground.hpp"
+#include "effects/fields.hpp"
 #include "standing/record.hpp"
 
 namespace rubble::standing {
@@ -27,29 +27,16 @@ bool is_intact(const clusters::Destructible& owner) {
   return owner.causes.empty() && owner.damage.empty();
 }
 
-Loading loading_of(const Record& record, uint32_t body, const clusters::Destructible& owner,
-                   const clusters::Cluster& cluster, const dynamics::Bodies& bodies, Vec3 gravity) {
-  Loading loading{inverse(bodies.rotation[body]) * gravity, {}, record.fields};
-  record.burden.list(loading.pushes);
-  std::erase_if(loading.pushes, [&](const Push& push) {
-    return owner.pieces[push.piece].body != body || owner.anchors[push.piece] > 0;
-  });
-  if (bodies.is_dynamic(body)) return loading;
-  for (const uint32_t piece : cluster.pieces)
-    if (owner.anchors[piece] > 0) loading.anchors.push_back(piece);
-  std::erase_if(loading.pushes, [](const Push& push) { return push.is_support(); });
-  return loading;
-}
-
 }  // namespace
 
 Standing::Standing(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles,
-                   const joints::Joints& joints, const PieceLoads& piece_loads, Vec3 gravity)
+                   const joints::Joints& joints, effects::Fields& fields, Vec3 gravity)
     : dynamics_(dynamics),
       destructibles_(destructibles),
       joints_(joints),
-      piece_loads_(piece_loads),
-      gravity_(gravity) {}
+      fields_(fields),
+      gravity_(gravity),
+      ground_(dynamics) {}
 
 Standing::~Standing() = default;
 
@@ -81,6 +68,7 @@ void Standing::observe(std::span<const uint32_t> changed) {
     // One that has just cracked keeps its turn.
     enqueue(body, *record, record->analysis && record->turn < kLongestTurn);
   }
+  follow_fields();
   time_ += dynamics_.context.dt;
   if (time_ < sample_time_ || records_.empty()) return;
   sample_time_ = time_ + 0.95 * kSampleInterval;
@@ -98,8 +86,9 @@ void Standing::doubt_ground() {
 void Standing::enqueue(uint32_t body, Record& record, bool first) {
   if (std::exchange(record.queued, true)) return;
   Lane& lane = lanes_[destructibles_.cluster_of(body)->pieces.size() > kMostInSmallLane];
-  if (!first) record.turn = 0;
-  lane.insert(first ? lane.begin() : lane.end(), {body, record.generation});
+  if (first) return lane.push_front({body, record.generation});
+  record.turn = 0;
+  lane.push_back({body, record.generation});
 }
 
 void Standing::run() {
@@ -144,46 +133,66 @@ Work Standing::serve(Lane& lane) {
   return work;
 }
 
+void Standing::gather_loading(uint32_t body, const Record& record) {
+  const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
+  const clusters::Destructible& owner = destructibles_.all()[cluster.destructible];
+  const Quat into = inverse(dynamics_.bodies.rotation[body]);
+  std::vector<Push>& pushes = loading_.pushes;
+  loading_.gravity = into * gravity_;
+  loading_.anchors.clear();
+  pushes.clear();
+  for (const effects::PieceLoad& load : fields_.loads_on(body))
+    pushes.push_back({load.piece, owner.network->nodes[load.piece].center, into * load.force,
+                      into * load.torque});
+  record.burden.list(pushes);
+  std::erase_if(pushes, [&](const Push& push) {
+    return owner.pieces[push.piece].body != body || owner.anchors[push.piece] > 0;
+  });
+  if (dynamics_.bodies.is_dynamic(body)) return;
+  for (const uint32_t piece : cluster.pieces)
+    if (owner.anchors[piece] > 0) loading_.anchors.push_back(piece);
+  std::erase_if(pushes, [](const Push& push) { return push.is_support(); });
+}
+
 Work Standing::begin(uint32_t body, Record& record) {
   const dynamics::Bodies& bodies = dynamics_.bodies;
   const clusters::Cluster& cluster = *destructibles_.cluster_of(body);
   const clusters::Destructible& owner = destructibles_.all()[cluster.destructible];
-  Loading loading = loading_of(record, body, owner, cluster, bodies, gravity_);
+  gather_loading(body, record);
   const bool altered = std::exchange(record.altered, false), free = bodies.is_dynamic(body);
   const std::unique_ptr<Analysis> earlier = std::move(record.analysis);
   record.reloaded = false;
-  if (free && loading.pushes.empty()) {
+  if (free && loading_.pushes.empty()) {
     record.verdict.reset();
     return 0;
   }
 
   const auto pieces = Work(cluster.pieces.size());
-  const size_t pushes = loading.pushes.size();
-  const size_t tests =
-      free ? 0 : list_ground_supports(dynamics_, owner, body, gravity_, loading.pushes);
-  record.grounded = loading.pushes.size() > pushes;
-  const Work work = pieces + Work(tests) + 20 * Work(loading.pushes.size());
+  const size_t pushes = loading_.pushes.size();
+  const size_t tests = free ? 0 : ground_.list_supports(owner, body, gravity_, loading_.pushes);
+  record.grounded = loading_.pushes.size() > pushes;
+  const Work work = pieces + Work(tests) + 20 * Work(loading_.pushes.size());
   record.due = time_ + kLongestPause / 4;
-  if (free && cluster.loose && is_surely_safe(owner, cluster, loading)) {
+  if (free && cluster.loose && safety_.is_surely_safe(owner, cluster, loading_)) {
     record.verdict.reset();
     record.due = time_ + kLongestPause;
     return work + 20 * pieces;
   }
-  Likeness likeness(loading, *owner.network);
-  if (record.verdict && record.verdict->fits(owner, likeness)) {
+  likeness_.assign(loading_, *owner.network);
+  if (record.verdict && record.verdict->fits(owner, likeness_)) {
     if (!altered) return work;
     if (record.verdict->survives_damage(owner, cluster))
       return work + 2 * Work(record.verdict->stresses.size());
   }
-  if (auto precedent = precedents_.find(owner, cluster.pieces[0], likeness);
+  if (auto precedent = precedents_.find(owner, cluster.pieces[0], likeness_);
       precedent && is_intact(owner)) {
     record.verdict = std::move(precedent);
     return work;
   }
 
   record.pending =
-      std::make_shared<Verdict>(Verdict{owner.fabric, cluster.pieces.size(), std::move(likeness)});
-  record.analysis = std::make_unique<Analysis>(owner, body, cluster, loading, earlier.get());
+      std::make_shared<Verdict>(Verdict{owner.fabric, cluster.pieces.size(), likeness_});
+  record.analysis = std::make_unique<Analysis>(owner, body, cluster, loading_, earlier.get());
   return work + 10 * record.analysis->size();
 }
 

@@ -1,13 +1,17 @@
 // Standing loads: weight, resting contacts, joints and fields.
 #pragma once
 
-#include <deque>
 #include <memory>
 
 #include "clusters/destructibles.hpp"
-#include "piece_loads.hpp"
+#include "standing/burden.hpp"
+#include "standing/ground.hpp"
+#include "standing/lane.hpp"
 #include "standing/verdict.hpp"
 
+namespace rubble::effects {
+class Fields;
+}
 namespace rubble::joints {
 class Joints;
 }
@@ -21,7 +25,7 @@ struct Record;
 class Standing {
  public:
   Standing(dynamics::Dynamics& dynamics, clusters::Destructibles& destructibles,
-           const joints::Joints& joints, const PieceLoads& piece_loads, Vec3 gravity);
+           const joints::Joints& joints, effects::Fields& fields, Vec3 gravity);
   ~Standing();
 
   /// Notes the loads of the step that has just been solved, before bodies fall asleep. `changed`
@@ -35,13 +39,6 @@ class Standing {
   void describe(DestructibleId destructible, uint32_t bond, BondState& state) const;
 
  private:
-  struct Ticket {
-    uint32_t body, generation;
-  };
-  /// Clusters that wait for their turn. Small and large ones have a lane each, so that rubble
-  /// cannot hold up a building, nor a building a plank.
-  using Lane = std::deque<Ticket>;
-
   /// Null unless standing loads could break the body.
   Record* open_record(uint32_t body);
   /// Null if it has none.
@@ -53,10 +50,12 @@ class Standing {
   Record* watch(uint32_t body);
   void sample_contacts();
   void sample_joints();
-  void sample_fields();
+  void follow_fields();
   void look_for_departures();
 
   void enqueue(uint32_t body, Record& record, bool first);
+  /// Fills `loading_`, but for what static bodies do to an anchored cluster.
+  void gather_loading(uint32_t body, const Record& record);
   /// Each returns the work that it took.
   Work serve(Lane& lane);
   Work begin(uint32_t body, Record& record);
@@ -65,16 +64,26 @@ class Standing {
   dynamics::Dynamics& dynamics_;
   clusters::Destructibles& destructibles_;
   const joints::Joints& joints_;
-  const PieceLoads& piece_loads_;
+  effects::Fields& fields_;
   Vec3 gravity_;
 
   std::vector<std::unique_ptr<Record>> records_;  // For each body; may be shorter.
   std::vector<uint32_t> watched_;
+  std::vector<uint32_t> reloaded_;  // By fields, in the last step.
+  /// For small and large clusters, so that rubble cannot hold up a building, nor a building a
+  /// plank.
   std::array<Lane, 2> lanes_;
   Precedents precedents_;
   double time_ = 0, sample_time_ = 0;  // s
   Work credit_ = 0;                    // Negative if the last step overspent.
   uint32_t inspected_ = 0;             // The last body that was looked at for departures.
+
+  // Spare memory, so that loads which stay as they are allocate none.
+  Loading loading_;
+  Likeness likeness_;
+  Burden burden_;
+  SafetyCheck safety_;
+  GroundFinder ground_;
 };
 
 }  // namespace rubble::standing
