@@ -33,7 +33,8 @@ DebrisEvent dust_of(const World& world, const CutEvent& cut) {
   return {.what = {cut.destructible, cut.piece},
           .position = world.piece(cut.destructible, cut.piece)->center,
           .size = std::cbrt(volume),
-          .velocity = world.piece(cut.destructible, cut.first)->velocity};
+          .velocity = world.piece(cut.destructible, cut.first)->velocity,
+          .material = cut.material};
 }
 
 }  // namespace

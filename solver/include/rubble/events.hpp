@@ -55,6 +55,7 @@ struct CutEvent {
   DestructibleId destructible;
   uint32_t piece = 0;
   uint32_t first = 0, count = 0;  ///< The new pieces, which World::collection() has.
+  uint32_t material = 0;
 };
 
 /// Two things that pushed on each other, at least one of which asked for `contact_events`.

@@ -21,7 +21,7 @@ struct WorldOptions {
   std::shared_ptr<Executor> executor{};  ///< Null for the calling thread alone.
   Simd simd = Simd::Best;                ///< One that is not supported counts as Best.
   SpatialIndex broad_phase = SpatialIndex::Tree;
-  /// The most clusters that count as Debris. Beyond it, the least important shrink away.
+  /// The most clusters that count as Debris. Beyond it, the least important go at once.
   uint32_t max_debris = ~0u;
   float collision_speed = 1;  ///< m/s; a slower hit is not in Events::collisions.
   float trail_speed = 5;      ///< m/s; a slower cluster is not in Events::trails.

@@ -110,7 +110,8 @@ Result<void> Destructibles::replace_piece(uint32_t destructible, uint32_t piece,
   leave(owner, piece);
   rebuild(body);
   publish(body);
-  events_.cuts.push_back({all_.id_at(destructible), piece, first, end - first});
+  events_.cuts.push_back(
+      {all_.id_at(destructible), piece, first, end - first, owner.fabric->material_of(piece).tag});
   return {};
 }
 
