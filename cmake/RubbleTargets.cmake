@@ -3,7 +3,8 @@
 if(PROJECT_IS_TOP_LEVEL)
   find_program(CCACHE_PROGRAM ccache)
   if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE_PROGRAM})
+    # Without these allowances, ccache keeps nothing that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE_PROGRAM})
   endif()
 endif()
 
@@ -20,6 +21,22 @@ function(rubble_compile_options target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endfunction()
 
+# rubble_precompile(TARGET [header...]) precompiles the usual standard headers, and those given.
+# Parsing them is nearly half of a file's time. A target with few files would not earn that back.
+function(rubble_precompile target)
+  get_target_property(sources ${target} SOURCES)
+  list(LENGTH sources count)
+  if(count LESS 8)
+    return()
+  endif()
+  target_precompile_headers(${target} PRIVATE <algorithm> <array> <atomic> <bit> <cmath> <cstdint>
+    <filesystem> <functional> <limits> <map> <memory> <numeric> <optional> <set> <span> <string>
+    <string_view> <tuple> <utility> <variant> <vector> ${ARGN})
+  # Or ccache would see a new header each time that it was built.
+  target_compile_options(${target} PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+endfunction()
+
 # rubble_module(NAME [USES module...]) makes rubble::NAME from the current folder, in which
 # include/ is the public API, internal/ is for the modules above it, and src/ is private.
 function(rubble_module name)
@@ -28,6 +45,7 @@ function(rubble_module name)
   add_library(rubble_${name} STATIC ${sources})
   add_library(rubble::${name} ALIAS rubble_${name})
   rubble_compile_options(rubble_${name})
+  rubble_precompile(rubble_${name})
   target_include_directories(rubble_${name}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal>

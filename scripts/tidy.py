@@ -21,6 +21,9 @@ ROOT = Path(__file__).resolve().parent.parent
 CONFIG = ROOT / ".clang-tidy"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rubble-tidy"
 BATCH_SIZE = 64
+# As CMake passes it to g++ and to clang. clang-tidy cannot read that of g++.
+PRECOMPILED_HEADER = re.compile(r" (-Xclang )?-include(-pch)? (-Xclang )?"
+                                r'("[^"]*cmake_pch[^"]*"|\S*cmake_pch\S*)')
 # What is declared in a namespace starts at the margin, and is named before the first bracket or =.
 DECLARATION = re.compile(r"^(?!namespace|template|TEST_CASE|static_assert)[a-zA-Z][^(={;\n]*?"
                          r"[ &*](\w+)(?: :.*)? ?[(={[]", re.MULTILINE)
@@ -54,7 +57,7 @@ def declared_names(path: Path) -> frozenset[str]:
 
 
 def read_source(entry: dict[str, str], version: bytes) -> Source:
-    compiler, *words = shlex.split(entry["command"])
+    compiler, *words = shlex.split(PRECOMPILED_HEADER.sub("", entry["command"]))
     flags = tuple(word for word in words[:words.index("-o")] if word != "-Werror")
     rule = subprocess.check_output([compiler, *flags, "-M", entry["file"]], text=True)
     key = hashlib.sha256(version + " ".join(flags).replace(str(ROOT), "").encode())

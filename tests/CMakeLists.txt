@@ -19,6 +19,7 @@ function(rubble_tests module)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${module} ${sources})
   rubble_compile_options(test_${module})
+  rubble_precompile(test_${module} <support/catch.hpp>)
   # Tests spend their time in the library, and Catch2's macros are slow to optimise.
   target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/${module}/src)
