@@ -73,13 +73,11 @@ void BroadPhase::invalidate(uint32_t body) {
     paired_bounds_.resize(body + 1);
     stale_.resize(body + 1);
   }
-  ++revision_;
   paired_bounds_[body] = {};
   if (!std::exchange(stale_[body], true)) invalid_.push_back(body);
 }
 
 void BroadPhase::remove(uint32_t body) {
-  ++revision_;
   index_.remove(body);
   std::erase(planes_, body);
 }

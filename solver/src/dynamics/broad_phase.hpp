@@ -36,8 +36,6 @@ class BroadPhase {
   /// Has the next update look at the body, whether or not it has moved.
   void invalidate(uint32_t body);
   void remove(uint32_t body);
-  /// How often those two have been called.
-  uint64_t revision() const { return revision_; }
 
   /// Places the colliders of whatever moved, and refits the bodies that will leave their leash.
   void update(const Bodies& bodies, Colliders& colliders, const StepContext& context);
@@ -101,7 +99,6 @@ class BroadPhase {
   std::vector<uint8_t> stale_;  // For each body: needs a refit, or has just had one.
   std::vector<uint8_t> changed_;
   std::vector<uint32_t> invalid_, refitted_, changed_awake_;
-  uint64_t revision_ = 0;
   Sieve<uint32_t> sieve_;
   std::vector<Scratch> scratch_;  // For each worker.
   std::vector<Couples> couples_;  // For each run of refitted bodies.

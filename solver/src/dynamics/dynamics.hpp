@@ -56,8 +56,6 @@ class Dynamics {
   /// A pair that stops being a ghost keeps the overlap that it has.
   void set_ghost(Contact& contact, bool ghost);
   Vec3 spent_on_bracing(uint32_t body) const { return solver_.spent_on_bracing(body, bodies); }
-  /// Rises whenever a body is added, changed, removed, woken or put to sleep.
-  uint64_t revision() const { return broad_phase_.revision(); }
   const BroadPhase& broad_phase() const { return broad_phase_; }
 
   // The stages of a step, in order.
