@@ -37,6 +37,12 @@ function(rubble_precompile target)
     "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endfunction()
 
+# rubble_compile_plainly(FILE...) leaves the precompiled header out. With one, g++ 12 forgets which
+# warnings the standard library turns off, and wrongly reports some strings as out of bounds.
+function(rubble_compile_plainly)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
 # rubble_module(NAME [USES module...]) makes rubble::NAME from the current folder, in which
 # include/ is the public API, internal/ is for the modules above it, and src/ is private.
 function(rubble_module name)

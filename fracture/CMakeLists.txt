@@ -1,4 +1,5 @@
 rubble_module(fracture USES collection)
+rubble_compile_plainly(src/subdivide/recut.cpp)
 
 set(CGAL_DO_NOT_WARN_ABOUT_CMAKE_BUILD_TYPE ON)
 set(CGAL_DATA_DIR unused)  # Or CGAL warns that its sample data is missing.

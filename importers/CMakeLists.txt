@@ -1,4 +1,5 @@
 rubble_module(importers USES collection)
+rubble_compile_plainly(src/fbx.cpp)
 
 find_package(assimp REQUIRED)
 find_package(meshoptimizer REQUIRED)
