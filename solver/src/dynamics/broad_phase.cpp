@@ -11,6 +11,11 @@ using collision::operator+;
 constexpr size_t kSearchesPerRun = 64;
 /// How many steps of its present motion a body's leash allows for.
 constexpr float kStepsAhead = 2.5f;
+/// Each collider of a fast cluster would pair with all that is in its way, so that is looked at for
+/// fewer steps: the next, and as many more as take it this many of its radii.
+constexpr float kRadiiAhead = 2;
+/// The longest sweep, in radians, that is nearly straight, and how much of it a body may stray by.
+constexpr float kLongestSweep = 0.25f, kStray = 0.15f;
 /// Up to this many colliders, looking at each is quicker than searching the hierarchy.
 constexpr size_t kFewColliders = 24;
 constexpr Bounds kEverywhere{{-Bounds::kFar, -Bounds::kFar, -Bounds::kFar},
@@ -28,10 +33,14 @@ Vec3 step_velocity(uint32_t body, const Bodies& bodies, float dt) {
   return bodies.is_awake(body) ? bodies.velocity[body] + bodies.acceleration[body] * dt : Vec3{};
 }
 
-/// How far the body's spin will move its surface in one step.
-float spin_distance(uint32_t body, const Bodies& bodies, float dt) {
-  const Vec3 spin = bodies.angular_velocity[body] + bodies.angular_acceleration[body] * dt;
-  return length(spin) * dt * bodies.turning_radius[body];
+/// In one step, as a rotation vector.
+Vec3 step_turn(uint32_t body, const Bodies& bodies, float dt) {
+  return (bodies.angular_velocity[body] + bodies.angular_acceleration[body] * dt) * dt;
+}
+
+/// From the line between the origin and `end`.
+float distance_from(Vec3 end, Vec3 point) {
+  return length(point - end * std::clamp(dot(point, end) / length_squared(end), 0.0f, 1.0f));
 }
 
 bool is_plane(uint32_t body, const Bodies& bodies) { return bodies.grain[body] == Bounds::kFar; }
@@ -85,11 +94,18 @@ void BroadPhase::remove(uint32_t body) {
 bool BroadPhase::holds(uint32_t body, const Bodies& bodies, float dt) const {
   const Leash& leash = leashes_[body];
   const Vec3 now = bodies.position[body], next = now + step_velocity(body, bodies, dt) * dt;
+  if (!leash.range.contains({min(now, next), max(now, next)})) return false;
   const float radius = bodies.turning_radius[body];
-  const float turned = turn_distance(leash.rotation, bodies.rotation[body]) * radius +
-                       spin_distance(body, bodies, dt);
-  return leash.range.contains({min(now, next), max(now, next)}) &&
-         std::min(turned, 2 * radius) <= leash.slack;
+  const Vec3 coming = step_turn(body, bodies, dt);
+  if (leash.sweep == Vec3{}) {
+    const float turned = turn_distance(leash.rotation, bodies.rotation[body]) + length(coming);
+    return std::min(turned, 2.0f) * radius <= leash.slack;
+  }
+  const Quat turn = bodies.rotation[body] * inverse(leash.rotation);
+  const Vec3 done = Vec3{turn.x, turn.y, turn.z} * (turn.w < 0 ? -2.0f : 2.0f);
+  return std::max(distance_from(leash.sweep, done), distance_from(leash.sweep, done + coming)) *
+             radius <=
+         leash.stray;
 }
 
 void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders,
@@ -101,20 +117,35 @@ void BroadPhase::refit(uint32_t body, const Bodies& bodies, Colliders& colliders
   }
   const float margin = contact_margin(bodies.grain[body]),
               play = bodies.is_awake(body) ? 1.5f * margin : 0;
-  const Vec3 now = bodies.position[body];
-  const Vec3 later = now + step_velocity(body, bodies, context.dt) * (kStepsAhead * context.dt);
-  leash.range = Bounds{min(now, later), max(now, later)}.grown(play);
+  const Vec3 now = bodies.position[body], spin = step_turn(body, bodies, context.dt);
+  const Vec3 travel = step_velocity(body, bodies, context.dt) * context.dt;
+  const float radius = bodies.turning_radius[body], swing = length(spin) * radius;
+  const bool is_large = bodies.colliders_of(body).size() > kFewColliders;
+  const float room = kRadiiAhead * bodies.grain[body], pace = length(travel) + swing;
+  const float steps = is_large && room < (kStepsAhead - 1) * pace ? 1 + room / pace : kStepsAhead;
+
+  leash.range = Bounds{min(now, now + travel * steps), max(now, now + travel * steps)}.grown(play);
   leash.rotation = bodies.rotation[body];
-  leash.slack = std::min(play + kStepsAhead * spin_distance(body, bodies, context.dt),
-                         2 * bodies.turning_radius[body]);
+  const bool sweeps = is_large && steps * swing > play && steps * length(spin) < kLongestSweep;
+  leash.sweep = sweeps ? spin * steps : Vec3{};
+  leash.stray = std::min(play + (sweeps ? kStray : 1) * steps * swing, 2 * radius);
+  const float angle = length(leash.sweep), bend = 0.6f * angle * angle;
+  leash.slack = leash.stray + (angle + bend) * radius;
   leash.bounds = {};
 
   const Mat3 turn = to_matrix(leash.rotation);
   for (const uint32_t collider : bodies.colliders_of(body)) {
     const Collider& info = colliders.info[collider];
     const Vec3 arm = turn * (info.offset - bodies.local_center[body]);
-    const Bounds turned =
-        (bounds_of(*info.geometry, turn, *context.hull_kernels) + arm).grown(leash.slack);
+    Bounds turned = bounds_of(*info.geometry, turn, *context.hull_kernels) + arm;
+    if (is_large && radius > 0) {
+      const float own = colliders.state[collider].turning_radius, out = length(arm) + own;
+      const Vec3 path = cross(leash.sweep, arm);
+      turned = turned.grown((leash.stray / radius + bend) * out + angle * own) +
+               Bounds{min(path, {}), max(path, {})};
+    } else {
+      turned = turned.grown(leash.slack);
+    }
     const Bounds any_turn = Bounds{{}, {}}.grown(length(arm) + info.geometry->outer_radius());
     colliders.bounds[collider] = common(turned, any_turn).grown(margin / 2) + leash.range;
     leash.bounds.add(colliders.bounds[collider]);

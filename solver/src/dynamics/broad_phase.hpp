@@ -70,7 +70,11 @@ class BroadPhase {
     Bounds range;     // Of the centre of mass.
     Quat rotation;    // When it was fitted.
     float slack = 0;  // How far turning may move the surface from there.
-    Bounds bounds;    // Of all its colliders, wherever the leash lets them go.
+    // A long cluster's ends go far as it turns, but one way. So it is expected to turn by any part
+    // of this rotation vector, if that is not zero, and to keep its surface within `stray` of that.
+    Vec3 sweep;
+    float stray = 0;
+    Bounds bounds;  // Of all its colliders, wherever the leash lets them go.
   };
   struct alignas(64) Couples : std::vector<Couple> {};
   struct alignas(64) Scratch {
