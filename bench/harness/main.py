@@ -70,8 +70,12 @@ def tabulate(parts: list[str], options: Options, folder: Path) -> dict[str, str]
     return {**texts, "goals": goal_table(goals)} if goals else texts
 
 
-def write_docs(options: Options, folder: Path) -> None:
+def write_docs(options: Options, folder: Path) -> bool:
+    """Returns whether there was enough to write."""
     texts = tabulate(list(PARTS), options, folder)
+    if missing := [part for part in PARTS if part not in texts]:
+        say(f"The docs are unchanged, as {folder} has no results of: {', '.join(missing)}")
+        return False
     for path in sorted(ROOT.glob("docs/*.md")):
         if (page := filled(path.read_text(), texts)) != path.read_text():
             path.write_text(page)
@@ -79,6 +83,7 @@ def write_docs(options: Options, folder: Path) -> None:
     if svg := chart.draw(race_tables.Standings(Results(folder / "race").load(), options.seeds)):
         (ROOT / "docs/race.svg").write_text(svg)
         say("Wrote docs/race.svg")
+    return True
 
 
 def main() -> bool:
@@ -104,7 +109,7 @@ def main() -> bool:
     if failed:
         say(f"\nFailed, so any figures shown are from earlier runs: {', '.join(failed)}")
     elif arguments.docs:
-        write_docs(options, arguments.results)
+        return write_docs(options, arguments.results)
     return not failed
 
 

@@ -124,6 +124,18 @@ TEST_CASE("no field breaks an unbreakable bond") {
   for (const uint32_t bond : {4, 5, 6, 7, 8}) CHECK(world.broken_bonds(id)[bond]);
 }
 
+TEST_CASE("a field that lasts one step loads bonds, whichever step that is") {
+  // At the root, 9 m of bar under 50 m/s² has 3 × 2400 × 50 × 9² = 29 MPa; concrete bears 3.
+  const double start = GENERATE(10, 11, 12) * double(kFrame);
+  World world({.gravity = {}});
+  const DestructibleId id = must(world.add_destructible(bar(), {.material = materials::concrete}));
+  must(world.add_field({Anchor{}, Region::box({0.5f, 2, 2}, {-4.5f, 0, 0})}));
+  must(world.add_field(
+      {.effect = Acceleration{Vec3{0, 0, 50}}, .start = start, .end = start + kFrame}));
+  run(world, 0.5f);
+  CHECK(count_broken(world, id) > 0);
+}
+
 TEST_CASE("forces are listed as loads on the bonded pieces that they reach, anchored or not") {
   Events events;
   dynamics::Dynamics dynamics({});

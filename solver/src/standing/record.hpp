@@ -12,6 +12,8 @@ struct Record {
 
   Burden burden;
   std::vector<Touch> touches;  ///< Of the sample that is being taken.
+  /// What fields did when they changed, kept until it is analysed, so that a brief one counts.
+  std::vector<Push> fields;
 
   std::shared_ptr<const Verdict> verdict;  ///< The last one, if any.
   std::shared_ptr<Verdict> pending;        ///< Set while `analysis` is under way.

@@ -69,6 +69,17 @@ void Standing::follow_fields() {
   reload();  // Those of the last step, which may have left the field since.
   fields_.take_reloaded(reloaded_);
   reload();
+  for (const uint32_t body : reloaded_)
+    if (Record* record = watch(body); record && record->fields.empty())
+      list_field_loads(body, record->fields);
+}
+
+void Standing::list_field_loads(uint32_t body, std::vector<Push>& pushes) {
+  const auto& nodes =
+      destructibles_.all()[destructibles_.cluster_of(body)->destructible].network->nodes;
+  const Quat into = inverse(dynamics_.bodies.rotation[body]);
+  for (const effects::PieceLoad& load : fields_.loads_on(body))
+    pushes.push_back({load.piece, nodes[load.piece].center, into * load.force, into * load.torque});
 }
 
 /// A sleeper that is removed or whisked away leaves no contact to tell of it.

@@ -140,10 +140,8 @@ void Standing::gather_loading(uint32_t body, const Record& record) {
   std::vector<Push>& pushes = loading_.pushes;
   loading_.gravity = into * gravity_;
   loading_.anchors.clear();
-  pushes.clear();
-  for (const effects::PieceLoad& load : fields_.loads_on(body))
-    pushes.push_back({load.piece, owner.network->nodes[load.piece].center, into * load.force,
-                      into * load.torque});
+  pushes = record.fields;
+  if (pushes.empty()) list_field_loads(body, pushes);
   record.burden.list(pushes);
   std::erase_if(pushes, [&](const Push& push) {
     return owner.pieces[push.piece].body != body || owner.anchors[push.piece] > 0;
@@ -161,7 +159,9 @@ Work Standing::begin(uint32_t body, Record& record) {
   gather_loading(body, record);
   const bool altered = std::exchange(record.altered, false), free = bodies.is_dynamic(body);
   const std::unique_ptr<Analysis> earlier = std::move(record.analysis);
-  record.reloaded = false;
+  // Loads that were kept may be out of date, so it is looked at once more.
+  record.reloaded = !record.fields.empty() && watch(body);
+  record.fields.clear();
   if (free && loading_.pushes.empty()) {
     record.verdict.reset();
     return 0;

@@ -51,6 +51,7 @@ class Standing {
   void sample_contacts();
   void sample_joints();
   void follow_fields();
+  void list_field_loads(uint32_t body, std::vector<Push>& pushes);
   void look_for_departures();
 
   void enqueue(uint32_t body, Record& record, bool first);
