@@ -113,7 +113,7 @@ float smash_scale(float size) {
   return measured < kSmallest || measured > kLargest ? rounded(kStandardSize / size, 4) : 1;
 }
 
-Shot plan_shot(const Collection& object) {
+Shot plan_shot(const Collection& object, float vigour) {
   const Bounds bounds = object.bounds();
   const float size = longest_side(bounds);
   const float pace = std::sqrt(size / kStandardSize);
@@ -132,7 +132,7 @@ Shot plan_shot(const Collection& object) {
   shot.target = rounded(choose_target(object, bounds) + shot.position, 3);
 
   // Back along the parabola from the target.
-  const Vec3 arrival = choose_direction(bounds.size()) * kSpeed * pace;
+  const Vec3 arrival = choose_direction(bounds.size()) * kSpeed * pace * vigour;
   const Vec3 departure = arrival - WorldOptions{}.gravity * shot.flight_time;
   shot.boulder_velocity = rounded(departure, 3);
   shot.boulder_position = rounded(shot.target - (arrival + departure) * (shot.flight_time / 2), 3);

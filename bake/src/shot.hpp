@@ -33,7 +33,8 @@ float longest_side(const Bounds& bounds);
 /// 1, unless a mesh is so large or small that its unit is unlikely to be the metre.
 float smash_scale(float size);
 
-Shot plan_shot(const Collection& object);
+/// `vigour` scales the boulder's speed.
+Shot plan_shot(const Collection& object, float vigour = 1);
 
 /// Strengthens the material if the object's weight, at this share of its strength, would crack it.
 void make_stand(Shot& shot, float load);

@@ -153,8 +153,12 @@ Result<Collection> load_object(const fs::path& path, const ImportOptions& import
   return fracture_mesh(*mesh, path.string(), {.pieces = kSmashPieces}, context, report);
 }
 
-/// Runs the scene until nothing moves, and returns that time with a short pause added.
-Result<float> time_to_rest(const SceneFile& scene, const Collection& object,
+struct Rehearsal {
+  float duration;  ///< Until nothing moves, with a short pause added; s.
+  bool scattered;  ///< Whether over a tenth of the object ended well away from where it stood.
+};
+
+Result<Rehearsal> rehearse(const SceneFile& scene, const Collection& object,
                            const JobContext& context) {
   Result<Simulation> rehearsal =
       Simulation::create(scene, {object}, {.executor = context.executor});
@@ -163,7 +167,14 @@ Result<float> time_to_rest(const SceneFile& scene, const Collection& object,
   do {
     if (auto stepped = rehearsal->step(); !stepped) return stepped.error();
   } while (world.stats().awake_bodies > 0 && world.time() < scene.duration);
-  return float(std::ceil(world.time() * 1.1 * 10) / 10);
+
+  const float reach = 1.5f * longest_side(object.bounds());
+  const std::span<const Transform> poses =
+      world.piece_transforms(rehearsal->roster().entries()[0].id);
+  double far = 0;
+  for (size_t piece = 0; piece < object.pieces().size(); ++piece)
+    if (length(poses[piece].position) > reach) far += object.pieces()[piece].volume;
+  return Rehearsal{float(std::ceil(world.time() * 1.1 * 10) / 10), far > 0.1 * object.volume()};
 }
 
 /// The greatest load that the object's own weight puts on a bond, as a share of its strength.
@@ -203,11 +214,15 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
   if (!scene) return at(mesh.string() + ": cannot be put in a scene file", scene.error());
   const Result<float> load = standing_load(*scene, *object, context);
   if (!load) return load.error();
-  make_stand(shot, *load);
-  if (scene = draft(); !scene) return scene.error();
-  const Result<float> duration = time_to_rest(*scene, *object, context);
-  if (!duration) return duration.error();
-  shot.duration = *duration;
+  for (const float vigour : {1.0f, 0.85f, 0.7f}) {
+    shot = plan_shot(*object, vigour);
+    make_stand(shot, *load);
+    if (scene = draft(); !scene) return scene.error();
+    const Result<Rehearsal> rehearsal = rehearse(*scene, *object, context);
+    if (!rehearsal) return rehearsal.error();
+    shot.duration = rehearsal->duration;
+    if (!rehearsal->scattered) break;
+  }
   if (scene = draft(); !scene) return scene.error();
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
 
