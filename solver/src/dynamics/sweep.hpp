@@ -50,7 +50,7 @@ class Sieve {
   template <class Find>
   std::span<T> sift(Executor* executor, size_t count, size_t grain, const Find& find) {
     renew(found_, count);
-    renew(ends_, (count + grain - 1) / grain);
+    ends_.resize((count + grain - 1) / grain);
     sweep(executor, count, grain, [&](size_t begin, size_t end, int) {
       ends_[begin / grain] = find(begin, end, found_.data() + begin);
     });
@@ -73,8 +73,8 @@ class Sieve {
   }
 
  private:
-  Block<T> found_;  // Each run fills the start of its own stretch.
-  Block<T*> ends_;  // For each run.
+  Block<T> found_;        // Each run fills the start of its own stretch.
+  std::vector<T*> ends_;  // For each run.
 };
 
 }  // namespace rubble::dynamics
