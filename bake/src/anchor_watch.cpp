@@ -39,7 +39,7 @@ AnchorWatch::AnchorWatch(const SceneFile& scene) {
 
 void AnchorWatch::check(const Simulation& simulation, const JobContext& context) {
   // The world rounds a field's start to a step, so look on either side of it.
-  const double now = simulation.world().time(), step = 1 / simulation.contents().fps;
+  const double now = simulation.world().time(), step = 1 / simulation.scene().fps;
   std::erase_if(waiting_, [&](const SceneFile::PlacedField& anchor) {
     if (now < anchor.field.start - step) return false;
     Region region = anchor.field.region;

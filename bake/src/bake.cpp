@@ -4,6 +4,7 @@
 #include "assets.hpp"
 #include "core/file.hpp"
 #include "job.hpp"
+#include "recorder.hpp"
 #include "report.hpp"
 #include "scene_file.hpp"
 #include "shape_files.hpp"
@@ -25,6 +26,27 @@ Result<void> check_outputs(const SceneFile& scene, const BakeOutputs& outputs) {
   return {};
 }
 
+/// Every file is written in full before the first takes the place of an earlier one.
+Result<void> finish_together(Recorder& recorder, Trace* trace,
+                             const std::filesystem::path& report_path, const std::string& report) {
+  std::vector<std::unique_ptr<OutputFile>> files;
+  if (trace) {
+    auto file = trace->end();
+    if (!file) return file.error();
+    files.push_back(std::move(*file));
+  }
+  if (!report_path.empty()) {
+    auto file = OutputFile::create(report_path);
+    if (!file) return file.error();
+    if (auto written = (*file)->write(report); !written) return written;
+    files.push_back(std::move(*file));
+  }
+  if (auto finished = recorder.finish(); !finished) return finished;
+  for (const std::unique_ptr<OutputFile>& file : files)
+    if (auto finished = file->finish(); !finished) return finished;
+  return {};
+}
+
 }  // namespace
 
 Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>& assets,
@@ -38,28 +60,28 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   }
   Result<Simulation> simulation = Simulation::create(scene, assets, running);
   if (!simulation) return simulation.error();
-  Result<CacheWriter> writer = CacheWriter::create(outputs.cache, simulation->contents());
-  if (!writer) return writer.error();
+  Result<Recorder> recorder =
+      Recorder::create(outputs.cache, *simulation, outputs.error.value_or(scene.error));
+  if (!recorder) return recorder.error();
 
   const bool wants_report = !outputs.report.empty() || outputs.report_text;
+  History history;
   AnchorWatch anchors(scene);
   for (uint32_t frame = 0; frame <= scene.steps(); ++frame) {
-    if (auto stepped = frame > 0 ? simulation->step(trace.get()) : Result<void>(); !stepped)
-      return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
-    if (frame > 0) anchors.check(*simulation, context);
+    if (frame > 0) {
+      if (auto stepped = simulation->step(trace.get(), wants_report ? &history : nullptr); !stepped)
+        return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
+      anchors.check(*simulation, context);
+    }
     if (wants_report) simulation->note_loads();
-    if (auto cut = simulation->roster().record_cuts(simulation->world(), *writer); !cut)
-      return cut.error();
-    if (auto added = writer->add_frame(simulation->frame()); !added) return added.error();
+    if (auto added = recorder->add_frame(); !added) return added.error();
     if (auto going = advance(context, "simulate", float(frame) / float(scene.steps())); !going)
       return going.error();
   }
-  if (auto finished = writer->finish(); !finished) return finished.error();
-  if (auto finished = trace ? trace->finish() : Result<void>(); !finished) return finished.error();
-  if (!outputs.report.empty())
-    if (auto written = write_file(outputs.report, report_json(*simulation)); !written)
-      return written.error();
-  if (outputs.report_text) *outputs.report_text = report_json(*simulation);
+  const std::string report = wants_report ? report_json(*simulation, history) : "";
+  if (auto finished = finish_together(*recorder, trace.get(), outputs.report, report); !finished)
+    return finished.error();
+  if (outputs.report_text) *outputs.report_text = report;
   return simulation->summary();
 }
 

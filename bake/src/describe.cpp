@@ -103,6 +103,9 @@ Result<Facts> describe_cache(const std::filesystem::path& path) {
                {"fps", contents.fps},
                {"duration", (std::max(cache->frame_count(), 1u) - 1) / contents.fps, "s"},
                count("pieces", contents.track_count() - contents.bodies.size()),
+               {"error", double(contents.error), "m"},
+               count("motion_bytes", cache->motion_bytes()),
+               count("events", cache->event_count()),
                {"destructibles", names_of(contents.destructibles)},
                {"bodies", names_of(contents.bodies)}};
 }

@@ -20,6 +20,8 @@ std::vector<const Event*> largest(const std::vector<Event>& events, size_t most)
   return chosen;
 }
 
+}  // namespace
+
 DebrisEvent dust_of(const World& world, const BreakEvent& event) {
   const Collection collection = *world.collection(event.destructible);
   const auto [a, b] = collection.bonds()[event.bond].pieces;
@@ -37,7 +39,9 @@ DebrisEvent dust_of(const World& world, const CutEvent& cut) {
           .material = cut.material};
 }
 
-}  // namespace
+DebrisEvent dust_of(const RemovalEvent& event) {
+  return {event.what, event.transform.position, event.size, event.velocity, event.material};
+}
 
 void DustLog::add(const World& world, double time, size_t most) {
   const Events& events = world.events();
@@ -57,9 +61,8 @@ void DustLog::add(const World& world, double time, size_t most) {
     next_trails_ = time + kTrailPause;
   }
   add_all(Type::Sleep, events.sleeps);
-  for (const RemovalEvent* e : largest(events.removals, most))
-    entries_.push_back(
-        {Type::Removal, time, {e->what, e->transform.position, e->size, e->velocity, e->material}});
+  for (const RemovalEvent* event : largest(events.removals, most))
+    entries_.push_back({Type::Removal, time, dust_of(*event)});
   for (const CutEvent& cut : events.cuts)
     entries_.push_back({Type::Cut, time, dust_of(world, cut), {}, {cut.first, cut.count}});
 }

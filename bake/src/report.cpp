@@ -1,6 +1,8 @@
 // Everything that the jobs write as JSON.
 #include "report.hpp"
 
+#include <algorithm>
+
 #include "bake/batch.hpp"
 #include "bake/jobs.hpp"
 #include "report_parts.hpp"
@@ -40,6 +42,12 @@ Json json_of(const FractureSummary& summary) {
             {"total", summary.total_ms}}}};
 }
 
+/// By nearest rank.
+double p99_of(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[(values.size() * 99 + 99) / 100 - 1];
+}
+
 Json body_json(const std::string& name, const Simulation::Body& body) {
   const BodyState& state = body.state;
   return {{"name", name},
@@ -64,7 +72,7 @@ Json joint_json(const std::string& name, const Simulation::Joint& joint) {
 
 }  // namespace
 
-std::string report_json(const Simulation& simulation) {
+std::string report_json(const Simulation& simulation, const History& history) {
   const BakeSummary summary = simulation.summary();
   const Costs& costs = simulation.costs();
   const double steps = summary.steps;
@@ -73,8 +81,9 @@ std::string report_json(const Simulation& simulation) {
                  {"simd", std::string(name_of(simulation.world().simd()))},
                  {"step_ms",
                   {{"mean", summary.mean_step_ms},
-                   {"p99", summary.p99_step_ms},
-                   {"max", summary.max_step_ms}}},
+                   {"p99", p99_of(history.step_ms)},
+                   {"max", summary.max_step_ms},
+                   {"each", history.step_ms}}},
                  {"stage_ms", Json::object()},
                  {"per_step",
                   {{"awake_bodies", double(costs.awake_bodies) / steps},
@@ -92,7 +101,7 @@ std::string report_json(const Simulation& simulation) {
   add_destructibles(simulation, report);
   for (size_t i = 0; i < scene.joints.size(); ++i)
     report["joints"].push_back(joint_json(scene.joints[i].name, simulation.joints()[i]));
-  add_events(simulation, report);
+  add_events(simulation, history, report);
   return text_of(report);
 }
 

@@ -7,6 +7,6 @@
 namespace rubble::baking {
 
 /// The state and costs of a simulation that has taken a step, as docs/commands.md describes.
-std::string report_json(const Simulation& simulation);
+std::string report_json(const Simulation& simulation, const History& history);
 
 }  // namespace rubble::baking

@@ -66,7 +66,7 @@ Json dust_json(const DustLog::Entry& entry, const Names& names) {
 
 }  // namespace
 
-void add_events(const Simulation& simulation, Json& report) {
+void add_events(const Simulation& simulation, const History& history, Json& report) {
   const SceneFile& scene = simulation.scene();
   const auto any = [](const auto& list, auto test) {
     return std::any_of(list.begin(), list.end(), test);
@@ -75,7 +75,7 @@ void add_events(const Simulation& simulation, Json& report) {
   const Names names(simulation);
   if (any(scene.bodies, [](const auto& body) { return body.options.sensor; })) {
     Json& overlaps = report["overlaps"] = Json::array();
-    for (const auto& [time, event] : simulation.log().overlaps())
+    for (const auto& [time, event] : history.log.overlaps())
       overlaps.push_back({{"time", time},
                           {"sensor", names.of(event.sensor)},
                           {"name", names.of(event.what)},
@@ -84,7 +84,7 @@ void add_events(const Simulation& simulation, Json& report) {
   }
   if (any(scene.bodies, asks) || any(scene.destructibles, asks)) {
     Json& contacts = report["contacts"] = Json::array();
-    for (const auto& [time, event] : simulation.log().contacts())
+    for (const auto& [time, event] : history.log.contacts())
       contacts.push_back({{"time", time},
                           {"a", names.of(event.a)},
                           {"a_piece", names.piece(event.a)},
@@ -96,9 +96,9 @@ void add_events(const Simulation& simulation, Json& report) {
                           {"speed", event.speed}});
   }
   for (size_t type = 0; type < DustLog::kTypes; ++type)
-    report["event_counts"][kTypeNames[type]] = simulation.dust().counts()[type];
+    report["event_counts"][kTypeNames[type]] = history.dust.counts()[type];
   Json& events = report["events"] = Json::array();
-  for (const DustLog::Entry& entry : simulation.dust().entries())
+  for (const DustLog::Entry& entry : history.dust.entries())
     events.push_back(dust_json(entry, names));
 }
 

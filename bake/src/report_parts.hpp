@@ -24,6 +24,6 @@ inline constexpr std::array<const char*, 6> kCauseNames{"impact", "load",   "thr
                                                         "field",  "damage", "removal"};
 
 void add_destructibles(const Simulation& simulation, Json& report);
-void add_events(const Simulation& simulation, Json& report);
+void add_events(const Simulation& simulation, const History& history, Json& report);
 
 }  // namespace rubble::baking

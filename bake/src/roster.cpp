@@ -1,9 +1,17 @@
 #include "roster.hpp"
 
+#include <algorithm>
+
 #include "assembly.hpp"
 #include "job.hpp"
 
 namespace rubble::baking {
+
+std::optional<uint32_t> Roster::Entry::own_bond(uint32_t bond) const {
+  const auto found = std::lower_bound(bonds.begin(), bonds.end(), bond);
+  if (found == bonds.end() || *found != bond) return std::nullopt;
+  return uint32_t(found - bonds.begin());
+}
 
 Result<Roster> Roster::create(const SceneFile& scene, std::span<const Collection> assets,
                               World& world) {
@@ -21,6 +29,7 @@ Result<Roster> Roster::create(const SceneFile& scene, std::span<const Collection
       entry.bonded = group.members.size() > 1;
       roster.add_pieces(uint32_t(group.members[i]), assembly->members[i].pieces);
     }
+    roster.add_bonds(*id, assembly->collection);
   }
   return roster;
 }
@@ -34,9 +43,19 @@ void Roster::add_pieces(uint32_t entry, Range pieces) {
   }
 }
 
+void Roster::add_bonds(DestructibleId id, const Collection& collection) {
+  const std::vector<Place>& places = places_[id];
+  for (uint32_t& bond = bond_counts_[id]; bond < collection.bonds().size(); ++bond) {
+    const auto [a, b] = collection.bonds()[bond].pieces;
+    if (places[a].entry == places[b].entry) entries_[places[a].entry].bonds.push_back(bond);
+  }
+}
+
 void Roster::follow_cuts(const World& world) {
   for (const CutEvent& cut : world.events().cuts)
     add_pieces(place_of(cut.destructible, cut.piece).entry, {cut.first, cut.count});
+  for (const CutEvent& cut : world.events().cuts)
+    add_bonds(cut.destructible, *world.collection(cut.destructible));
 }
 
 Result<void> Roster::record_cuts(const World& world, CacheWriter& writer) const {

@@ -17,6 +17,7 @@ constexpr double kMaxSteps = 1e7;
 // Far beyond real use, and near enough that single precision cannot overflow.
 constexpr Limits kDuration{1e-4, 1e6, "s"};
 constexpr Limits kFrameRate{1, 1e4, "frames a second"};
+constexpr Limits kError{0, 1, "m"};
 
 void read_solver(const Node& node, WorldOptions& world) {
   const auto broad_phase = [&](const Node& value) {
@@ -64,6 +65,7 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   node.read({{"version", check_version},
              {"duration", into(scene.duration, kDuration)},
              {"fps", into(scene.fps, kFrameRate)},
+             {"error", into(scene.error, kError)},
              {"gravity", into(scene.world.gravity, kAcceleration)},
              {"ground", into(scene.ground)},
              {"solver", [&](const Node& value) { read_solver(value, scene.world); }},

@@ -84,6 +84,7 @@ struct SceneFile {
 
   std::filesystem::path path;
   double duration = 5, fps = 60;
+  float error = 0.001f;  ///< Of the cache; m.
   bool ground = true;
   WorldOptions world;
   Material material;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "core/stopwatch.hpp"
@@ -27,7 +26,9 @@ void warn_of_empty_zones(const SceneFile::Destructible& entry, const Collection&
 }  // namespace
 
 void Costs::add(double ms, const StepStats& stats) {
-  step_ms.push_back(ms);
+  ++steps;
+  total_ms += ms;
+  max_ms = std::max(max_ms, ms);
   for (const StepStats::Stage& stage : stats.stages) {
     const auto known = std::find_if(stages.begin(), stages.end(),
                                     [&](const auto& other) { return other.name == stage.name; });
@@ -48,7 +49,6 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
   options.executor = context.executor;
   options.simd = context.simd;
   Simulation simulation(scene, options);
-  simulation.contents_.fps = scene.fps;
   if (!is_supported(context.simd))
     warn(context, std::string(name_of(context.simd)) + " is not supported here; using " +
                       std::string(name_of(simulation.world_.simd())));
@@ -76,7 +76,6 @@ Result<void> Simulation::add_bodies(const SceneFile& scene) {
     const Result<BodyId> id = world_.add_body(body.options);
     if (!id) return at(body.place, id.error());
     bodies_.push_back({*id, *world_.body(*id)});
-    if (!body.options.sensor) contents_.bodies.push_back({body.name, body.options.shape});
   }
   return {};
 }
@@ -86,9 +85,6 @@ Result<void> Simulation::add_destructibles(const SceneFile& scene,
   Result<Roster> roster = Roster::create(scene, assets, world_);
   if (!roster) return roster.error();
   roster_ = std::move(*roster);
-  for (size_t i = 0; i < assets.size(); ++i)
-    contents_.destructibles.push_back(
-        {scene.destructibles[i].name, roster_.entries()[i].collection});
   peak_loads_.resize(assets.size());
   return {};
 }
@@ -122,29 +118,32 @@ Result<void> Simulation::add_joints(const SceneFile& scene) {
   return {};
 }
 
-Result<void> Simulation::step(Trace* trace) {
+Result<void> Simulation::step(Trace* trace, History* history) {
   if (auto aimed = aim_bodies(); !aimed) return aimed;
   move_fields();
   if (auto dealt = deal_damage(); !dealt) return dealt;
   if (trace) trace->begin_step();
   const Stopwatch watch;
-  if (auto stepped = world_.step(float(1 / contents_.fps)); !stepped) return stepped;
+  if (auto stepped = world_.step(float(1 / scene_->fps)); !stepped) return stepped;
   const double ms = watch.elapsed_ms();
   if (auto traced = trace ? trace->end_step(world_.stats()) : Result<void>(); !traced)
     return traced;
   costs_.add(ms, world_.stats());
 
-  const double time = time_after(costs_.step_ms.size());
+  const double time = time_after(costs_.steps);
   follow_bodies();
   follow_joints(time);
   roster_.follow_cuts(world_);
-  log_.add(world_, time);
-  dust_.add(world_, time, scene_->events_per_step);
+  if (history) {
+    history->step_ms.push_back(ms);
+    history->log.add(world_, time);
+    history->dust.add(world_, time, scene_->events_per_step);
+  }
   return {};
 }
 
 Result<void> Simulation::aim_bodies() {
-  const size_t steps = costs_.step_ms.size();
+  const size_t steps = costs_.steps;
   for (size_t i = 0; i < bodies_.size(); ++i) {
     const SceneFile::Body& body = scene_->bodies[i];
     if (body.keyframes.empty() || bodies_[i].removed) continue;
@@ -158,7 +157,7 @@ Result<void> Simulation::aim_bodies() {
 }
 
 void Simulation::move_fields() {
-  const double time = time_after(costs_.step_ms.size());
+  const double time = time_after(costs_.steps);
   for (size_t i = 0; i < fields_.size(); ++i)
     if (const std::vector<Keyframe>& keyframes = scene_->fields[i].keyframes; !keyframes.empty())
       (void)world_.set_pose(fields_[i], pose_at(keyframes, time));  // It is stale once it is over.
@@ -166,7 +165,7 @@ void Simulation::move_fields() {
 
 Result<void> Simulation::deal_damage() {
   for (const SceneFile::TimedDamage& entry : scene_->damage) {
-    if (scene_->step_at(entry.time) != costs_.step_ms.size()) continue;
+    if (scene_->step_at(entry.time) != costs_.steps) continue;
     Damage damage = entry.damage;
     if (entry.only) damage.only = roster_.entries()[*entry.only].id;
     if (auto dealt = world_.damage(damage); !dealt) return at(entry.place, dealt.error());
@@ -214,44 +213,17 @@ void Simulation::note_loads() {
   }
 }
 
-CacheFrame Simulation::frame() const {
-  CacheFrame frame;
-  frame.transforms.reserve(contents_.track_count());
-  frame.scales.reserve(contents_.track_count());
-  for (const Roster::Entry& entry : roster_.entries()) {
-    const std::span<const Transform> transforms = world_.piece_transforms(entry.id);
-    const std::span<const float> scales = world_.piece_scales(entry.id);
-    for (const uint32_t piece : entry.pieces) {
-      const Transform& in_group = transforms[piece];
-      frame.transforms.push_back({in_group.position, entry.rotation(in_group.rotation)});
-      frame.scales.push_back(scales[piece]);
-    }
-  }
-  for (size_t i = 0; i < bodies_.size(); ++i) {
-    if (scene_->bodies[i].options.sensor) continue;
-    const Body& body = bodies_[i];
-    frame.transforms.push_back({body.state.position, body.state.rotation});
-    frame.scales.push_back(body.removed ? 0 : 1);
-  }
-  return frame;
-}
-
 BakeSummary Simulation::summary() const {
-  BakeSummary summary{.steps = uint32_t(costs_.step_ms.size()),
-                      .state_hash = world_.state_hash(),
-                      .bodies = bodies_.size()};
+  BakeSummary summary{
+      .steps = costs_.steps, .state_hash = world_.state_hash(), .bodies = bodies_.size()};
   for (const auto& [id, places] : roster_.places()) {
     const std::span<const uint8_t> broken = world_.broken_bonds(id);
     summary.pieces += places.size();
     summary.bonds += broken.size();
     summary.broken_bonds += std::count(broken.begin(), broken.end(), 1);
   }
-  if (std::vector<double> ms = costs_.step_ms; !ms.empty()) {
-    std::sort(ms.begin(), ms.end());
-    summary.mean_step_ms = std::accumulate(ms.begin(), ms.end(), 0.0) / double(ms.size());
-    summary.p99_step_ms = ms[(ms.size() * 99 + 99) / 100 - 1];  // By nearest rank.
-    summary.max_step_ms = ms.back();
-  }
+  summary.mean_step_ms = costs_.total_ms / std::max(costs_.steps, 1u);
+  summary.max_step_ms = costs_.max_ms;
   return summary;
 }
 

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <rubble/bake.hpp>
-#include <rubble/cache.hpp>
 #include <rubble/world.hpp>
 #include <vector>
 
@@ -17,11 +16,19 @@ namespace rubble::baking {
 
 /// What the steps so far have cost.
 struct Costs {
-  std::vector<double> step_ms;
+  uint32_t steps = 0;
+  double total_ms = 0, max_ms = 0;
   std::vector<StepStats::Stage> stages;                           ///< Summed.
   uint64_t awake_bodies = 0, pairs = 0, contacts = 0, waves = 0;  ///< Summed.
 
   void add(double ms, const StepStats& stats);
+};
+
+/// What only a report needs. It grows with every step.
+struct History {
+  std::vector<double> step_ms;
+  EventLog log;
+  DustLog dust;
 };
 
 class Simulation {
@@ -42,20 +49,16 @@ class Simulation {
   static Result<Simulation> create(const SceneFile& scene, const std::vector<Collection>& assets,
                                    const JobContext& context);
 
-  Result<void> step(Trace* trace = nullptr);
+  Result<void> step(Trace* trace = nullptr, History* history = nullptr);
   /// Raises the peak loads to those of the bonds now. It visits every bond.
   void note_loads();
-  CacheFrame frame() const;
   BakeSummary summary() const;
 
   const World& world() const { return world_; }
   const Costs& costs() const { return costs_; }
   const SceneFile& scene() const { return *scene_; }
-  const EventLog& log() const { return log_; }
-  const DustLog& dust() const { return dust_; }
   const Roster& roster() const { return roster_; }
-  // In scene order. The contents have no sensors.
-  const CacheContents& contents() const { return contents_; }
+  // In scene order.
   const std::vector<float>& peak_loads() const { return peak_loads_; }
   const std::vector<Body>& bodies() const { return bodies_; }
   const std::vector<Joint>& joints() const { return joints_; }
@@ -78,14 +81,11 @@ class Simulation {
 
   const SceneFile* scene_;
   World world_;
-  CacheContents contents_;
   Roster roster_;
   std::vector<float> peak_loads_;
   std::vector<Body> bodies_;
   std::vector<Joint> joints_;
   std::vector<FieldId> fields_;
-  EventLog log_;
-  DustLog dust_;
   Costs costs_;
 };
 

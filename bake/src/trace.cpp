@@ -82,9 +82,9 @@ Result<void> Trace::end_step(const StepStats& stats) {
   return file_->write(std::exchange(unwritten_, {}));
 }
 
-Result<void> Trace::finish() {
-  if (auto written = file_->write(unwritten_ + "\n]}\n"); !written) return written;
-  return file_->finish();
+Result<std::unique_ptr<OutputFile>> Trace::end() {
+  if (auto written = file_->write(unwritten_ + "\n]}\n"); !written) return written.error();
+  return std::move(file_);
 }
 
 double Trace::now() const {

@@ -29,8 +29,8 @@ class Trace final : public Executor {
   void begin_step();
   Result<void> end_step(const StepStats& stats);
 
-  /// The file appears now.
-  Result<void> finish();
+  /// Writes the rest, and gives the file back to be finished.
+  Result<std::unique_ptr<OutputFile>> end();
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -139,6 +139,14 @@ void add_bake(CLI::App& app, Arguments& arguments) {
            "Also write the final state and timings; - prints them");
   add_file(sub, "--trace", arguments.trace, "T.json",
            "Also write each thread's timers, to open in Perfetto");
+  const auto read_error = [&arguments](const std::string& text) {
+    arguments.error = parse_number(text);
+    if (!arguments.error || !(*arguments.error >= 0 && *arguments.error <= 1))
+      throw CLI::ValidationError("--error", "expected a length from 0 to 1 m, not " + text);
+  };
+  sub.add_option_function<std::string>(
+         "--error", read_error, "How far off the cache may be (default: the scene's, or 0.001)")
+      ->type_name("METRES");
   const auto read_simd = [&arguments](const std::string& name) {
     for (const Simd simd : {Simd::Best, Simd::Portable, Simd::Sse4, Simd::Avx2, Simd::Avx512}) {
       arguments.simd = simd;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <rubble/world.hpp>
 #include <string>
 #include <variant>
@@ -22,6 +23,7 @@ struct Arguments {
   int threads = 0;            ///< 0 for every core.
   Simd simd = Simd::Best;
   uint64_t cache_limit = FractureContext{}.cache_limit;  ///< Bytes.
+  std::optional<float> error;                            ///< Of a baked cache; m.
   bool no_cache = false;
   bool clear = false;
   bool json = false;

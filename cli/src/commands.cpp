@@ -126,7 +126,7 @@ Result<std::string> run_bake(const Arguments& arguments, const JobContext& conte
   const bool printed = arguments.report == "-";
   const auto baked = bake(arguments.input,
                           {arguments.output, printed ? "" : arguments.report,
-                           printed ? &report : nullptr, arguments.trace},
+                           printed ? &report : nullptr, arguments.trace, arguments.error},
                           context);
   if (!baked) return baked.error();
   if (printed) return report;

@@ -29,6 +29,11 @@ bool take_number(std::string_view& text, T& number) {
 
 }  // namespace
 
+std::optional<float> parse_number(std::string_view text) {
+  float number = 0;
+  return take_number(text, number) && text.empty() ? std::optional(number) : std::nullopt;
+}
+
 std::optional<std::vector<baking::PieceRange>> parse_ranges(std::string_view text) {
   std::vector<baking::PieceRange> ranges;
   do {

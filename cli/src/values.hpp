@@ -10,6 +10,8 @@
 
 namespace rubble::cli {
 
+std::optional<float> parse_number(std::string_view text);
+
 /// Such as "3,10-14".
 std::optional<std::vector<baking::PieceRange>> parse_ranges(std::string_view text);
 

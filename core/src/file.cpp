@@ -68,6 +68,8 @@ Result<std::unique_ptr<OutputFile>> OutputFile::create(const fs::path& path) {
         file->target_.parent_path() / (".rubble-" + std::to_string(names.bits()) + ".tmp");
     file->stream_ = std::fopen(name.string().c_str(), "wbx");
     if (file->stream_) {
+      // Unbuffered, so that a full disk shows in write(), before any of a job's files is renamed.
+      std::setvbuf(file->stream_, nullptr, _IONBF, 0);
       file->temporary_ = name;
       return file;
     }

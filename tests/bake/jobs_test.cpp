@@ -72,7 +72,7 @@ TEST_CASE("a scaled box is fractured as the same box given by its size") {
 TEST_CASE("a cache has the pieces and then the bodies, from before the first step") {
   const test::ScratchFolder folder;
   const auto scene = folder.write("a.json", R"({
-    "duration": 1, "fps": 10, "gravity": [0, 0, 0], "ground": false,
+    "duration": 1, "fps": 10, "gravity": [0, 0, 0], "ground": false, "error": 0,
     "destructibles": [{"shape": {"type": "box"}, "fracture": {"pieces": 1},
                        "position": [0, 5, 0], "velocity": [0, 0, 1]}],
     "bodies": [{"shape": {"type": "sphere"}, "velocity": [10, 0, 0]}],

@@ -23,9 +23,24 @@ class Report(ProgramTest):
 
         ms = report["step_ms"]
         self.assertTrue(0 < ms["mean"] <= ms["max"] and 0 < ms["p99"] <= ms["max"], ms)
+        self.assertEqual((len(ms["each"]), max(ms["each"])), (50, ms["max"]))
         self.assertTrue(0 < sum(report["stage_ms"].values()) <= ms["mean"] * 1.001, report)
         info = self.rubble_json("info", "baked.rcache")
         self.assertEqual((info["frames"], info["duration"], info["bodies"]), (51, 1, [name]))
+
+    def test_the_error_comes_from_the_flag_or_else_the_scene(self):
+        scene = {"duration": 1, "bodies": [{"shape": BOX, "position": [0, 2, 0]}]}
+        sizes = []
+        for keys, flags, error in (({"error": 0.01}, (), 0.01), ({}, (), 0.001),
+                                   ({"error": 0.01}, ("--error", "0"), 0)):
+            counts = self.bake({**scene, **keys}, *flags)["event_counts"]
+            info = self.rubble_json("info", "baked.rcache")
+            self.assertEqual(info["error"], error)
+            self.assertEqual(info["events"], sum(counts.values()) - counts["trail"])
+            sizes.append(info["motion_bytes"])
+        self.assertLess(max(sizes[:2]), sizes[2])
+        for text in ("-1", "1mm", "nan"):
+            self.refused(2, "--error", "bake", "scene.json", "-o", "a.rcache", "--error", text)
 
     def test_the_ground_has_the_scenes_material(self):
         for friction in (0.1, 0.4):

@@ -1,4 +1,5 @@
 """Arguments, exit codes, files and signals."""
+import functools
 import json
 import os
 import pty
@@ -227,6 +228,26 @@ class Process(ProgramTest):
         self.assertIn("a.rcache: cannot write", self.finish(process, 1)[1])
         self.assertEqual(self.files(), ["a.rcache", "scene.json"])
         self.assertEqual(earlier.read_text(), "earlier")
+
+    def test_no_output_is_replaced_unless_all_can_be(self):
+        names = ["a.rcache", "report.json", "trace.json"]
+        command = (*self.BAKE, "--report", names[1], "--trace", names[2])
+        box = {"shape": {"type": "box"}}
+        for largest, scene in (
+                (names[0], {"duration": 0.01,
+                            "destructibles": [{**box, "fracture": {"pieces": 9}}]}),
+                (names[1], {"duration": 0.01, "ground": False,
+                            "bodies": [{**box, "position": [2 * i, 0, 0]} for i in range(99)]}),
+                (names[2], {"duration": 1})):
+            self.write("scene.json", scene)
+            self.rubble(*command)
+            limit = (self.folder / largest).stat().st_size * 9 // 10
+            earlier = [self.write(name, "earlier") for name in names]
+            process = self.start(*command, preexec_fn=functools.partial(
+                resource.setrlimit, resource.RLIMIT_FSIZE, (limit, limit)))
+            self.assertIn(f"{largest}: cannot write: File too large", self.finish(process, 1)[1])
+            self.assertEqual(self.files(), sorted([*names, "scene.json"]))
+            self.assertEqual([path.read_text() for path in earlier], ["earlier"] * 3)
 
     def test_the_progress_bar_shows_only_on_a_terminal(self):
         self.write("scene.json", {**FALLING_BALL, "duration": 0.1})

@@ -33,11 +33,14 @@ CacheContents small_contents() {
                      {"club", TaperedCapsule{1, 2, 3}},
                      {"hill", HeightField{3, {1, 2, 3, 4, 5, 6}, {7, 8}}},
                      {"hammer", Compound{{{Box{{1, 2, 3}}, {4, 5, 6}, {0, 0.6f, 0, 0.8f}},
-                                          {Capsule{3, 4}}}}}}};
+                                          {Capsule{3, 4}}}}}},
+          .error = 0.002f,
+          .ground = true,
+          .fields = {{"wind", Box{{1, 2, 3}}, {1, 2}, {{{1, 2, 3}, {}}, {{4, 5, 6}, {}}}}}};
 }
 
 CacheContents many_bodies(size_t count) {
-  return {.bodies = std::vector<CacheContents::Body>(count, {"ball", Sphere{}})};
+  return {.bodies = std::vector<CacheContents::Body>(count, {"ball", Sphere{}}), .error = 0};
 }
 
 /// In each frame after the first, a track moves with this chance, and may come or go.
@@ -59,8 +62,13 @@ Frames random_frames(size_t tracks, size_t count, double chance) {
 Result<void> save(const fs::path& path, const CacheContents& contents, const Frames& frames) {
   auto writer = CacheWriter::create(path, contents);
   if (!writer) return writer.error();
+  std::vector<CacheEvent> events;
+  if (!contents.destructibles.empty()) {
+    must(writer->set_bonds(0, {{0}, {0.25f}, {0.5f}}));
+    events.push_back({.track = 1, .bond = 0});
+  }
   for (const CacheFrame& frame : frames)
-    if (auto added = writer->add_frame(frame); !added) return added;
+    if (auto added = writer->add_frame(frame, events); !added) return added;
   return writer->finish();
 }
 
@@ -79,6 +87,8 @@ Result<void> read_whole(const fs::path& path, FileKind kind) {
   if (!cache) return cache.error();
   for (uint32_t i = 0; i < cache->frame_count(); ++i)
     if (const auto frame = cache->frame(i); !frame) return frame.error();
+  if (const auto events = cache->events({0, cache->frame_count()}); !events) return events.error();
+  if (const auto bonds = cache->bonds(0, 0); !bonds) return bonds.error();
   return {};
 }
 
@@ -161,7 +171,11 @@ TEST_CASE("a cache keeps its contents, and stores an equal collection once") {
   const CacheContents& loaded = cache.contents();
   CHECK(cache.frame_count() == 0);
   check_error(cache.frame(0), "no frame 0");
-  CHECK(loaded.fps == 29.97);
+  CHECK((loaded.fps == 29.97 && loaded.error == 0.002f && loaded.ground));
+  REQUIRE(loaded.fields.size() == 1);
+  const CacheContents::Field &field = loaded.fields[0], &given = contents.fields[0];
+  CHECK((field.name == given.name && field.region == given.region && field.frames == given.frames &&
+         field.poses == given.poses));
   REQUIRE(loaded.destructibles.size() == 4);
   REQUIRE(loaded.bodies.size() == contents.bodies.size());
   for (size_t i = 0; i < 4; ++i) {
@@ -206,7 +220,8 @@ TEST_CASE("pieces that are added while writing have tracks in every frame when r
   const auto row = [](uint32_t count) { return must(Collection::create(bricks(count))); };
   auto writer =
       must(CacheWriter::create(folder / "file", {.destructibles = {{"a", row(2)}, {"b", row(2)}},
-                                                 .bodies = {{"ball", Sphere{}}}}));
+                                                 .bodies = {{"ball", Sphere{}}},
+                                                 .error = 0}));
   // A track is known by its final number: a has 0 to 6, b has 7 to 12, and the ball 13.
   const std::vector<uint32_t> born{0, 0, 5, 5, 5, 1500, 1500, 0, 0, 2, 2, 1500, 1500, 0};
   const std::map<uint32_t, uint32_t> cut{{1, 5}, {3, 1500}, {7, 2}, {8, 1500}};
@@ -225,7 +240,8 @@ TEST_CASE("pieces that are added while writing have tracks in every frame when r
       frame.transforms.push_back(expected[f].transforms.back());
       frame.scales.push_back(expected[f].scales.back());
     }
-    must(writer.add_frame(frame));
+    const CacheEvent of_the_ball{.track = uint32_t(frame.scales.size() - 1)};
+    must(writer.add_frame(frame, {&of_the_ball, 1}));
   }
   must(writer.finish());
 
@@ -233,8 +249,10 @@ TEST_CASE("pieces that are added while writing have tracks in every frame when r
   CHECK((cache.contents().destructibles[0].collection.data() == bricks(7)));
   CHECK(cache.contents().destructibles[1].births ==
         std::vector<CacheContents::Birth>{{0, 2}, {0, 2}, {1, 1500}, {1, 1500}});
-  for (const uint32_t f : {1599, 0, 1, 2, 4, 5, 1023, 1024, 1499, 1500, 3})
+  for (const uint32_t f : {1599, 0, 1, 2, 4, 5, 1023, 1024, 1499, 1500, 3}) {
     CHECK(has_frame(cache, f, expected));
+    CHECK(must(cache.events({f, 1})).at(0).track == 13);
+  }
 }
 
 TEST_CASE("births are checked when written and when read") {
@@ -267,20 +285,6 @@ TEST_CASE("births are checked when written and when read") {
   must(read_whole(sample.folder / "file", FileKind::Cache));
 }
 
-TEST_CASE("an older cache's flags of removal are read as scales") {
-  Sample sample(FileKind::Cache);
-  std::vector<uint8_t> flags;
-  std::erase_if(sample.arrays, [&](const Array& array) {
-    if (array.name != "motion.exact.change.scale") return false;
-    flags.resize(std::get<std::vector<uint32_t>>(array.values).size());
-    return true;
-  });
-  flags.at(1) = 1;
-  must(sample.read_with("motion.exact.change.removed", flags));
-  const CacheFrame frame = must(must(load_cache(sample.folder / "edited")).frame(2));
-  CHECK((frame.scales[0] == 1 && frame.scales[1] == 0));
-}
-
 TEST_CASE("sleeping tracks take no room") {
   const ScratchFolder folder;
   must(save(folder / "short", many_bodies(1000), random_frames(1000, 1, 0)));
@@ -291,6 +295,7 @@ TEST_CASE("sleeping tracks take no room") {
 TEST_CASE("a cache writer refuses bad input and carries on") {
   const ScratchFolder folder;
   check_error(CacheWriter::create(folder / "file", {.fps = 0}), "file: fps");
+  check_error(CacheWriter::create(folder / "file", {.error = -1}), "file: the error");
   check_error(CacheWriter::create(folder / "file", {.bodies = {{"ball", Sphere{-1}}}}),
               "body \"ball\": a sphere's radius");
   auto writer = must(CacheWriter::create(folder / "file", many_bodies(1)));
@@ -301,6 +306,13 @@ TEST_CASE("a cache writer refuses bad input and carries on") {
   check_error(writer.add_frame({{still}, {2}}), "track 0 has a scale");
   check_error(writer.add_frame({{{{0, HUGE_VALF, 0}, {}}}, {0}}), "track 0 has a position");
   check_error(writer.add_frame({{{{}, {0, 0, 0, 0}}}, {0}}), "track 0 has a rotation");
+  check_error(writer.add_frame({{still}, {0}, {1}}), "track 0 has a cluster");
+  check_error(writer.add_frame({{still}, {0}, {0, 0}}), "2 clusters");
+  check_error(writer.add_frame({{still}, {0}}, std::array{CacheEvent{.track = 1}}), "a track");
+  check_error(writer.add_frame({{still}, {0}}, std::array{CacheEvent{.track = 0, .bond = 0}}),
+              "frame 1: event 0 names a bond");
+  check_error(writer.set_bonds(0, {}), "no destructible 0");
+  check_error(writer.add_field_pose(0, still), "no field 0");
   CHECK_FALSE(fs::exists(folder / "file"));
   must(writer.finish());
   check_error(writer.add_frame({{still}, {0}}), "already finished");
@@ -355,9 +367,11 @@ TEST_CASE("an intact file whose arrays disagree is an error") {
     if (!name.ends_with("vertex.uv.1") && !name.ends_with("piece.chunk.1"))
       CHECK_FALSE(sample.read_with(name, [](Array& array) { array.name = "renamed"; }));
     if (name != "cache.fps") CHECK_FALSE(sample.read_with(name, std::vector<double>(36)));
-    // Every integer of 32 bits is an index or a count, but for the UV set that a map asks for.
+    // Every integer of 32 bits is an index or a count, but for these.
+    const bool is_free = name.ends_with("uv_set") || name.ends_with("broken_at") ||
+                         name == "motion.move" || name == "event.bond" || name == "event.material";
     const auto* integers = std::get_if<std::vector<uint32_t>>(&original.values);
-    if (integers && !name.ends_with("uv_set"))
+    if (integers && !is_free)
       CHECK_FALSE(sample.read_with(name, std::vector<uint32_t>(integers->size(), ~0u)));
   }
 }
@@ -369,7 +383,7 @@ TEST_CASE("what a later version adds is kept, or refused by name") {
          Array{"piece.level", 1, std::vector<uint32_t>{4, 5}}));
   must(cache.read_with("event.time", std::vector<float>{1}));
   check_error(cache.read_with("motion.encoding", std::vector<uint8_t>{'n', 'e', 'w'}),
-              "newer rubble: this one cannot read the motion encoding \"new\"");
+              "another rubble: this one cannot read the motion encoding \"new\"");
   check_error(cache.read_with("shape.kind", std::vector<uint8_t>(10, 9)), "lacks");
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <rubble/executor.hpp>
 #include <rubble/fracture.hpp>
 #include <rubble/import.hpp>
@@ -32,13 +33,14 @@ struct BakeOutputs {
   std::filesystem::path report;  ///< The final state and the timings, as JSON; empty for none.
   std::string* report_text = nullptr;  ///< If set, gets the same JSON.
   std::filesystem::path trace{};       ///< The timers of each thread, for Perfetto; empty for none.
+  std::optional<float> error{};        ///< Of the cache, in place of the scene's; m.
 };
 
 struct BakeSummary {
   uint32_t steps = 0;
   uint64_t state_hash = 0;
   uint64_t bodies = 0, pieces = 0, bonds = 0, broken_bonds = 0;
-  double mean_step_ms = 0, p99_step_ms = 0, max_step_ms = 0;
+  double mean_step_ms = 0, max_step_ms = 0;
   std::vector<std::string> repairs{};  ///< What was done to each mesh, after its name.
 };
 

@@ -8,6 +8,7 @@
 #include <rubble/math.hpp>
 #include <rubble/result.hpp>
 #include <rubble/shape.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,27 +32,78 @@ struct CacheContents {
     Shape shape;
   };
 
+  /// Where and when a field acted, for drawing.
+  struct Field {
+    std::string name;
+    Shape region;  ///< A box, a sphere, or a plane with all that is below it.
+    Range frames;
+    std::vector<Transform> poses;  ///< From its first frame on. The last one holds.
+  };
+
   double fps = 60;
   std::vector<Destructible> destructibles;
   std::vector<Body> bodies;
+  /// m; no vertex is further than this from where it was. With zero, every bit is kept.
+  float error = 0.001f;
+  bool ground = false;  ///< Whether the world had a plane at y = 0 that is not among `bodies`.
+  std::vector<Field> fields{};
 
   size_t track_count() const;
 };
+
+enum class Activity : uint8_t { Awake, Asleep, Fixed };
 
 /// One moment, with a row for each track.
 struct CacheFrame {
   std::vector<Transform> transforms;  ///< From the piece's or body's frame to the world.
   /// 1, or less while it shrinks about its frame's origin, or 0 while it is absent from the world.
   std::vector<float> scales;
+  // A writer may leave these two empty, for tracks that are all loose and awake.
+  std::vector<uint32_t> clusters{};  ///< The lowest of the tracks that move as one with this one.
+  std::vector<Activity> activities{};
 };
 
-/// A cheap handle to an open file, from which frames are read as they are needed.
+/// A destructible's bonds at one moment, with a row for each.
+struct CacheBonds {
+  std::vector<uint8_t> broken;
+  // As in BondState, from 0 to 1, to within 0.01. They are those last given to the writer.
+  std::vector<float> damage, load;
+};
+
+/// Something that happened in the step that led to a frame. Its members are those of the world's
+/// events.
+struct CacheEvent {
+  enum class Kind : uint8_t { Break, Collision, Sleep, Removal, Cut, JointBreak };
+  static constexpr uint32_t kNone = ~0u;
+
+  Kind kind = Kind::Break;
+  uint32_t frame = 0;
+  uint32_t track = kNone;  ///< Of the piece or body. For a break, the smaller of the two pieces.
+  uint32_t bond = kNone;   ///< Of a break, in that piece's collection. None for a seam.
+  Vec3 position{}, velocity{};
+  float size = 0;  ///< m
+  uint32_t material = 0;
+  // Of a break.
+  Vec3 normal{};
+  float area = 0;     ///< m²
+  uint8_t cause = 0;  ///< The value of a BreakCause.
+
+  friend bool operator==(const CacheEvent&, const CacheEvent&) = default;
+};
+
+/// A cheap handle to an open file, from which frames are read as they are needed, by any threads.
 class Cache {
  public:
   const CacheContents& contents() const;
   /// Frame 0 is the state before the first step.
   uint32_t frame_count() const;
   Result<CacheFrame> frame(uint32_t index) const;
+  Result<CacheBonds> bonds(uint32_t destructible, uint32_t frame) const;
+  /// Of those frames, in order.
+  Result<std::vector<CacheEvent>> events(Range frames) const;
+  uint64_t event_count() const;
+  /// How much of the file the frames take.
+  uint64_t motion_bytes() const;
 
  private:
   struct File;
@@ -76,8 +128,13 @@ class CacheWriter {
   /// collection, and may hold the pieces of later calls before that frame.
   Result<void> add_pieces(uint32_t destructible, const Collection& grown, uint32_t parent,
                           uint32_t count);
-  /// With a row for each track that there is so far.
-  Result<void> add_frame(const CacheFrame& frame);
+  /// From the next frame on. A broken bond stays broken. `damage` and `load` may both be empty, to
+  /// keep the last ones.
+  Result<void> set_bonds(uint32_t destructible, const CacheBonds& bonds);
+  /// Adds to the poses of the field at this index, without holding them in memory.
+  Result<void> add_field_pose(uint32_t field, const Transform& pose);
+  /// With a row for each track that there is so far. The events' own `frame` is ignored.
+  Result<void> add_frame(const CacheFrame& frame, std::span<const CacheEvent> events = {});
   Result<void> finish();
 
  private:

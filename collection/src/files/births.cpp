@@ -4,6 +4,7 @@
 #include <string>
 
 #include "checker.hpp"
+#include "motion/frames.hpp"
 
 namespace rubble::files {
 
@@ -44,22 +45,36 @@ TrackOrder::TrackOrder(const CacheContents& contents) {
   std::stable_sort(born.begin(), born.end(),
                    [](const Track& a, const Track& b) { return a.born < b.born; });
   tracks_.insert(tracks_.end(), born.begin(), born.end());
+  places_.resize(size());
+  for (uint32_t place = 0; place < size(); ++place) places_[number_at(place)] = place;
 }
 
 CacheFrame TrackOrder::to_stored(const CacheFrame& frame) const {
-  CacheFrame stored = frame;
-  for (size_t i = 0; i < tracks_.size(); ++i) {
-    stored.transforms[i] = frame.transforms[tracks_[i].number];
-    stored.scales[i] = frame.scales[tracks_[i].number];
+  CacheFrame stored = motion::absent_tracks(size());
+  std::vector<uint32_t> firsts(size(), kNone);
+  for (uint32_t place = 0; place < size(); ++place) {
+    const uint32_t number = number_at(place);
+    uint32_t& first = firsts[frame.clusters.empty() ? number : frame.clusters[number]];
+    stored.transforms[place] = frame.transforms[number];
+    stored.scales[place] = frame.scales[number];
+    stored.clusters[place] = first = std::min(first, place);
+    stored.activities[place] =
+        frame.activities.empty() ? Activity::Awake : frame.activities[number];
   }
   return stored;
 }
 
 CacheFrame TrackOrder::from_stored(const CacheFrame& stored, uint32_t index) const {
-  CacheFrame frame{std::vector<Transform>(tracks_.size()), std::vector<float>(tracks_.size())};
-  for (size_t i = 0; i < tracks_.size() && tracks_[i].born <= index; ++i) {
-    frame.transforms[tracks_[i].number] = stored.transforms[i];
-    frame.scales[tracks_[i].number] = stored.scales[i];
+  CacheFrame frame = motion::absent_tracks(size());
+  std::vector<uint32_t> lowests(size(), kNone);
+  for (uint32_t number = 0; number < size(); ++number) {
+    const uint32_t place = place_of(number);
+    if (tracks_[place].born > index) continue;
+    uint32_t& lowest = lowests[stored.clusters[place]];
+    frame.transforms[number] = stored.transforms[place];
+    frame.scales[number] = stored.scales[place];
+    frame.clusters[number] = lowest = std::min(lowest, number);
+    frame.activities[number] = stored.activities[place];
   }
   return frame;
 }

@@ -16,6 +16,12 @@ class TrackOrder {
  public:
   explicit TrackOrder(const CacheContents& contents);
 
+  uint32_t size() const { return uint32_t(tracks_.size()); }
+  /// From a track's number in a CacheFrame to its place in the file, and back.
+  uint32_t place_of(uint32_t number) const { return places_[number]; }
+  uint32_t number_at(uint32_t place) const { return tracks_[place].number; }
+
+  /// A stored frame has every column, and its clusters are named after their first places.
   CacheFrame to_stored(const CacheFrame& frame) const;
   CacheFrame from_stored(const CacheFrame& stored, uint32_t index) const;
   /// Whether the pieces that have been cut by this frame are absent from it.
@@ -30,6 +36,7 @@ class TrackOrder {
   static constexpr uint32_t kNone = UINT32_MAX;
 
   std::vector<Track> tracks_;  // As stored.
+  std::vector<uint32_t> places_;
 };
 
 }  // namespace rubble::files

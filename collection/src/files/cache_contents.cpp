@@ -4,9 +4,11 @@
 #include <cmath>
 #include <utility>
 
+#include "checker.hpp"
 #include "files/collection_file.hpp"
 #include "files/packing.hpp"
 #include "files/shape_table.hpp"
+#include "motion/frames.hpp"
 
 namespace rubble {
 
@@ -29,8 +31,17 @@ struct BodyRow {
   uint32_t shape = 0;
 };
 
+struct FieldRow {
+  std::string name;
+  uint32_t shape = 0;
+  Range frames;
+};
+
 struct Rows {
   std::vector<double> fps;
+  std::vector<float> error;
+  std::vector<uint8_t> ground;
+  std::vector<FieldRow> fields;
   std::vector<DestructibleRow> destructibles;
   std::vector<BodyRow> bodies;
 };
@@ -38,23 +49,64 @@ struct Rows {
 template <class Io>
 void content_arrays(Io& io, Rows& rows) {
   io.rows("cache.fps", rows.fps);
+  io.rows("cache.error", rows.error);
+  io.rows("cache.ground", rows.ground);
   io.lists("destructible.name", rows.destructibles, &DestructibleRow::name);
   io.column("destructible.collection", rows.destructibles, &DestructibleRow::collection);
   io.lists("body.name", rows.bodies, &BodyRow::name);
   io.column("body.shape", rows.bodies, &BodyRow::shape);
+  io.lists("field.name", rows.fields, &FieldRow::name);
+  io.column("field.shape", rows.fields, &FieldRow::shape);
+  io.column("field.frames", rows.fields, &FieldRow::frames);
 }
 
 std::string collection_prefix(size_t index) { return "collection." + std::to_string(index) + "."; }
 
-Result<void> check_fps(double fps) {
-  if (!std::isfinite(fps) || fps <= 0) return Error{"fps must be finite and positive"};
+Result<void> check_numbers(const CacheContents& contents) {
+  if (!std::isfinite(contents.fps) || contents.fps <= 0)
+    return Error{"fps must be finite and positive"};
+  if (!std::isfinite(contents.error) || contents.error < 0)
+    return Error{"the error must be finite and not negative"};
+  return {};
+}
+
+Result<void> check_field(const CacheContents::Field& field) {
+  checks::Checker check;
+  if (const auto valid = validate(field.region); !valid) check.fail(valid.error().message);
+  if (!std::holds_alternative<Box>(field.region) && !std::holds_alternative<Sphere>(field.region) &&
+      !std::holds_alternative<Plane>(field.region))
+    check.fail("its region must be a box, a sphere or a plane");
+  if (field.frames.end() < field.frames.first) check.fail("it has too many frames");
+  if (field.poses.empty()) check.fail("it has no pose");
+  check.require_each(field.poses, "pose", "is not finite, or its rotation is not a unit quaternion",
+                     motion::is_pose);
+  if (check.ok()) return {};
+  return Error{"field \"" + field.name + "\": " + check.result().error().message};
+}
+
+Result<void> read_poses(const ContainerReader& reader, std::vector<CacheContents::Field>& fields) {
+  const auto owners = reader.read<uint32_t>(kPoseFields);
+  if (!owners) return owners.error();
+  const auto poses = reader.read<Transform>(kPoses, 0, owners->size());
+  if (!poses) return poses.error();
+  if (*reader.row_count<Transform>(kPoses) != owners->size())
+    return reader.invalid(kPoseFields, "is too short");
+  for (size_t i = 0; i < owners->size(); ++i) {
+    if ((*owners)[i] >= fields.size())
+      return reader.invalid(kPoseFields, "names a field that does not exist");
+    fields[(*owners)[i]].poses.push_back((*poses)[i]);
+  }
+  for (const CacheContents::Field& field : fields)
+    if (const auto valid = check_field(field); !valid) return reader.invalid(valid.error().message);
   return {};
 }
 
 }  // namespace
 
 Result<void> check_contents(const CacheContents& contents) {
-  if (auto valid = check_fps(contents.fps); !valid) return valid;
+  if (auto valid = check_numbers(contents); !valid) return valid;
+  for (const CacheContents::Field& field : contents.fields)
+    if (auto valid = check_field(field); !valid) return valid;
   for (const CacheContents::Destructible& destructible : contents.destructibles)
     if (!destructible.births.empty())
       return Error{"destructible \"" + destructible.name +
@@ -66,7 +118,7 @@ Result<void> check_contents(const CacheContents& contents) {
 }
 
 void write_contents(ContainerWriter& writer, const CacheContents& contents) {
-  Rows rows{.fps = {contents.fps}};
+  Rows rows{.fps = {contents.fps}, .error = {contents.error}, .ground = {contents.ground}};
   std::vector<const CollectionData*> written;
   for (const CacheContents::Destructible& destructible : contents.destructibles) {
     const CollectionData* data = &destructible.collection.data();
@@ -81,6 +133,8 @@ void write_contents(ContainerWriter& writer, const CacheContents& contents) {
   ShapeSet shapes;
   for (const CacheContents::Body& body : contents.bodies)
     rows.bodies.push_back({body.name, shapes.add(body.shape)});
+  for (const CacheContents::Field& field : contents.fields)
+    rows.fields.push_back({field.name, shapes.add(field.region), field.frames});
   write_shapes(writer, std::move(shapes));
   Packer packer(writer);
   content_arrays(packer, rows);
@@ -96,11 +150,12 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
   if (!reader.names(kBirths).empty())
     unpacker.lists(kBirths, rows.destructibles, &DestructibleRow::births);
   if (!unpacker.status()) return unpacker.status().error();
-  if (rows.fps.size() != 1) return reader.invalid("cache.fps", "must have one row");
-  if (const auto valid = check_fps(rows.fps[0]); !valid)
+  if (rows.fps.size() != 1 || rows.error.size() != 1 || rows.ground.size() != 1)
+    return reader.invalid("cache.*", "must have one row");
+  CacheContents contents{.fps = rows.fps[0], .error = rows.error[0], .ground = rows.ground[0] != 0};
+  if (const auto valid = check_numbers(contents); !valid)
     return reader.invalid(valid.error().message);
 
-  CacheContents contents{.fps = rows.fps[0]};
   std::map<uint32_t, Collection> collections;
   for (DestructibleRow& row : rows.destructibles) {
     if (!collections.contains(row.collection)) {
@@ -118,6 +173,12 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
       return reader.invalid("body.shape", "names a shape that does not exist");
     contents.bodies.push_back({std::move(row.name), (*shapes)[row.shape]});
   }
+  for (FieldRow& row : rows.fields) {
+    if (row.shape >= shapes->size())
+      return reader.invalid("field.shape", "names a shape that does not exist");
+    contents.fields.push_back({std::move(row.name), (*shapes)[row.shape], row.frames, {}});
+  }
+  if (const auto read = read_poses(reader, contents.fields); !read) return read.error();
   return contents;
 }
 

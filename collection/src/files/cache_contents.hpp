@@ -7,6 +7,10 @@
 
 namespace rubble::files {
 
+// The fields' poses are streamed, so write_contents() leaves them out.
+inline constexpr const char* kPoses = "pose.transform";
+inline constexpr const char* kPoseFields = "pose.field";
+
 Result<void> check_contents(const CacheContents& contents);
 void write_contents(ContainerWriter& writer, const CacheContents& contents);
 Result<CacheContents> read_contents(const ContainerReader& reader);

@@ -18,6 +18,8 @@ namespace rubble {
 template <>
 inline constexpr ValueType kValueType<Color> = ValueType::F32;
 template <>
+inline constexpr ValueType kValueType<Transform> = ValueType::F32;
+template <>
 inline constexpr ValueType kValueType<Range> = ValueType::U32;
 
 namespace files {

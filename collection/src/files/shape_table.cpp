@@ -7,9 +7,6 @@
 
 namespace rubble {
 
-template <>
-inline constexpr ValueType kValueType<Transform> = ValueType::F32;
-
 namespace files {
 namespace {
 

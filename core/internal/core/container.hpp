@@ -97,6 +97,8 @@ class ContainerReader {
   /// Those that start with `prefix`, in the order in which they were written.
   std::vector<std::string> names(std::string_view prefix = {}) const;
   bool contains(const std::string& name) const;
+  /// The bytes in the file of the arrays that start with `prefix`.
+  uint64_t stored_size(std::string_view prefix) const;
 
   /// An array of any type.
   Result<Array> read_array(const std::string& name) const;

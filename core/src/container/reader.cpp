@@ -191,6 +191,14 @@ bool ContainerReader::contains(const std::string& name) const {
   return state_->table.find(name) != nullptr;
 }
 
+uint64_t ContainerReader::stored_size(std::string_view prefix) const {
+  uint64_t size = 0;
+  for (const Entry& entry : state_->table.entries())
+    if (entry.name.starts_with(prefix))
+      for (const Chunk& chunk : entry.chunks) size += chunk.stored_size;
+  return size;
+}
+
 Result<Array> ContainerReader::read_array(const std::string& name) const {
   const Entry* entry = state_->table.find(name);
   if (!entry) return invalid(name, "is missing");

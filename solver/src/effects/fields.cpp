@@ -6,6 +6,7 @@
 #include "fields/effect.hpp"
 #include "fields/region.hpp"
 #include "rotation.hpp"
+#include "solver/field_frame.hpp"
 
 namespace rubble::effects {
 namespace {
@@ -14,12 +15,6 @@ namespace {
 constexpr double kSlack = 1e-3;
 /// Of a moving field in one step.
 constexpr float kMostStops = 64;
-
-Transform frame_after(const Field& field, float time) {
-  const Vec3 position = field.position + field.velocity * time;
-  if (field.angular_velocity == Vec3{}) return {position, field.rotation};
-  return {position, normalized(rotation_by(field.angular_velocity * time) * field.rotation)};
-}
 
 /// At how many places a field must act in this time to leave no gaps: four to its thickness.
 int stops_in(const Field& field, float time) {
@@ -34,6 +29,12 @@ int stops_in(const Field& field, float time) {
 }
 
 }  // namespace
+
+Transform frame_after(const Field& field, float time) {
+  const Vec3 position = field.position + field.velocity * time;
+  if (field.angular_velocity == Vec3{}) return {position, field.rotation};
+  return {position, normalized(rotation_by(field.angular_velocity * time) * field.rotation)};
+}
 
 FieldId Fields::add(Field field) {
   field.region.pose.rotation = normalized(field.region.pose.rotation);
