@@ -88,10 +88,10 @@ Result<FractureSummary> fracture_file(const std::filesystem::path& input,
 }
 
 Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,
-                         const JobContext& context) {
+                         const JobContext& context, ExportOptions options) {
   return guarded(input, [&]() -> Result<void> {
     if (auto usable = check_output(output, std::array{input}); !usable) return usable;
-    const ExportOptions options{.progress = context.progress};
+    options.progress = context.progress;
     if (has_extension(input, kCollectionExtension)) {
       const Result<Collection> collection = load_collection(input);
       return collection ? export_collection(*collection, output, options) : collection.error();

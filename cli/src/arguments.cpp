@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <iostream>
 #include <vector>
@@ -167,8 +168,25 @@ void add_export(CLI::App& app, Arguments& arguments) {
                               "wall.rcache -o wall.glb");
   add_file(sub, "FILE", arguments.input, "", "A collection (.rgc) or a cache (.rcache)")
       ->required();
-  add_file(sub, "-o,--output", arguments.output, "Y.glb", "The extension picks the format")
+  add_file(sub, "-o,--output", arguments.output, "Y.glb",
+           "The extension picks the format: see docs/exporting.md")
       ->required();
+  ExportOptions& options = arguments.exporting;
+  sub.add_flag("--skinned", options.skinned, "A cache as one mesh, with a joint for each piece");
+  sub.add_flag("--vat", options.vat, "A cache as a mesh, and textures that hold its motion");
+  const auto read_explode = [&options](const std::string& text) {
+    const char* const end = text.data() + text.size();
+    const std::from_chars_result result = std::from_chars(text.data(), end, options.explode);
+    if (result.ec != std::errc() || result.ptr != end || !std::isfinite(options.explode) ||
+        options.explode < 0)
+      throw CLI::ValidationError("--explode", "expected a number from 0 up, not " + text);
+  };
+  sub.add_option_function<std::string>(
+         "--explode", read_explode, "Spread a collection: 1 doubles each distance from the middle")
+      ->type_name("[SHARE]")
+      ->expected(0, 1)
+      ->default_str("0.5");
+  sub.add_flag("--bare", options.bare, "A collection's .glb without levels, bonds and hulls");
 }
 
 void add_info(CLI::App& app, Arguments& arguments) {

@@ -20,7 +20,8 @@ struct Arguments {
   std::vector<std::filesystem::path> inputs;  ///< Of `fracture`, in place of `input`.
   baking::Flags flags;
   baking::FractureTask task;  ///< What `flags` say.
-  int threads = 0;            ///< 0 for every core.
+  ExportOptions exporting;
+  int threads = 0;  ///< 0 for every core.
   Simd simd = Simd::Best;
   uint64_t cache_limit = FractureContext{}.cache_limit;  ///< Bytes.
   std::optional<float> error;                            ///< Of a baked cache; m.

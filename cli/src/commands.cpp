@@ -135,7 +135,9 @@ Result<std::string> run_bake(const Arguments& arguments, const JobContext& conte
 }
 
 Result<std::string> run_export(const Arguments& arguments, const JobContext& context) {
-  if (auto done = baking::export_file(arguments.input, arguments.output, context); !done)
+  if (auto done =
+          baking::export_file(arguments.input, arguments.output, context, arguments.exporting);
+      !done)
     return done.error();
   return wrote(arguments.output);
 }

@@ -1,231 +1,128 @@
-// glTF with a node for each track.
 #include "glb.hpp"
 
-#include <algorithm>
+#include <array>
+#include <numeric>
 
-#include "collection/shape_set.hpp"
+#include "gltf_clip.hpp"
 #include "gltf_document.hpp"
-#include "motion.hpp"
-#include "surface.hpp"
-#include "utf8.hpp"
+#include "gltf_physics.hpp"
+#include "tracks.hpp"
 
 namespace rubble::exporting {
 namespace {
 
 // Where each part of the work ends, as a share of the whole.
-constexpr double kMeshesDone = 0.2, kFramesDone = 0.6, kChannelsDone = 0.7;
+constexpr double kMeshesDone = 0.2, kClipDone = 0.7;
 
-std::vector<double> numbers(Vec3 v) { return {v.x, v.y, v.z}; }
-std::vector<double> numbers(Quat q) { return {q.x, q.y, q.z, q.w}; }
+/// Returns their indices, which are those of the tracks.
+std::vector<int> add_nodes(const Tracks& tracks, tinygltf::Model& model) {
+  model.nodes.resize(tracks.size());
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    model.nodes[i].name = tracks[i].name;
+    model.nodes[i].translation = numbers(tracks[i].position);
+  }
+  std::vector<int> nodes(tracks.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  return nodes;
+}
 
-class SceneWriter {
- public:
-  SceneWriter(const Job& job, GltfDocument& document)
-      : job_(job),
-        document_(document),
-        model_(document.model),
-        tracks_(job.contents.track_count()) {}
+int add_mesh(const Track& track, GltfDocument& document) {
+  tinygltf::Mesh mesh;
+  for (const Surface& surface : track.surfaces()) {
+    mesh.primitives.push_back(document.add_primitive(surface, *track.mesh));
+  }
+  return mesh.primitives.empty() ? -1 : add(document.model.meshes, std::move(mesh));
+}
 
-  void write() {
-    model_.defaultScene = 0;
-    model_.scenes.emplace_back().name = "scene";
-    for (const CacheContents::Destructible& destructible : job_.contents.destructibles) {
-      add_pieces(destructible.name.empty() ? "piece" : destructible.name, destructible.collection);
+/// With its vertices in the bind pose, each following one joint alone.
+tinygltf::Primitive add_bound_primitive(Batch batch, const std::vector<Transform>& poses,
+                                        GltfDocument& document) {
+  Mesh& mesh = batch.surface.mesh;
+  std::vector<std::array<uint16_t, 4>> joints;
+  for (size_t v = 0; v < batch.tracks.size(); ++v) {
+    const Transform& pose = poses[batch.tracks[v]];
+    mesh.positions[v] = pose * mesh.positions[v];
+    if (!mesh.normals.empty()) mesh.normals[v] = pose.rotation * mesh.normals[v];
+    if (!batch.surface.tangents.empty()) {
+      std::array<float, 4>& tangent = batch.surface.tangents[v];
+      const Vec3 turned = pose.rotation * Vec3{tangent[0], tangent[1], tangent[2]};
+      tangent = {turned.x, turned.y, turned.z, tangent[3]};
     }
-    for (const CacheContents::Body& body : job_.contents.bodies) {
-      add_node(body.name.empty() ? "body" : body.name, shape_mesh(body.shape), {});
-    }
+    joints.push_back({uint16_t(batch.tracks[v]), 0, 0, 0});
   }
+  tinygltf::Primitive primitive = document.add_primitive(batch.surface, *batch.owner);
+  primitive.attributes["JOINTS_0"] = document.add_joints(joints);
+  primitive.attributes["WEIGHTS_0"] = document.add_floats(
+      std::vector(joints.size(), std::array<float, 4>{1, 0, 0, 0}), TINYGLTF_TARGET_ARRAY_BUFFER);
+  return primitive;
+}
 
- private:
-  void add_node(const std::string& name, int mesh, Vec3 position) {
-    job_.report(kMeshesDone * double(model_.nodes.size()) / double(tracks_));
-    tinygltf::Node node;
-    node.name = valid_utf8(name);
-    node.mesh = mesh;
-    node.translation = numbers(position);
-    model_.scenes[0].nodes.push_back(add(model_.nodes, std::move(node)));
+int add_skin(const std::vector<int>& joints, const std::vector<Transform>& poses,
+             GltfDocument& document) {
+  std::vector<std::array<float, 16>> inverses;
+  for (const Transform& pose : poses) {
+    const auto [p, rotation] = inverse(pose);
+    const auto [x, y, z] = to_matrix(rotation);
+    inverses.push_back({x.x, x.y, x.z, 0, y.x, y.y, y.z, 0, z.x, z.y, z.z, 0, p.x, p.y, p.z, 1});
   }
-
-  void add_pieces(const std::string& name, const Collection& collection) {
-    const CollectionData& data = collection.data();
-    const auto earlier =
-        std::find_if(collections_.begin(), collections_.end(),
-                     [&](const auto& seen) { return seen.first == &data || *seen.first == data; });
-    const bool is_new = earlier == collections_.end();
-    const size_t first_node = is_new ? model_.nodes.size() : earlier->second;
-    if (is_new) collections_.emplace_back(&data, first_node);
-    materials_.clear();
-    for (size_t i = 0; i < data.pieces.size(); ++i) {
-      const Piece& piece = data.pieces[i];
-      const int mesh = is_new ? add_mesh(data.mesh, piece.vertices, piece.triangles)
-                              : model_.nodes[first_node + i].mesh;
-      add_node(name + "_" + std::to_string(i), mesh, piece.center);
-    }
-  }
-
-  int shape_mesh(const Shape& shape) {
-    if (std::holds_alternative<Plane>(shape)) return -1;
-    const uint32_t number = shapes_.add(shape);
-    if (number == shape_meshes_.size()) shape_meshes_.push_back(add_shape(shape));
-    return shape_meshes_[number];
-  }
-
-  int add_shape(const Shape& shape) {
-    const auto add_whole = [&](const Mesh& mesh) {
-      materials_.clear();
-      return add_mesh(mesh, {0, uint32_t(mesh.positions.size())},
-                      {0, uint32_t(mesh.triangles.size())});
-    };
-    // Not a copy: the document goes on referring to its textures.
-    if (const auto* own = std::get_if<TriangleMesh>(&shape)) return add_whole(own->mesh());
-    const auto mesh = to_mesh(shape);
-    if (!mesh) throw Failure(mesh.error().message);
-    return add_whole(*mesh);
-  }
-
-  int add_mesh(const Mesh& source, Range vertices, Range triangles) {
-    tinygltf::Mesh mesh;
-    for (const Surface& surface : surfaces_of(source, vertices, triangles)) {
-      mesh.primitives.push_back(to_primitive(surface));
-      mesh.primitives.back().material = material(source, surface.material);
-    }
-    return mesh.primitives.empty() ? -1 : add(model_.meshes, std::move(mesh));
-  }
-
-  int material(const Mesh& source, uint32_t index) {
-    if (index == kNoMaterial) {
-      // glTF's own default is a white metal.
-      const SurfaceMaterial plain{.name = "default", .base_color = {0.6f, 0.6f, 0.6f, 1}};
-      if (plain_material_ < 0) plain_material_ = document_.add_material(plain, source);
-      return plain_material_;
-    }
-    const auto [entry, is_new] = materials_.try_emplace(index);
-    if (is_new) entry->second = document_.add_material(source.materials[index], source);
-    return entry->second;
-  }
-
-  tinygltf::Primitive to_primitive(const Surface& surface) {
-    const Mesh& mesh = surface.mesh;
-    tinygltf::Primitive primitive;
-    primitive.mode = TINYGLTF_MODE_TRIANGLES;
-    primitive.indices = document_.add_indices(mesh);
-    const auto add_attribute = [&](const std::string& name, const auto& rows) {
-      if (rows.empty()) return;
-      primitive.attributes[name] = document_.add_floats(rows, TINYGLTF_TARGET_ARRAY_BUFFER);
-    };
-    add_attribute("POSITION", mesh.positions);
-    const Bounds bounds = bounds_of(mesh);
-    model_.accessors.back().minValues = numbers(bounds.low);
-    model_.accessors.back().maxValues = numbers(bounds.high);
-    add_attribute("NORMAL", mesh.normals);
-    add_attribute("TANGENT", surface.tangents);
-    add_attribute("COLOR_0", mesh.colors);
-    for (size_t set = 0; set < mesh.uv_sets.size(); ++set) {
-      add_attribute("TEXCOORD_" + std::to_string(set), mesh.uv_sets[set]);
-    }
-    return primitive;
-  }
-
-  const Job& job_;
-  GltfDocument& document_;
-  tinygltf::Model& model_;
-  size_t tracks_;
-  std::vector<std::pair<const CollectionData*, size_t>> collections_;  ///< With their first nodes.
-  ShapeSet shapes_;
-  std::vector<int> shape_meshes_;      ///< For each of those.
-  std::map<uint32_t, int> materials_;  ///< Of the collection or shape being written.
-  int plain_material_ = -1;
-};
-
-/// Poses each node as in the first frame, and moves it through the rest.
-class ClipWriter {
- public:
-  ClipWriter(const Job& job, GltfDocument& document) : job_(job), document_(document) {}
-
-  void write() {
-    std::vector<Motion> motions = read_motions();
-    for (size_t i = 0; i < motions.size(); ++i) {
-      job_.report(kFramesDone + (kChannelsDone - kFramesDone) * double(i) / double(motions.size()));
-      const Motion motion = std::move(motions[i]);
-      tinygltf::Node& node = document_.model.nodes[i];
-      node.translation = numbers(motion.position.values[0]);
-      node.rotation = numbers(motion.rotation.values[0]);
-      if (motion.scale.values[0].x != 1) node.scale = numbers(motion.scale.values[0]);
-      if (motion.rotation.changes()) add_channel(i, "rotation", "LINEAR", motion.rotation);
-      if (motion.scale.changes()) add_channel(i, "scale", "STEP", motion.scale);
-      // A clip needs a channel, even if nothing moves.
-      if (motion.position.changes() || (i + 1 == motions.size() && clip_.channels.empty())) {
-        add_channel(i, "translation", "LINEAR", motion.position);
-      }
-    }
-    clip_.name = "simulation";
-    if (!motions.empty()) document_.model.animations.push_back(std::move(clip_));
-  }
-
- private:
-  std::vector<Motion> read_motions() const {
-    const uint32_t count = job_.cache->frame_count();
-    if (count == 0) throw Failure("the cache has no frames");
-    std::vector<Motion> motions(job_.contents.track_count());
-    for (uint32_t f = 0; f < count; ++f) {
-      job_.report(kMeshesDone + (kFramesDone - kMeshesDone) * f / count);
-      const auto frame = job_.cache->frame(f);
-      if (!frame) throw Failure(frame.error().message);
-      uint64_t size = 0;
-      for (size_t i = 0; i < motions.size(); ++i) {
-        motions[i].add(f, frame->transforms[i], frame->scales[i]);
-        size += motions[i].position.size() + motions[i].rotation.size() + motions[i].scale.size();
-      }
-      document_.check_size(size);  // Before they fill the memory.
-    }
-    return motions;
-  }
-
-  int times(const std::vector<uint32_t>& frames) {
-    const auto [entry, is_new] = times_.try_emplace(frames);
-    if (!is_new) return entry->second;
-    std::vector<float> seconds;
-    for (const uint32_t frame : frames) {
-      const auto time = float(frame / job_.contents.fps);
-      if (!std::isfinite(time) || (!seconds.empty() && time <= seconds.back())) {
-        throw Failure("glTF's times cannot tell frame " + std::to_string(frame) + " from the last");
-      }
-      seconds.push_back(time);
-    }
-    entry->second = document_.add_floats(seconds, 0);
-    document_.model.accessors.back().minValues = {seconds.front()};
-    document_.model.accessors.back().maxValues = {seconds.back()};
-    return entry->second;
-  }
-
-  template <class T>
-  void add_channel(size_t node, const char* path, const char* interpolation, const Keys<T>& keys) {
-    tinygltf::AnimationSampler sampler;
-    sampler.input = times(keys.frames);
-    sampler.output = document_.add_floats(keys.values, 0);
-    sampler.interpolation = interpolation;
-    tinygltf::AnimationChannel channel;
-    channel.sampler = add(clip_.samplers, std::move(sampler));
-    channel.target_node = int(node);
-    channel.target_path = path;
-    clip_.channels.push_back(std::move(channel));
-  }
-
-  const Job& job_;
-  GltfDocument& document_;
-  tinygltf::Animation clip_;
-  std::map<std::vector<uint32_t>, int> times_;  ///< Accessors, by the frames that they hold.
-};
+  tinygltf::Skin skin;
+  skin.name = "skeleton";
+  skin.joints = joints;
+  skin.inverseBindMatrices = document.add_floats(inverses, 0);
+  return add(document.model.skins, std::move(skin));
+}
 
 }  // namespace
 
-std::string to_glb(const Job& job, uint64_t max_size) {
+void write_glb(const Job& job, Output& output) { write_glb_within(job, output, UINT32_MAX); }
+
+void write_glb_within(const Job& job, Output& output, uint64_t max_size) {
+  const Tracks tracks(job);
   GltfDocument document(max_size);
-  SceneWriter(job, document).write();
-  if (job.cache) ClipWriter(job, document).write();
-  job.report(kChannelsDone);
-  return document.to_glb();
+  tinygltf::Model& model = document.model;
+  model.scenes[0].nodes = add_nodes(tracks, model);
+  for (size_t i = 0; i < tracks.size(); ++i) {
+    job.report(kMeshesDone * double(i) / double(tracks.size()));
+    const uint32_t original = tracks[i].original;
+    model.nodes[i].mesh =
+        original == i ? add_mesh(tracks[i], document) : model.nodes[original].mesh;
+  }
+  if (job.cache) {
+    add_clip(job, document, kMeshesDone, kClipDone);
+  } else if (!job.options.bare) {
+    add_physics(job, document, kMeshesDone, kClipDone);
+  }
+  job.report(kClipDone);
+  document.write(output);
+}
+
+void write_skinned_glb(const Job& job, Output& output) {
+  if (const size_t count = job.contents.track_count(); count > UINT16_MAX + 1) {
+    throw Failure("a glTF skin holds at most 65,536 joints, and this cache needs " +
+                  std::to_string(count));
+  }
+  const Tracks tracks(job);
+  GltfDocument document;
+  tinygltf::Model& model = document.model;
+  tinygltf::Node root;
+  root.name = "skeleton";
+  root.children = add_nodes(tracks, model);
+  model.scenes[0].nodes = {add(model.nodes, root)};
+  const std::vector<Transform> poses = add_clip(job, document, 0, kClipDone);
+
+  tinygltf::Mesh mesh;
+  for (Batch& batch : batches_of(tracks)) {
+    job.report(kClipDone);
+    mesh.primitives.push_back(add_bound_primitive(std::move(batch), poses, document));
+  }
+  if (!mesh.primitives.empty()) {
+    tinygltf::Node node;
+    node.name = mesh.name = "pieces";
+    node.mesh = add(model.meshes, std::move(mesh));
+    node.skin = add_skin(root.children, poses, document);
+    model.scenes[0].nodes.push_back(add(model.nodes, std::move(node)));
+  }
+  document.write(output);
 }
 
 }  // namespace rubble::exporting

@@ -1,13 +1,18 @@
+// Binary glTF.
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 #include "job.hpp"
+#include "output.hpp"
 
 namespace rubble::exporting {
 
-/// The file's bytes. Its header holds their number in 32 bits.
-std::string to_glb(const Job& job, uint64_t max_size = UINT32_MAX);
+/// With a node for each track.
+void write_glb(const Job& job, Output& output);
+/// The same, but refuses to write more than that many bytes.
+void write_glb_within(const Job& job, Output& output, uint64_t max_size);
+/// A cache as one mesh, with a joint for each track.
+void write_skinned_glb(const Job& job, Output& output);
 
 }  // namespace rubble::exporting

@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "job.hpp"
-#include "surface.hpp"
 #include "utf8.hpp"
 
 namespace rubble::exporting {
@@ -18,7 +17,29 @@ int wrap_code(Wrap wrap) {
                               : TINYGLTF_TEXTURE_WRAP_REPEAT;
 }
 
+uint64_t padded(uint64_t size) { return (size + 3) / 4 * 4; }
+
+std::string little_endian(uint64_t word) {
+  return {char(word), char(word >> 8), char(word >> 16), char(word >> 24)};
+}
+
 }  // namespace
+
+GltfDocument::GltfDocument(uint64_t max_size) : max_size_(max_size) {
+  model.asset.generator = "rubble";
+  model.defaultScene = 0;
+  model.scenes.emplace_back().name = "scene";
+}
+
+int GltfDocument::type_of(size_t width) {
+  switch (width) {
+    case 1: return TINYGLTF_TYPE_SCALAR;
+    case 2: return TINYGLTF_TYPE_VEC2;
+    case 3: return TINYGLTF_TYPE_VEC3;
+    case 4: return TINYGLTF_TYPE_VEC4;
+    default: return TINYGLTF_TYPE_MAT4;
+  }
+}
 
 void GltfDocument::check_size(uint64_t size) const {
   if (size <= max_size_) return;
@@ -70,18 +91,49 @@ int GltfDocument::add_indices(const Mesh& mesh) {
                       TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_SCALAR, kTarget);
 }
 
-int GltfDocument::add_image(const Texture& texture) {
-  const std::string_view file(reinterpret_cast<const char*>(texture.bytes.data()),
-                              texture.bytes.size());
-  const auto [entry, is_new] = images_.try_emplace(file);
-  if (!is_new) return entry->second;
-  const bool png = file.starts_with("\x89PNG\r\n\x1a\n");
-  if (!png && !file.starts_with("\xff\xd8\xff")) {
-    throw Failure("texture " + texture.name + " is not a PNG or JPEG image");
+int GltfDocument::add_joints(const std::vector<std::array<uint16_t, 4>>& joints) {
+  return add_accessor(std::as_bytes(std::span(joints)), sizeof(joints[0]),
+                      TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT, TINYGLTF_TYPE_VEC4,
+                      TINYGLTF_TARGET_ARRAY_BUFFER);
+}
+
+tinygltf::Primitive GltfDocument::add_triangles(const Mesh& mesh) {
+  tinygltf::Primitive primitive;
+  primitive.mode = TINYGLTF_MODE_TRIANGLES;
+  primitive.indices = add_indices(mesh);
+  primitive.attributes["POSITION"] = add_floats(mesh.positions, TINYGLTF_TARGET_ARRAY_BUFFER);
+  const Bounds bounds = bounds_of(mesh);
+  model.accessors.back().minValues = numbers(bounds.low);
+  model.accessors.back().maxValues = numbers(bounds.high);
+  return primitive;
+}
+
+tinygltf::Primitive GltfDocument::add_primitive(const Surface& surface, const Mesh& owner) {
+  const Mesh& mesh = surface.mesh;
+  tinygltf::Primitive primitive = add_triangles(mesh);
+  const auto add_attribute = [&](const std::string& name, const auto& rows) {
+    if (!rows.empty()) primitive.attributes[name] = add_floats(rows, TINYGLTF_TARGET_ARRAY_BUFFER);
+  };
+  add_attribute("NORMAL", mesh.normals);
+  add_attribute("TANGENT", surface.tangents);
+  add_attribute("COLOR_0", mesh.colors);
+  for (size_t set = 0; set < mesh.uv_sets.size(); ++set) {
+    add_attribute("TEXCOORD_" + std::to_string(set), mesh.uv_sets[set]);
   }
+  // A surface with no material gets one all the same: glTF's own default is a white metal.
+  const auto [entry, is_new] = materials_.try_emplace(
+      {surface.material == kNoMaterial ? nullptr : &owner, surface.material});
+  if (is_new) entry->second = add_material(material_of(owner, surface.material), owner);
+  primitive.material = entry->second;
+  return primitive;
+}
+
+int GltfDocument::add_image(const Texture& texture) {
+  const auto [entry, is_new] = images_.try_emplace(bytes_of(texture));
+  if (!is_new) return entry->second;
   tinygltf::Image image;
   image.name = valid_utf8(texture.name);
-  image.mimeType = png ? "image/png" : "image/jpeg";
+  image.mimeType = is_png(texture) ? "image/png" : "image/jpeg";
   image.bufferView = add_view(0, 0);
   append(image.bufferView, std::as_bytes(std::span(texture.bytes)));
   return entry->second = add(model.images, std::move(image));
@@ -139,29 +191,43 @@ int GltfDocument::add_material(const SurfaceMaterial& m, const Mesh& owner) {
   return add(model.materials, std::move(out));
 }
 
-std::string GltfDocument::to_glb() {
-  std::vector<unsigned char> data;
-  data.reserve(size_ + 3 * views_.size());
-  for (size_t i = 0; i < views_.size(); ++i) {
-    const std::vector<unsigned char> view = std::move(views_[i]);
-    data.resize((data.size() + 3) / 4 * 4);
-    model.bufferViews[i].byteOffset = data.size();
-    model.bufferViews[i].byteLength = view.size();
-    data.insert(data.end(), view.begin(), view.end());
-  }
-  check_size(data.size());
-  if (!data.empty()) model.buffers.emplace_back().data = std::move(data);
-  model.asset.generator = "rubble";
-
+std::string GltfDocument::to_json(uint64_t buffer_size) {
   std::ostringstream stream;
-  stream.exceptions(std::ios::badbit);  // Or running out of memory would cut the file short.
-  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true)) {
+  stream.exceptions(std::ios::badbit);  // Or running out of memory would cut the text short.
+  if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, false)) {
     throw Failure("tinygltf could not write it");
   }
   model = {};
-  std::string file = std::move(stream).str();
-  check_size(file.size());
-  return file;
+  // tinygltf is not given the buffer, of which it would make several copies.
+  std::string json = std::move(stream).str();
+  json.resize(json.rfind('}'));
+  if (buffer_size > 0) json += R"(,"buffers":[{"byteLength":)" + std::to_string(buffer_size) + "}]";
+  if (!extras.empty()) json.append(R"(,"extras":)").append(extras);
+  return json += '}';
+}
+
+void GltfDocument::write(Output& output) {
+  uint64_t buffer_size = 0;
+  for (size_t i = 0; i < views_.size(); ++i) {
+    model.bufferViews[i].byteOffset = buffer_size;
+    model.bufferViews[i].byteLength = views_[i].size();
+    buffer_size += padded(views_[i].size());
+  }
+  std::string json = to_json(buffer_size);
+  json.resize(padded(json.size()), ' ');
+
+  constexpr uint64_t kVersion = 2, kFileHeader = 12, kChunkHeader = 8;
+  const uint64_t size =
+      kFileHeader + kChunkHeader + json.size() + (buffer_size > 0 ? kChunkHeader + buffer_size : 0);
+  check_size(size);
+  output.write("glTF" + little_endian(kVersion) + little_endian(size));
+  output.write(little_endian(json.size()) + "JSON");
+  output.write(json);
+  if (buffer_size > 0) output.write(little_endian(buffer_size) + "BIN" + '\0');
+  for (const std::vector<unsigned char>& view : views_) {
+    output.write({reinterpret_cast<const char*>(view.data()), view.size()});
+    output.write(std::string(padded(view.size()) - view.size(), '\0'));
+  }
 }
 
 }  // namespace rubble::exporting

@@ -3,6 +3,7 @@
 
 #include <tiny_gltf.h>
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <rubble/mesh.hpp>
@@ -11,6 +12,9 @@
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "output.hpp"
+#include "surface.hpp"
 
 namespace rubble::exporting {
 
@@ -21,31 +25,41 @@ int add(std::vector<T>& items, T item) {
   return int(items.size() - 1);
 }
 
+inline std::vector<double> numbers(Vec3 v) { return {v.x, v.y, v.z}; }
+inline std::vector<double> numbers(Quat q) { return {q.x, q.y, q.z, q.w}; }
+
 class GltfDocument {
  public:
-  explicit GltfDocument(uint64_t max_size) : max_size_(max_size) {}
+  /// With one empty scene. The file's header holds its size in 32 bits.
+  explicit GltfDocument(uint64_t max_size = UINT32_MAX);
 
   tinygltf::Model model;
+  std::string extras;  ///< The root's, as JSON: long lists take far less memory so.
 
-  /// An accessor for rows of one to four floats. `target` is 0 for what is not a vertex attribute.
+  /// An accessor for rows of one to four floats, or sixteen. `target` is 0 for what is not a vertex
+  /// attribute.
   template <class Row>
   int add_floats(const std::vector<Row>& rows, int target) {
-    constexpr int kTypes[] = {TINYGLTF_TYPE_SCALAR, TINYGLTF_TYPE_VEC2, TINYGLTF_TYPE_VEC3,
-                              TINYGLTF_TYPE_VEC4};
     constexpr size_t kRowSize = sizeof(Row);
     return add_accessor(std::as_bytes(std::span(rows)), kRowSize, TINYGLTF_COMPONENT_TYPE_FLOAT,
-                        kTypes[kRowSize / sizeof(float) - 1], target);
+                        type_of(kRowSize / sizeof(float)), target);
   }
-  int add_indices(const Mesh& mesh);
-  /// A material whose slots refer to `owner`'s textures and UV sets.
-  int add_material(const SurfaceMaterial& material, const Mesh& owner);
+  int add_joints(const std::vector<std::array<uint16_t, 4>>& joints);
+  /// With positions and triangles alone.
+  tinygltf::Primitive add_triangles(const Mesh& mesh);
+  /// With every attribute, and its material from `owner`, which must outlive the document.
+  tinygltf::Primitive add_primitive(const Surface& surface, const Mesh& owner);
 
   /// Throws if the file cannot hold that many bytes.
   void check_size(uint64_t size) const;
   /// Uses the document up.
-  std::string to_glb();
+  void write(Output& output);
 
  private:
+  static int type_of(size_t width);
+  int add_indices(const Mesh& mesh);
+  int add_material(const SurfaceMaterial& material, const Mesh& owner);
+  std::string to_json(uint64_t buffer_size);
   int add_accessor(std::span<const std::byte> bytes, size_t row_size, int component, int type,
                    int target);
   int add_view(int target, size_t stride);
@@ -58,7 +72,8 @@ class GltfDocument {
   std::map<std::pair<int, size_t>, int> open_views_;  ///< By target and row size.
   std::map<std::string_view, int> images_;            ///< By content.
   std::map<std::pair<Wrap, Wrap>, int> samplers_;
-  std::map<std::pair<int, int>, int> textures_;  ///< By image and sampler.
+  std::map<std::pair<int, int>, int> textures_;                ///< By image and sampler.
+  std::map<std::pair<const Mesh*, uint32_t>, int> materials_;  ///< By owner and index.
 };
 
 }  // namespace rubble::exporting

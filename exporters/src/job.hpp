@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <rubble/cache.hpp>
-#include <rubble/progress.hpp>
+#include <rubble/export.hpp>
 #include <stdexcept>
+#include <utility>
 
 namespace rubble::exporting {
 
@@ -13,14 +14,20 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+template <class T>
+T or_throw(Result<T> result) {
+  if (!result) throw Failure(result.error().message);
+  return *std::move(result);
+}
+
 struct Job {
-  const CacheContents& contents;
-  const Cache* cache = nullptr;  ///< Without one, pieces stand where their collection has them.
-  Progress progress;
+  const CacheContents& contents;  ///< A collection is one destructible, named "piece".
+  const Cache* cache = nullptr;   ///< Null for a collection. Otherwise it has at least one frame.
+  ExportOptions options{};
 
   /// Throws if the user wants to stop.
   void report(double fraction) const {
-    if (progress && !progress("export", float(fraction))) throw Failure("stopped");
+    if (options.progress && !options.progress("export", float(fraction))) throw Failure("stopped");
   }
 };
 

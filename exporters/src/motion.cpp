@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include "job.hpp"
-
 namespace rubble::exporting {
 
 void Motion::add(uint32_t frame, Transform transform, float size) {
@@ -27,6 +25,23 @@ void Motion::add(uint32_t frame, Transform transform, float size) {
   position.add(frame, transform.position);
   rotation.add(frame, q);
   scale.add(frame, Vec3{size, size, size});
+}
+
+std::vector<Motion> read_motions(const Job& job, double from, double to,
+                                 const std::function<void(uint64_t)>& check_size) {
+  const uint32_t count = job.cache->frame_count();
+  std::vector<Motion> motions(job.contents.track_count());
+  for (uint32_t f = 0; f < count; ++f) {
+    job.report(from + (to - from) * f / count);
+    const CacheFrame frame = or_throw(job.cache->frame(f));
+    uint64_t size = 0;
+    for (size_t i = 0; i < motions.size(); ++i) {
+      motions[i].add(f, frame.transforms[i], frame.scales[i]);
+      size += motions[i].position.size() + motions[i].rotation.size() + motions[i].scale.size();
+    }
+    if (check_size) check_size(size);
+  }
+  return motions;
 }
 
 }  // namespace rubble::exporting

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <rubble/cache.hpp>
+#include <functional>
 #include <vector>
+
+#include "job.hpp"
 
 namespace rubble::exporting {
 
@@ -35,5 +37,10 @@ struct Motion {
 
   void add(uint32_t frame, Transform transform, float size);
 };
+
+/// For each track. Progress runs between the two fractions. `check_size` is told the keys' bytes
+/// after each frame, and may throw before they fill the memory.
+std::vector<Motion> read_motions(const Job& job, double from, double to,
+                                 const std::function<void(uint64_t)>& check_size = {});
 
 }  // namespace rubble::exporting

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "job.hpp"
+
 namespace rubble::exporting {
 namespace {
 
@@ -94,6 +96,17 @@ std::vector<Surface> surfaces_of(const Mesh& mesh, Range vertices, Range triangl
     surface.tangents = tangents_of(surface.mesh, surface.mesh.uv_sets[set]);
   }
   return surfaces;
+}
+
+SurfaceMaterial material_of(const Mesh& owner, uint32_t material) {
+  if (material != kNoMaterial) return owner.materials[material];
+  return {.name = "default", .base_color = {0.6f, 0.6f, 0.6f, 1}};
+}
+
+bool is_png(const Texture& texture) {
+  if (bytes_of(texture).starts_with("\x89PNG\r\n\x1a\n")) return true;
+  if (bytes_of(texture).starts_with("\xff\xd8\xff")) return false;
+  throw Failure("texture " + texture.name + " is not a PNG or JPEG image");
 }
 
 }  // namespace rubble::exporting

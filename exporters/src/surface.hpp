@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <rubble/collection.hpp>
+#include <string_view>
 #include <vector>
 
 namespace rubble::exporting {
@@ -26,5 +27,15 @@ std::vector<Surface> surfaces_of(const Mesh& mesh, Range vertices, Range triangl
 inline bool is_usable(const TextureSlot& slot, const Mesh& mesh) {
   return slot.texture >= 0 && slot.uv_set < mesh.uv_sets.size();
 }
+
+/// The owner's, or matt grey for kNoMaterial.
+SurfaceMaterial material_of(const Mesh& owner, uint32_t material);
+
+inline std::string_view bytes_of(const Texture& texture) {
+  return {reinterpret_cast<const char*>(texture.bytes.data()), texture.bytes.size()};
+}
+
+/// False for a JPEG. Throws if it is neither.
+bool is_png(const Texture& texture);
 
 }  // namespace rubble::exporting

@@ -155,7 +155,7 @@ TEST_CASE("a collection gives a node for each piece, with its materials") {
   CollectionData data = dressed_cubes(folder);
   if (GENERATE(false, true)) data.mesh.normals.clear();
   const Path path = folder / "cubes.GLB";
-  must(export_collection(must(Collection::create(data)), path));
+  must(export_collection(must(Collection::create(data)), path, {.bare = true}));
   CHECK(is_valid(path));
   CHECK(judge("check_pieces.py", path, "3"));
 
@@ -339,10 +339,17 @@ TEST_CASE("an export that fails or is stopped leaves the earlier file") {
 
 TEST_CASE("a file too large for its header is refused") {
   const CacheContents contents{60, {{"wall", cubes(3)}}};
-  const size_t size = exporting::to_glb({contents}).size();
-  CHECK(exporting::to_glb({contents}, size).size() == size);
-  CHECK_THROWS_AS(exporting::to_glb({contents}, size - 1), exporting::Failure);
-  CHECK_THROWS_AS(exporting::to_glb({contents}, 100), exporting::Failure);
+  const ScratchFolder folder;
+  const auto size_within = [&](uint64_t max_size) {
+    exporting::Output output(folder / "a.glb");
+    exporting::write_glb_within({contents}, output, max_size);
+    output.finish();
+    return std::filesystem::file_size(folder / "a.glb");
+  };
+  const uint64_t size = size_within(UINT32_MAX);
+  CHECK(size_within(size) == size);
+  CHECK_THROWS_AS(size_within(size - 1), exporting::Failure);
+  CHECK_THROWS_AS(size_within(100), exporting::Failure);
 }
 
 TEST_CASE("names become what a JSON library takes for valid UTF-8, and are otherwise unchanged") {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <rubble/bake.hpp>
+#include <rubble/export.hpp>
 #include <rubble/fracture.hpp>
 #include <string>
 #include <variant>
@@ -34,9 +35,9 @@ Result<FractureSummary> fracture_file(const std::filesystem::path& input,
                                       const std::filesystem::path& output, const FractureTask& task,
                                       const JobContext& context);
 
-/// `input` is a collection or a cache.
+/// `input` is a collection or a cache. Progress goes to the context.
 Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,
-                         const JobContext& context);
+                         const JobContext& context, ExportOptions options = {});
 
 struct PartFacts {
   std::string name;
