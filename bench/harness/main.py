@@ -16,6 +16,7 @@ import broad_phase
 import chart
 import cutting
 import destruction
+import exports
 import large_meshes
 import race
 import race_tables
@@ -28,7 +29,7 @@ from results import Options, Results, origin, this_run
 PARTS = {"race": (race.measure, race_tables.tabulate),
          **{part.__name__: (part.measure, part.tabulate) for part in (
              threads, destruction, breaking, sleepers, allocations, cutting, large_meshes,
-             broad_phase)}}
+             broad_phase, exports)}}
 SCENES = race.SCENES + destruction.SCENES + large_meshes.SCENES
 PEERS = ["jolt", "bullet", "cgal"]
 

@@ -55,13 +55,19 @@ def built(target: str) -> Path:
     return ROOT / "build/release" / ("rubble" if target == "rubble_cli" else f"bench/{target}")
 
 
-def run(*command: object) -> Run:
-    """Of a program that prints JSON. GNU time starts it, or its peak would include our own."""
+def timed(*command: object) -> tuple[str, float, float]:
+    """Its output, ms and peak MB. GNU time starts it, or its peak would include our own."""
     with tempfile.NamedTemporaryFile("r") as peak_kib:
         began = time.perf_counter()
         printed = call("/usr/bin/time", "--format=%M", "--output", peak_kib.name, *command)
         ms = 1000 * (time.perf_counter() - began)
-        return Run(json.loads(printed), ms, int(peak_kib.read()) * 1024 / 1e6)
+        return printed, ms, int(peak_kib.read()) * 1024 / 1e6
+
+
+def run(*command: object) -> Run:
+    """Of a program that prints JSON."""
+    printed, ms, peak_mb = timed(*command)
+    return Run(json.loads(printed), ms, peak_mb)
 
 
 def bake(scene: Path, threads: int, *flags: object) -> Run:
