@@ -1,0 +1,111 @@
+"""A scene with all that an export must carry, and a check of its playback against the solver."""
+import numpy as np
+from harness import ProgramTest
+from scipy.spatial.transform import Rotation, Slerp
+
+FPS, LAST = 60, 40
+TIMES = [0, 20, 20.25, LAST]  # In frames.
+ERROR = 0.0011  # m: the cache's, and the rounding of floats at 400 m.
+DENSITY = 2400
+NAMES = ['a "b"\\\n</c>@@@ é', "1", "Materials"]
+
+# A cube of 1 m, far from its own origin.
+CUBE = [[2 + i, 1 + j, -3 + k] for i in (0, 1) for j in (0, 1) for k in (0, 1)]
+TRIANGLES = [[a, side[k], side[k + 1]] for a, *side in
+             [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
+             for k in (0, 1)]
+MESH = {"type": "mesh", "vertices": CUBE, "triangles": TRIANGLES}
+SPINNER = {"position": [400, 30, -200], "rotation": [0.5, 0.1, -0.5, 0.7],
+           "angular_velocity": [20, 30, -10]}
+SCENE = {
+    "fps": FPS, "gravity": [0, 0, 0], "ground": False,
+    "destructibles": [
+        {"name": NAMES[0], "shape": MESH, "fracture": {"pieces": 6}, **SPINNER,
+         "level_strengths": ["unbreakable"]},
+        {"name": "wall", "shape": {"type": "box", "size": [1, 1, 0.1]}, "fracture": {"pieces": 12},
+         "cutting": {"pieces": 4, "max_pieces": 20},
+         "debris": {"after_break": 0.1, "shrink_time": 0.3}}],
+    "bodies": [
+        {"name": NAMES[1], "shape": MESH, "motion": "kinematic", **SPINNER,
+         "position": [0, 20, 0], "velocity": [3, 0, 0]},
+        {"name": "ball", "shape": {"type": "sphere", "radius": 0.1}, "material": {"density": 7800},
+         "position": [0.1, 0, -2], "velocity": [0, 0, 30]},
+        {"name": NAMES[2], "shape": {"type": "plane"}, "position": [0, -50, 0]},
+        {"name": "still", "shape": MESH, "motion": "static", "position": [-20, 0, 0]}],
+    "fields": [{"type": "kill", "start": 0.5,
+                "region": {"type": "box", "size": [10, 10, 40], "position": [0, 0, 22]}}]}
+
+
+def volume_and_center(corners):
+    a, b, c = (corners - corners[0]).reshape(-1, 3, 3).transpose(1, 0, 2)
+    volumes = np.einsum("ij,ij->i", a, np.cross(b, c)) / 6
+    return volumes.sum(), corners[0] + volumes @ (a + b + c) / 4 / volumes.sum()
+
+
+def distance(points, others):
+    """From the point of either set that is furthest from the other."""
+    table = np.linalg.norm(points[:, None] - others[None], axis=2)
+    return max(table.min(axis=0).max(), table.min(axis=1).max())
+
+
+class PlaybackTest(ProgramTest):
+    def bake_scene(self):
+        """Leaves baked.rcache. The solver's own reports, of shorter bakes, are the truth."""
+        self.reports = {frame: self.bake({**SCENE, "duration": frame / FPS})
+                        for frame in (20, 21, LAST)}
+
+    def check_playback(self, tracks):
+        """For each track and each of TIMES: its triangles' corners, or none while it is absent."""
+        tracks = [[np.array(corners) for corners in track] for track in tracks]
+        counts = [len(each["pieces"]) for each in self.reports[LAST]["destructibles"]]
+        self.assertEqual(len(tracks), sum(counts) + len(SCENE["bodies"]))
+        self.check_spinner(tracks[:counts[0]])
+        self.check_wall(tracks[counts[0]:sum(counts)])
+        self.check_bodies(*tracks[sum(counts):])
+
+    def check_spinner(self, pieces):
+        first = np.concatenate([piece[0] for piece in pieces])
+        own = Rotation.from_quat(SPINNER["rotation"]).inv().apply(first - SPINNER["position"])
+        np.testing.assert_allclose([own.min(axis=0), own.max(axis=0)], [CUBE[0], CUBE[-1]],
+                                   atol=ERROR)
+        start = np.array([volume_and_center(piece[0])[1] for piece in pieces])
+        for index in (1, 3):
+            # It stays whole, so its pieces' centres say how it has turned.
+            states = self.reports[TIMES[index]]["destructibles"][0]["pieces"]
+            now = np.array([state["center"] for state in states])
+            turn = Rotation.align_vectors(now - now.mean(axis=0), start - start.mean(axis=0))[0]
+            self.assertGreater(turn.magnitude(), 0.1)
+            expected = turn.apply(first - start.mean(axis=0)) + now.mean(axis=0)
+            found = np.concatenate([piece[index] for piece in pieces])
+            self.assertLess(np.linalg.norm(found - expected, axis=1).max(), ERROR)
+
+    def check_wall(self, pieces):
+        self.assertGreater(len(pieces), 12)
+        self.assertEqual([len(piece[0]) > 0 for piece in pieces],
+                         [i < 12 for i in range(len(pieces))])
+        self.assertAlmostEqual(sum(volume_and_center(piece[0])[0] for piece in pieces[:12]), 0.1, 4)
+        scales = []
+        for index in (1, 3):
+            states = self.reports[TIMES[index]]["destructibles"][1]["pieces"]
+            for piece, state in zip(pieces, states + [{"removed": True}] * len(pieces)):
+                self.assertEqual(len(piece[index]) == 0, state["removed"])
+                if not state["removed"]:
+                    volume, center = volume_and_center(piece[index])
+                    self.assertLess(np.linalg.norm(center - state["center"]), ERROR)
+                    scales.append(np.cbrt(volume * DENSITY / state["mass"]))
+        print(sorted(scales))
+
+    def check_bodies(self, spinner, ball, plane, still):
+        states = [SCENE["bodies"][0]] + [report["bodies"][0] for report in self.reports.values()]
+        frames = [0, *self.reports]
+        turns = Slerp(frames, Rotation.from_quat([state["rotation"] for state in states]))(TIMES)
+        for time, turn, corners in zip(TIMES, turns, spinner):
+            position = [np.interp(time, frames, [state["position"][axis] for state in states])
+                        for axis in range(3)]
+            self.assertLess(distance(corners, turn.apply(CUBE) + position), ERROR, time)
+        np.testing.assert_allclose(volume_and_center(ball[1])[1],
+                                   self.reports[20]["bodies"][1]["position"], atol=ERROR)
+        self.assertTrue(self.reports[LAST]["bodies"][1]["removed"])
+        self.assertEqual([len(corners) for corners in (ball[3], *plane)], [0] * 5)
+        for corners in still:
+            self.assertLess(distance(corners, np.add(CUBE, [-20, 0, 0])), ERROR)

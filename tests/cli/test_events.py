@@ -1,0 +1,46 @@
+"""Events as JSON, against the solver's reports."""
+import json
+
+import numpy as np
+from playback import FPS, LAST, NAMES, PlaybackTest
+
+
+class Events(PlaybackTest):
+    def export(self):
+        self.rubble("export", "baked.rcache", "-o", "events.json")
+        return json.loads((self.folder / "events.json").read_text(encoding="utf-8"))
+
+    def test_they_agree_with_the_report(self):
+        self.bake_scene()
+        file = self.export()
+        events, names = file["events"], file["tracks"]
+        self.assertEqual([file["fps"], file["frames"], names[0]], [FPS, LAST + 1, NAMES[0] + "_0"])
+        self.assertEqual(events, sorted(events, key=lambda event: event["frame"]))
+        self.assertTrue(all(event["time"] == event["frame"] / FPS for event in events))
+        for frame, report in self.reports.items():
+            removed = [f"wall_{i}" for i, piece in enumerate(report["destructibles"][1]["pieces"])
+                       if piece["removed"]]
+            removed += [body["name"] for body in report["bodies"] if body["removed"]]
+            self.assertCountEqual(removed, [
+                names[event["track"]] for event in events
+                if event["type"] in ("removal", "cut") and event["frame"] <= frame])
+
+    def test_each_broken_bond_is_listed_once_and_in_its_place(self):
+        report = self.bake({
+            "duration": 2.5, "gravity": [0, 0, 0], "ground": False,
+            "destructibles": [{"shape": {"type": "box", "size": [1, 1, 0.1]}, "position": [5, 0, 0],
+                               "fracture": {"pieces": 20}, "material": {"tag": 123}}],
+            "bodies": [{"shape": {"type": "sphere", "radius": 0.1}, "position": [5, 0, -40],
+                        "velocity": [0, 0, 30], "material": {"density": 7800}}]})
+        breaks = [event for event in self.export()["events"] if event["type"] == "break"]
+        self.assertEqual(len(breaks), report["destructibles"][0]["broken_bonds"])
+        self.assertEqual(len(breaks), len({event["bond"] for event in breaks}))
+        first = breaks[0]
+        self.assertAlmostEqual(first["time"], 39.85 / 30, delta=2 / 60)
+        self.assertEqual([first["cause"], first["material"]], ["impact", 123])
+        np.testing.assert_allclose(first["position"], [5, 0, 0], atol=0.6)
+        self.assertAlmostEqual(np.linalg.norm(first["normal"]), 1, 2)
+
+    def test_a_quiet_bake_has_none(self):
+        self.bake({"duration": 0.05, "bodies": [{"shape": {"type": "box"}, "position": [0, 9, 0]}]})
+        self.assertEqual(self.export()["events"], [])
