@@ -2,12 +2,14 @@
 #include <cmath>
 #include <rubble/bake.hpp>
 #include <system_error>
+#include <viewer/html.hpp>
 
 #include "core/file.hpp"
 #include "job.hpp"
 #include "scene_file.hpp"
 #include "shot.hpp"
 #include "simulation.hpp"
+#include "step_times.hpp"
 #include "stretch.hpp"
 #include "text.hpp"
 
@@ -19,7 +21,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kSceneTemplate =
     R"(// Written by `rubble smash`. Metres, kilograms, seconds and pascals; Y is up.
-// Edit it, then run `rubble bake` on it and `rubble export` on the cache.
+// Edit it, then run `rubble bake` on it and `rubble view` or `rubble export` on the cache.
 {
   "version": 1,
   "duration": $, "fps": $,
@@ -191,12 +193,23 @@ Result<float> standing_load(SceneFile scene, const Collection& object, const Job
   return rehearsal->peak_loads()[0] * kMargin;
 }
 
+Result<void> add_page(SmashSummary& summary, std::string_view report, const JobContext& context) {
+  if (viewer::html().empty()) {
+    warn(context, viewer::kAbsent);
+    summary.page.clear();
+    return {};
+  }
+  const Result<std::vector<float>> times = step_times(report, "the bake's report");
+  if (!times) return times.error();
+  return export_file(summary.cache, summary.page, context, {.step_ms = *times});
+}
+
 Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
                                 const ImportOptions& importing, const JobContext& context) {
   // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
   const std::string stem = (folder / mesh.stem()).string() + "-smashed";
-  SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb"};
-  for (const fs::path& output : {summary.scene, summary.cache, summary.animation})
+  SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb", stem + ".html"};
+  for (const fs::path& output : {summary.scene, summary.cache, summary.animation, summary.page})
     if (auto usable = check_output(output, std::array{mesh}); !usable) return usable.error();
 
   FractureReport report;
@@ -226,13 +239,15 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
   if (scene = draft(); !scene) return scene.error();
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
 
-  const Result<BakeSummary> baked = record(*scene, {*object}, {summary.cache}, context);
+  std::string bake_report;
+  const Result<BakeSummary> baked = record(*scene, {*object}, {.cache = summary.cache, .report_text = &bake_report}, context);
   if (!baked) return baked.error();
   summary.bake = *baked;
   for (const std::string& repair : report.repairs)
     summary.bake.repairs.push_back(at(mesh.string(), {repair}).message);
   if (auto exported = export_file(summary.cache, summary.animation, context); !exported)
     return exported.error();
+  if (auto shown = add_page(summary, bake_report, context); !shown) return shown.error();
   return summary;
 }
 

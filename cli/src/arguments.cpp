@@ -83,16 +83,21 @@ void add_no_cache(CLI::App& sub, Arguments& arguments) {
   sub.add_flag("--no-cache", arguments.no_cache, "Neither read nor write the fracture cache");
 }
 
+void add_no_open(CLI::App& sub, Arguments& arguments) {
+  sub.add_flag("--no-open", arguments.no_open, "Do not open the page in a browser");
+}
+
 void add_smash(CLI::App& app, Arguments& arguments) {
   CLI::App& sub =
       add_command(app, arguments, Command::Smash, "smash",
-                  "Fracture a mesh, hit it, and write an animated .glb", "statue.glb -o out");
+                  "Fracture a mesh, hit it, show it, and write an animated .glb", "statue.glb -o out");
   add_file(sub, "MESH", arguments.input, "", "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
       ->required();
   add_settings(sub, arguments, baking::import_settings());
   add_file(sub, "-o,--output", arguments.output, "DIR",
            "The folder for the results (default: the current one)");
   add_no_cache(sub, arguments);
+  add_no_open(sub, arguments);
 }
 
 void add_fracture(CLI::App& app, Arguments& arguments) {
@@ -189,6 +194,18 @@ void add_export(CLI::App& app, Arguments& arguments) {
   sub.add_flag("--bare", options.bare, "A collection's .glb without levels, bonds and hulls");
 }
 
+void add_view(CLI::App& app, Arguments& arguments) {
+  CLI::App& sub = add_command(app, arguments, Command::View, "view",
+                              "Show a collection or a cache in a browser, as one HTML page",
+                              "wall.rcache --report report.json");
+  add_file(sub, "FILE", arguments.input, "", "A collection (.rgc) or a cache (.rcache)")
+      ->required();
+  add_file(sub, "-o,--output", arguments.output, "PAGE.html",
+           "The page to write (default: beside FILE, with its name)");
+  add_file(sub, "--report", arguments.report, "R.json", "The bake's report, to plot step times");
+  add_no_open(sub, arguments);
+}
+
 void add_info(CLI::App& app, Arguments& arguments) {
   CLI::App& sub = add_command(app, arguments, Command::Info, "info",
                               "Describe a mesh, a collection or a cache", "statue.glb");
@@ -240,6 +257,7 @@ std::variant<Arguments, ExitCode> parse_arguments(int argc, const char* const* a
   add_fracture(app, arguments);
   add_bake(app, arguments);
   add_export(app, arguments);
+  add_view(app, arguments);
   add_info(app, arguments);
   add_cache(app, arguments);
 

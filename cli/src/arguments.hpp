@@ -12,7 +12,7 @@ namespace rubble::cli {
 
 enum ExitCode : uint8_t { kSuccess = 0, kBadInput = 1, kWrongUsage = 2 };
 
-enum class Command : uint8_t { Smash, Fracture, Bake, Export, Info, Cache };
+enum class Command : uint8_t { Smash, Fracture, Bake, Export, View, Info, Cache };
 
 struct Arguments {
   Command command = Command::Info;
@@ -26,6 +26,7 @@ struct Arguments {
   uint64_t cache_limit = FractureContext{}.cache_limit;  ///< Bytes.
   std::optional<float> error;                            ///< Of a baked cache; m.
   bool no_cache = false;
+  bool no_open = false;
   bool clear = false;
   bool json = false;
 };

@@ -6,6 +6,7 @@
 
 #include "bake/batch.hpp"
 #include "bake/jobs.hpp"
+#include "browser.hpp"
 
 namespace rubble::cli {
 namespace {
@@ -75,6 +76,16 @@ std::string text_of(const baking::FractureSummary& made) {
 
 std::string wrote(const std::string& path) { return path.empty() ? "" : "Wrote " + path + "\n"; }
 
+/// Opens the page, if that is wanted, and returns what to print.
+std::string present(const std::filesystem::path& page, const Arguments& arguments,
+                    const JobContext& context) {
+  if (page.empty()) return "";
+  if (!arguments.no_open && has_audience())
+    if (auto opened = open_in_browser(page); !opened && context.warnings)
+      context.warnings->push_back(opened.error().message);
+  return fmt::format("Wrote {}, to see in a browser\n", page.string());
+}
+
 Result<std::string> run_smash(const Arguments& arguments, const JobContext& context) {
   const auto smashed = smash(arguments.input, arguments.output.empty() ? "." : arguments.output,
                              context, arguments.task.importing);
@@ -88,7 +99,7 @@ Result<std::string> run_smash(const Arguments& arguments, const JobContext& cont
              "Wrote {}, the scene, to edit and bake again\n"
              "Wrote {}, the cache\n"
              "Wrote {}, the animation\n",
-             smashed->scene.string(), smashed->cache.string(), smashed->animation.string());
+             smashed->scene.string(), smashed->cache.string(), smashed->animation.string()) + present(smashed->page, arguments, context);
 }
 
 Result<std::string> run_fracture(const Arguments& arguments, const JobContext& context) {
@@ -142,6 +153,14 @@ Result<std::string> run_export(const Arguments& arguments, const JobContext& con
   return wrote(arguments.output);
 }
 
+Result<std::string> run_view(const Arguments& arguments, const JobContext& context) {
+  std::filesystem::path page = arguments.output;
+  if (page.empty()) page = std::filesystem::path(arguments.input).replace_extension(".html");
+  if (auto done = baking::view_file(arguments.input, arguments.report, page, context); !done)
+    return done.error();
+  return present(page, arguments, context);
+}
+
 std::string text_of(const std::vector<baking::Fact>& facts) {
   std::string text;
   for (baking::Fact fact : facts) {
@@ -193,6 +212,7 @@ Result<std::string> run_single(const Arguments& arguments, const JobContext& con
     case Command::Fracture: return run_fracture(arguments, context);
     case Command::Bake: return run_bake(arguments, context);
     case Command::Export: return run_export(arguments, context);
+    case Command::View: return run_view(arguments, context);
     case Command::Cache: return run_cache(arguments, context);
     case Command::Info: break;
   }

@@ -6,4 +6,6 @@ const globals = require('globals');
 module.exports = [
   js.configs.recommended,
   { languageOptions: { sourceType: 'commonjs', globals: globals.node } },
+  { files: ['viewer/src/*'], languageOptions: { sourceType: 'module', globals: globals.browser } },
+  { files: ['tests/viewer/*'], languageOptions: { globals: globals.browser } },
 ];

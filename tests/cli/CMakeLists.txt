@@ -13,6 +13,7 @@ rubble_cli_test(breaking)
 rubble_cli_test(examples)
 rubble_cli_test(export)
 rubble_cli_test(smash)
+rubble_cli_test(view)
 rubble_cli_test(meshes ${needs_meshes})
 set_tests_properties(cli_bake cli_levels cli_breaking cli_export cli_smash cli_meshes
   PROPERTIES FIXTURES_REQUIRED gltf_validator)

@@ -14,7 +14,7 @@ FALLING_BALL = {"ground": False, "bodies": [{"shape": {"type": "sphere"}}]}
 
 class Usage(ProgramTest):
     def test_every_command_has_help_with_an_example(self):
-        for command in ("smash", "fracture", "bake", "export", "info", "cache"):
+        for command in ("smash", "fracture", "bake", "export", "view", "info", "cache"):
             self.assertIn(command, self.rubble("--help"))
             text = self.rubble(command, "--help")
             self.assertIn(f"Example:\n  rubble {command} ", text)

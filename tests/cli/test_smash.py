@@ -7,6 +7,7 @@ class Smash(ProgramTest):
     def test_the_demo(self):
         self.judge(sys.executable, ROOT / "scripts/gate.py", "gate.obj")
         self.assertNotIn("Rescaled", self.check_smash("gate.obj"))
+        self.assertIn("out/gate-smashed.html", self.files())
 
     def test_a_mesh_in_millimetres_is_rescaled(self):
         self.write('a "post" $1.obj', box_obj(300, 900, 300))

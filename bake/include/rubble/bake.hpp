@@ -50,13 +50,14 @@ Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& 
 
 struct SmashSummary {
   std::filesystem::path scene, cache, animation;  ///< What was written.
+  std::filesystem::path page{};  ///< The viewer's; empty if this build has none.
   float size = 0;   ///< The longest side of the mesh's bounds, as imported; m.
   float scale = 1;  ///< Not 1 if that was outside 0.1 to 20 m, and was brought to 2 m.
   BakeSummary bake;
 };
 
-/// Fractures a mesh, throws a boulder at it, and leaves a scene file, a cache and an animated .glb
-/// in `folder`, which is created if need be.
+/// Fractures a mesh, throws a boulder at it, and leaves a scene file, a cache, an animated .glb
+/// and the viewer's page in `folder`, which is created if need be.
 Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
                            const JobContext& context = {}, const ImportOptions& importing = {});
 

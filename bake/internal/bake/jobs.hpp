@@ -1,4 +1,4 @@
-// The jobs behind the `fracture`, `export` and `info` commands. Programs call the modules instead.
+// The jobs behind the `fracture`, `export`, `view` and `info`. Programs call the modules instead.
 #pragma once
 
 #include <cstdint>
@@ -38,6 +38,11 @@ Result<FractureSummary> fracture_file(const std::filesystem::path& input,
 /// `input` is a collection or a cache. Progress goes to the context.
 Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,
                          const JobContext& context, ExportOptions options = {});
+
+/// Writes the viewer's page for a collection or a cache. `report` is that of the cache's bake, for
+/// its step times, or empty.
+Result<void> view_file(const std::filesystem::path& input, const std::filesystem::path& report,
+                       const std::filesystem::path& page, const JobContext& context);
 
 struct PartFacts {
   std::string name;

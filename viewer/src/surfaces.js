@@ -1,0 +1,75 @@
+// The pieces and bodies, as one mesh for each material.
+import { DoubleSide, Group, Mesh, MeshDepthMaterial, MeshStandardMaterial } from 'three';
+import { makeMaterial } from './materials.js';
+import { merge } from './merge.js';
+
+/** @import { BufferGeometry, Texture } from 'three' */
+/** @import { Description } from './description.js' */
+/** @import { Placed } from './merge.js' */
+/** @import { Tracks } from './tracks.js' */
+
+const TINTED = {
+  color_fragment: 'diffuseColor.rgb = mix(diffuseColor.rgb, vTint.rgb, vTint.a);',
+  metalnessmap_fragment: 'metalnessFactor *= 1.0 - vTint.a;',
+};
+
+/** @param {Description} description */
+function batchesOf(description) {
+  /** @type {Map<string, {material: number, parts: Placed[]}>} */
+  const batches = new Map();
+  for (const { model, first } of description.items) {
+    for (const shape of model.surfaces) {
+      const key = [shape.material, ...Object.keys(shape.attributes)].join();
+      const batch = batches.get(key) ?? { material: shape.material, parts: [] };
+      batch.parts.push({ shape, first });
+      batches.set(key, batch);
+    }
+  }
+  return [...batches.values()];
+}
+
+export class Surfaces extends Group {
+  /** @type {{mesh: Mesh, solid: MeshStandardMaterial, ghost: MeshStandardMaterial}[]} */
+  #batches = [];
+
+  /**
+   * @param {Description} description
+   * @param {(Texture | null)[]} images
+   * @param {Tracks} tracks
+   */
+  constructor(description, images, tracks) {
+    super();
+    const ghost = tracks.drive(new MeshStandardMaterial({
+      color: '#8794aa', flatShading: true, transparent: true, opacity: 0.07, depthWrite: false,
+    }), TINTED);
+    for (const { material, parts } of batchesOf(description)) {
+      const geometry = merge(description, parts);
+      const solid = makeMaterial(description.contents.materials[material], images);
+      solid.setValues({
+        flatShading: !geometry.hasAttribute('normal'),
+        vertexColors: geometry.hasAttribute('color'),
+        shadowSide: DoubleSide,
+        // So that the edges of hulls win where they lie in a surface.
+        polygonOffset: true, polygonOffsetFactor: 0, polygonOffsetUnits: 0,
+      });
+      const mesh = new Mesh(geometry, tracks.drive(solid, TINTED));
+      mesh.customDepthMaterial = tracks.drive(new MeshDepthMaterial());
+      mesh.receiveShadow = true;
+      mesh.frustumCulled = false;
+      this.add(mesh);
+      this.#batches.push({ mesh, solid, ghost });
+    }
+  }
+
+  /** @returns {BufferGeometry[]} */
+  get geometries() { return this.#batches.map(({ mesh }) => mesh.geometry); }
+
+  /** @param {{seeThrough: boolean, underLines: boolean}} look */
+  show({ seeThrough, underLines }) {
+    for (const { mesh, solid, ghost } of this.#batches) {
+      mesh.material = seeThrough ? ghost : solid;
+      mesh.castShadow = !seeThrough;
+      solid.polygonOffsetFactor = solid.polygonOffsetUnits = underLines ? 1 : 0;
+    }
+  }
+}
