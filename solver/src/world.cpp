@@ -51,6 +51,8 @@ void clear(Lists&... lists) {
 struct World::State {
   explicit State(const WorldOptions& options) : options(options), dynamics(options) {}
 
+  Result<DestructibleId> add(const Collection& collection, const DestructibleOptions& wanted,
+                             const DestructibleState* state);
   void step();
   void publish();
   /// Call when a body is removed, moved or given another filter.
@@ -83,6 +85,17 @@ struct World::State {
   queries::Queries queries{dynamics, directory, nearby};
   queries::Sensors sensors{dynamics, directory, nearby, events};
 };
+
+Result<DestructibleId> World::State::add(const Collection& collection,
+                                         const DestructibleOptions& wanted,
+                                         const DestructibleState* state) {
+  if (auto valid = validate_placement(wanted); !valid) return valid.error();
+  if (auto valid = clusters::validate(collection, wanted); !valid) return valid.error();
+  if (wanted.contact_events) contact_events.enable();
+  cuts.expect(wanted.cutting);
+  nearby.forget();
+  return destructibles.add(collection, wanted, state);
+}
 
 void World::State::step() {
   clear(events.breaks, events.removals, events.contacts, events.overlaps, events.joint_breaks,
@@ -176,12 +189,19 @@ Result<BodyId> World::add_body(const BodyOptions& options) {
 
 Result<DestructibleId> World::add_destructible(const Collection& collection,
                                                const DestructibleOptions& options) {
-  if (auto valid = validate_placement(options); !valid) return valid.error();
-  if (auto valid = clusters::validate(collection, options); !valid) return valid.error();
-  if (options.contact_events) state_->contact_events.enable();
-  state_->cuts.expect(options.cutting);
-  state_->nearby.forget();
-  return state_->destructibles.add(collection, options);
+  return state_->add(collection, options, nullptr);
+}
+
+Result<DestructibleId> World::add_destructible(const Collection& collection,
+                                               const DestructibleOptions& options,
+                                               const DestructibleState& state) {
+  if (auto valid = clusters::validate(collection, state); !valid) return valid.error();
+  const Result<DestructibleId> id = state_->add(collection, options, &state);
+  if (!id) return id;
+  // Fragments may be on their way out of their holes.
+  for (const clusters::Destructible::Member& piece : state_->destructibles.all()[id->index].pieces)
+    if (piece.body != dynamics::kNone) state_->impacts.ghosts().let_out(piece.body);
+  return id;
 }
 
 Result<FieldId> World::add_field(const Field& field) {

@@ -26,10 +26,12 @@ struct CacheContents {
     std::string name;
     Collection collection;
     std::vector<Birth> births{};  ///< Of its last pieces; see CacheWriter::add_pieces().
+    uint32_t first_frame = 0;     ///< It is absent before this.
   };
   struct Body {
     std::string name;
     Shape shape;
+    uint32_t first_frame = 0;  ///< It is absent before this.
   };
 
   /// Where and when a field acted, for drawing.
@@ -51,7 +53,12 @@ struct CacheContents {
   size_t track_count() const;
 };
 
-enum class Activity : uint8_t { Awake, Asleep, Fixed };
+enum class Activity : uint8_t {
+  Awake,
+  Asleep,
+  Fixed,     ///< A body that nothing moves, or a piece of an anchored cluster.
+  Anchored,  ///< A fixed piece that is itself held by an anchor.
+};
 
 /// One moment, with a row for each track.
 struct CacheFrame {
@@ -123,6 +130,9 @@ class CacheWriter {
   CacheWriter& operator=(CacheWriter&&) noexcept;
   ~CacheWriter();
 
+  // From the next frame on, these have tracks. A destructible's come before those of all bodies.
+  Result<void> add_destructible(std::string name, const Collection& collection);
+  Result<void> add_body(std::string name, const Shape& shape);
   /// Records a CutEvent of the destructible at this index: from the next frame on, the next `count`
   /// pieces of `grown` have tracks, and take the place of `parent`. `grown` replaces its
   /// collection, and may hold the pieces of later calls before that frame.

@@ -20,8 +20,8 @@ Result<void> check_births(const CacheContents::Destructible& destructible, uint3
     const CacheContents::Birth birth = births[i];
     if (i > 0 && birth == births[i - 1]) continue;
     check.require(birth.frame <= frame_count, "piece", piece, "is born after the last frame");
-    check.require(i == 0 || birth.frame >= births[i - 1].frame, "piece", piece,
-                  "is born before the one that it follows");
+    check.require(birth.frame >= (i == 0 ? destructible.first_frame : births[i - 1].frame), "piece",
+                  piece, "is born before the one that it follows");
     check.require(birth.parent < piece, "piece", piece, "needs an earlier piece as its parent");
     if (!check.ok()) break;
     check.require(!is_cut[birth.parent], "piece", birth.parent, "is cut twice");
@@ -37,14 +37,15 @@ TrackOrder::TrackOrder(const CacheContents& contents) {
   for (const CacheContents::Destructible& destructible : contents.destructibles) {
     const uint32_t first = number;
     for (size_t i = destructible.births.size(); i < destructible.collection.pieces().size(); ++i)
-      tracks_.push_back({number++});
+      tracks_.push_back({number++, destructible.first_frame});
     for (const CacheContents::Birth& birth : destructible.births)
       born.push_back({number++, birth.frame, first + birth.parent});
   }
-  for (size_t i = 0; i < contents.bodies.size(); ++i) tracks_.push_back({number++});
-  std::stable_sort(born.begin(), born.end(),
-                   [](const Track& a, const Track& b) { return a.born < b.born; });
+  for (const CacheContents::Body& body : contents.bodies)
+    tracks_.push_back({number++, body.first_frame});
   tracks_.insert(tracks_.end(), born.begin(), born.end());
+  std::stable_sort(tracks_.begin(), tracks_.end(),
+                   [](const Track& a, const Track& b) { return a.born < b.born; });
   places_.resize(size());
   for (uint32_t place = 0; place < size(); ++place) places_[number_at(place)] = place;
 }
@@ -81,9 +82,10 @@ CacheFrame TrackOrder::from_stored(const CacheFrame& stored, uint32_t index) con
 
 Result<void> TrackOrder::check_parents(const CacheFrame& frame, uint32_t index) const {
   checks::Checker check;
-  for (auto track = tracks_.rbegin(); track != tracks_.rend() && track->parent != kNone; ++track)
-    check.require(track->born > index || frame.scales[track->parent] == 0, "track", track->parent,
-                  "has been cut, so its scale must be 0");
+  for (const Track& track : tracks_)
+    if (track.parent != kNone && track.born <= index)
+      check.require(frame.scales[track.parent] == 0, "track", track.parent,
+                    "has been cut, so its scale must be 0");
   return check.result();
 }
 

@@ -1,4 +1,4 @@
-// The tracks of a cache whose destructibles gain pieces.
+// The tracks of a cache that gains destructibles, pieces or bodies as it goes.
 #pragma once
 
 #include <cstdint>

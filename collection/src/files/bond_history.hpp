@@ -27,6 +27,7 @@ namespace files {
 class BondWriter {
  public:
   explicit BondWriter(size_t destructibles);
+  void add_destructible() { histories_.emplace_back(); }
   void set(uint32_t destructible, const CacheBonds& bonds, uint32_t frame, ContainerWriter& writer);
   void finish(const CacheContents& contents, ContainerWriter& writer);
 

@@ -27,7 +27,7 @@ Result<void> check_frame(const CacheFrame& frame, uint32_t index, const TrackOrd
   check.require_each(frame.scales, "track", "has a scale that is not from 0 to 1",
                      [](float scale) { return is_share(scale); });
   check.require_each(frame.activities, "track", "has an unknown activity",
-                     [](Activity activity) { return activity <= Activity::Fixed; });
+                     [](Activity activity) { return activity <= Activity::Anchored; });
   for (uint32_t track = 0; track < frame.clusters.size(); ++track) {
     const uint32_t lowest = frame.clusters[track];
     check.require(lowest <= track && frame.clusters[lowest] == lowest, "track", track,

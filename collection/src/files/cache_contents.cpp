@@ -24,11 +24,12 @@ struct DestructibleRow {
   std::string name;
   uint32_t collection = 0;
   std::vector<CacheContents::Birth> births;
+  uint32_t first_frame = 0;
 };
 
 struct BodyRow {
   std::string name;
-  uint32_t shape = 0;
+  uint32_t shape = 0, first_frame = 0;
 };
 
 struct FieldRow {
@@ -53,8 +54,10 @@ void content_arrays(Io& io, Rows& rows) {
   io.rows("cache.ground", rows.ground);
   io.lists("destructible.name", rows.destructibles, &DestructibleRow::name);
   io.column("destructible.collection", rows.destructibles, &DestructibleRow::collection);
+  io.column("destructible.first_frame", rows.destructibles, &DestructibleRow::first_frame);
   io.lists("body.name", rows.bodies, &BodyRow::name);
   io.column("body.shape", rows.bodies, &BodyRow::shape);
+  io.column("body.first_frame", rows.bodies, &BodyRow::first_frame);
   io.lists("field.name", rows.fields, &FieldRow::name);
   io.column("field.shape", rows.fields, &FieldRow::shape);
   io.column("field.frames", rows.fields, &FieldRow::frames);
@@ -103,17 +106,29 @@ Result<void> read_poses(const ContainerReader& reader, std::vector<CacheContents
 
 }  // namespace
 
+Result<void> check_body(const CacheContents::Body& body) {
+  const Result<void> valid = validate(body.shape);
+  return valid ? valid : Error{"body \"" + body.name + "\": " + valid.error().message};
+}
+
 Result<void> check_contents(const CacheContents& contents) {
   if (auto valid = check_numbers(contents); !valid) return valid;
   for (const CacheContents::Field& field : contents.fields)
     if (auto valid = check_field(field); !valid) return valid;
-  for (const CacheContents::Destructible& destructible : contents.destructibles)
+  for (const CacheContents::Destructible& destructible : contents.destructibles) {
     if (!destructible.births.empty())
       return Error{"destructible \"" + destructible.name +
                    "\": a new cache has no births: add_pieces() records them"};
-  for (const CacheContents::Body& body : contents.bodies)
-    if (const auto valid = validate(body.shape); !valid)
-      return Error{"body \"" + body.name + "\": " + valid.error().message};
+    if (destructible.first_frame > 0)
+      return Error{"destructible \"" + destructible.name +
+                   "\": to begin after frame 0, give it to add_destructible() then"};
+  }
+  for (const CacheContents::Body& body : contents.bodies) {
+    if (auto valid = check_body(body); !valid) return valid;
+    if (body.first_frame > 0)
+      return Error{"body \"" + body.name +
+                   "\": to begin after frame 0, give it to add_body() then"};
+  }
   return {};
 }
 
@@ -128,11 +143,12 @@ void write_contents(ContainerWriter& writer, const CacheContents& contents) {
       write_collection(writer, collection_prefix(index), destructible.collection);
       written.push_back(data);
     }
-    rows.destructibles.push_back({destructible.name, uint32_t(index), destructible.births});
+    rows.destructibles.push_back(
+        {destructible.name, uint32_t(index), destructible.births, destructible.first_frame});
   }
   ShapeSet shapes;
   for (const CacheContents::Body& body : contents.bodies)
-    rows.bodies.push_back({body.name, shapes.add(body.shape)});
+    rows.bodies.push_back({body.name, shapes.add(body.shape), body.first_frame});
   for (const CacheContents::Field& field : contents.fields)
     rows.fields.push_back({field.name, shapes.add(field.region), field.frames});
   write_shapes(writer, std::move(shapes));
@@ -163,15 +179,15 @@ Result<CacheContents> read_contents(const ContainerReader& reader) {
       if (!collection) return collection.error();
       collections.emplace(row.collection, *collection);
     }
-    contents.destructibles.push_back(
-        {std::move(row.name), collections.at(row.collection), std::move(row.births)});
+    contents.destructibles.push_back({std::move(row.name), collections.at(row.collection),
+                                      std::move(row.births), row.first_frame});
   }
   const Result<std::vector<Shape>> shapes = read_shapes(reader);
   if (!shapes) return shapes.error();
   for (BodyRow& row : rows.bodies) {
     if (row.shape >= shapes->size())
       return reader.invalid("body.shape", "names a shape that does not exist");
-    contents.bodies.push_back({std::move(row.name), (*shapes)[row.shape]});
+    contents.bodies.push_back({std::move(row.name), (*shapes)[row.shape], row.first_frame});
   }
   for (FieldRow& row : rows.fields) {
     if (row.shape >= shapes->size())

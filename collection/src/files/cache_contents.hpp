@@ -12,6 +12,7 @@ inline constexpr const char* kPoses = "pose.transform";
 inline constexpr const char* kPoseFields = "pose.field";
 
 Result<void> check_contents(const CacheContents& contents);
+Result<void> check_body(const CacheContents::Body& body);
 void write_contents(ContainerWriter& writer, const CacheContents& contents);
 Result<CacheContents> read_contents(const ContainerReader& reader);
 

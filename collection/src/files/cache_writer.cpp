@@ -23,9 +23,10 @@ using files::in_file;
 struct CacheWriter::File {
   std::filesystem::path path;
   ContainerWriter writer;
-  CacheContents contents;                    ///< Written last, as it may grow.
-  std::vector<size_t> piece_counts{};        ///< For each destructible: those that have tracks.
-  std::optional<files::TrackOrder> order{};  ///< None from a cut until the next frame.
+  CacheContents contents;              ///< Written last, as it may grow.
+  std::vector<size_t> piece_counts{};  ///< For each destructible: those that have tracks.
+  std::optional<files::TrackOrder>
+      order{};  ///< None from when tracks are added until the next frame.
   motion::Encoder encoder{contents.error};
   motion::BlockWriter blocks{};
   files::EventWriter events{};
@@ -83,6 +84,27 @@ Result<CacheWriter> CacheWriter::create(const std::filesystem::path& path,
     for (uint32_t field = 0; field < contents.fields.size(); ++field)
       for (const Transform& pose : contents.fields[field].poses) file->add_pose(field, pose);
     return CacheWriter(std::move(file));
+  });
+}
+
+Result<void> CacheWriter::add_destructible(std::string name, const Collection& collection) {
+  return file_->write([&] {
+    file_->contents.destructibles.push_back({std::move(name), collection, {}, file_->frame_count});
+    file_->piece_counts.push_back(collection.pieces().size());
+    file_->bonds.add_destructible();
+    file_->order.reset();
+    return Result<void>();
+  });
+}
+
+Result<void> CacheWriter::add_body(std::string name, const Shape& shape) {
+  CacheContents::Body body{std::move(name), shape, file_->frame_count};
+  if (const auto valid = files::check_body(body); !valid)
+    return in_file(file_->path, valid.error().message);
+  return file_->write([&] {
+    file_->contents.bodies.push_back(std::move(body));
+    file_->order.reset();
+    return Result<void>();
   });
 }
 

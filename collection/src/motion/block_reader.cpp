@@ -94,7 +94,7 @@ Result<CacheFrame> BlockReader::decode(const std::vector<Code>& codes) const {
   CacheFrame frame = absent_tracks(codes.size());
   for (uint32_t place = 0; place < codes.size(); ++place) {
     const Status& status = codes[place].status;
-    if (status.leader > place || status.activity() > uint32_t(Activity::Fixed))
+    if (status.leader > place || status.activity() > uint32_t(Activity::Anchored))
       return reader_.invalid("motion.status", "has a leader or an activity that does not exist");
     const uint32_t leader = status.leader == 0 ? place : status.leader - 1;
     Transform& pose = frame.transforms[place];

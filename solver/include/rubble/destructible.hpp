@@ -90,6 +90,7 @@ struct PieceState {
   bool fixed = false;    ///< Its cluster is anchored.
   bool sleeping = false;
   bool removed = false;
+  bool anchored = false;  ///< It is itself held by an anchor.
 };
 
 /// Stresses are those of the standing load, as last solved, at the worst place on the face.
@@ -98,6 +99,14 @@ struct BondState {
   float load = 0;    ///< The greatest of those, as a share of what would break the bond now.
   float damage = 0;  ///< The share of its strength that it has lost.
   std::optional<BreakCause> broken_by{};
+};
+
+/// A destructible part of the way through its life, as World::piece() and World::bond() tell it.
+/// Whole bonds decide the clusters, and each takes the pose and velocities of its first piece.
+/// Masses, stresses, `cluster`, `fixed` and `sleeping` are not read.
+struct DestructibleState {
+  std::vector<PieceState> pieces;
+  std::vector<BondState> bonds;
 };
 
 }  // namespace rubble

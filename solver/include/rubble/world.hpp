@@ -44,6 +44,11 @@ class World {
   Result<BodyId> add_body(const BodyOptions& options);
   Result<DestructibleId> add_destructible(const Collection& collection,
                                           const DestructibleOptions& options = {});
+  /// Adds one that has already moved or broken. `state` takes the place of the options' pose and
+  /// velocities. It brings its own anchors: fields that are already acting add none.
+  Result<DestructibleId> add_destructible(const Collection& collection,
+                                          const DestructibleOptions& options,
+                                          const DestructibleState& state);
   Result<FieldId> add_field(const Field& field);
   Result<JointId> add_joint(const JointOptions& options);
 

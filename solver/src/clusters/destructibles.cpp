@@ -1,15 +1,36 @@
 #include "clusters/destructibles.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "sorted.hpp"
 
 namespace rubble::clusters {
+namespace {
+
+/// Takes all of a state but the motion.
+void resume(Destructible& owner, const DestructibleState& state) {
+  owner.resumed = true;
+  for (size_t i = 0; i < state.pieces.size(); ++i) {
+    const PieceState& piece = state.pieces[i];
+    owner.transforms[i] = {piece.center, normalized(piece.rotation)};
+    owner.scales[i] = piece.removed ? 0 : 1;
+    owner.anchors[i] = piece.anchored && !piece.removed;
+  }
+  for (size_t i = 0; i < state.bonds.size(); ++i) {
+    const BondState& bond = state.bonds[i];
+    const auto [a, b] = owner.asset->collection.bonds()[i].pieces;
+    owner.broken[i] = bond.broken_by || state.pieces[a].removed || state.pieces[b].removed;
+    owner.causes.push_back(bond.broken_by.value_or(BreakCause::Removal));
+    owner.damage.push_back(bond.damage);
+  }
+}
+
+}  // namespace
 
 Result<DestructibleId> Destructibles::add(const Collection& collection,
-                                          const DestructibleOptions& options) {
+                                          const DestructibleOptions& options,
+                                          const DestructibleState* state) {
   const Result<Library::Kit> kit = library_.find(collection, options, dynamics_.context);
   if (!kit) return kit.error();
   const std::span<const Piece> pieces = kit->asset->collection.pieces();
@@ -38,27 +59,47 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
     }
   }
 
-  seeds_.resize(pieces.size());
-  std::iota(seeds_.begin(), seeds_.end(), 0);
+  if (state) resume(added, *state);
+  seeds_.clear();
+  for (uint32_t piece = 0; piece < pieces.size(); ++piece)
+    if (added.scales[piece] > 0) seeds_.push_back(piece);
   finder_.find(*added.asset, added.broken, seeds_, false);
-  dynamics::Bodies& bodies = dynamics_.bodies;
-  for (size_t part = 0; part < finder_.count(); ++part) {
-    const uint32_t body = add_cluster(id.index);
-    bodies.position[body] = options.position;
-    bodies.rotation[body] = normalized(options.rotation);
-    bodies.velocity[body] = options.velocity;
-    bodies.angular_velocity[body] = options.angular_velocity;
-    const auto members = finder_.pieces_of(part);
-    const bool has_surface = std::any_of(members.begin(), members.end(),
-                                         [&](uint32_t p) { return added.asset->on_surface[p]; });
-    for (const uint32_t piece : members) {
-      join(piece, body);
-      if (added.asset->on_surface[piece] || !has_surface) expose(added, piece);
-    }
-    rebuild(body);
-    publish(body);
-  }
+  for (size_t part = 0; part < finder_.count(); ++part)
+    assemble(id.index, finder_.pieces_of(part), state);
   return id;
+}
+
+void Destructibles::assemble(uint32_t destructible, std::span<const uint32_t> pieces,
+                             const DestructibleState* state) {
+  Destructible& owner = all_[destructible];
+  const uint32_t body = add_cluster(destructible);
+  const auto set_motion = [&](Vec3 position, const auto& source) {
+    dynamics::Bodies& bodies = dynamics_.bodies;
+    bodies.position[body] = position;
+    bodies.rotation[body] = normalized(source.rotation);
+    bodies.velocity[body] = source.velocity;
+    bodies.angular_velocity[body] = source.angular_velocity;
+  };
+  if (state) {
+    const uint32_t first = std::ranges::min(pieces);
+    dynamics_.bodies.local_center[body] = owner.asset->collection.pieces()[first].center;
+    set_motion(state->pieces[first].center, state->pieces[first]);
+  } else {
+    set_motion(owner.options.position, owner.options);
+  }
+
+  for (const uint32_t piece : pieces) join(piece, body);
+  const bool has_surface =
+      std::ranges::any_of(pieces, [&](uint32_t piece) { return owner.asset->on_surface[piece]; });
+  for (const uint32_t piece : pieces) {
+    const bool bared = std::ranges::any_of(
+        owner.asset->links_of(piece),
+        [&](const Asset::Link& link) { return owner.pieces[link.piece].body != body; });
+    clusters_[body].loose |= bared;
+    if (bared || owner.asset->on_surface[piece] || !has_surface) expose(owner, piece);
+  }
+  rebuild(body);
+  publish(body);
 }
 
 void Destructibles::remove(DestructibleId id) {
@@ -107,6 +148,7 @@ PieceState Destructibles::state_of(const Destructible& owner, uint32_t piece) co
   state.angular_velocity = bodies.angular_velocity[body];
   state.fixed = !bodies.is_dynamic(body);
   state.sleeping = bodies.is_asleep(body);
+  state.anchored = owner.anchors[piece] > 0;
   return state;
 }
 

@@ -30,7 +30,7 @@ struct Destructible {
   uint64_t serial = 0;  ///< Higher for those added later.
   std::vector<Member> pieces;
   std::vector<Transform> transforms;  ///< For each piece.
-  std::vector<uint32_t> anchors;      ///< For each piece, how many fields hold it.
+  std::vector<uint32_t> anchors;      ///< For each piece, how many holds there are on it.
   std::vector<uint8_t> broken;        ///< For each bond.
   std::vector<float> scales;          ///< For each piece: see World::piece_scales().
   // For each bond; empty until they are needed.
@@ -38,6 +38,7 @@ struct Destructible {
   std::vector<BreakCause> causes;  ///< Of those that are broken.
   /// For each piece, the authored one that it is or was cut from; empty until one is cut.
   std::vector<uint32_t> origins;
+  bool resumed = false;  ///< It was added with a state.
 
   float damage_of(uint32_t bond) const { return damage.empty() ? 0 : damage[bond]; }
   float mass_of(uint32_t piece) const {
@@ -80,8 +81,9 @@ class Destructibles {
   Destructibles(dynamics::Dynamics& dynamics, Events& events)
       : dynamics_(dynamics), events_(events) {}
 
-  /// The options must be valid.
-  Result<DestructibleId> add(const Collection& collection, const DestructibleOptions& options);
+  /// The options must be valid, and so must the state, unless it is null.
+  Result<DestructibleId> add(const Collection& collection, const DestructibleOptions& options,
+                             const DestructibleState* state = nullptr);
   void remove(DestructibleId id);
 
   const Slots<DestructibleId, Destructible>& all() const { return all_; }
@@ -122,6 +124,9 @@ class Destructibles {
   void publish(uint32_t body);
 
  private:
+  /// Makes a new destructible's cluster of these pieces.
+  void assemble(uint32_t destructible, std::span<const uint32_t> pieces,
+                const DestructibleState* state);
   uint32_t add_cluster(uint32_t destructible);
   void remove_cluster(uint32_t body);
   void join(uint32_t piece, uint32_t body);

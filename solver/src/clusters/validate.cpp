@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/limits.hpp"
+#include "placement.hpp"
 
 namespace rubble::clusters {
 namespace {
@@ -105,6 +106,26 @@ Result<void> validate(const Collection& collection, const DestructibleOptions& o
   if (options.cutting.pieces > 0 && !options.damage_thresholds.empty())
     return Error{"cutting needs waves, which damage_thresholds replace: use one or the other"};
   return check_cutting(options.cutting);
+}
+
+Result<void> validate(const Collection& collection, const DestructibleState& state) {
+  const size_t pieces = collection.pieces().size(), bonds = collection.bonds().size();
+  if (state.pieces.size() != pieces || state.bonds.size() != bonds)
+    return Error{"the state has " + std::to_string(state.pieces.size()) + " pieces and " +
+                 std::to_string(state.bonds.size()) + " bonds, but the collection has " +
+                 std::to_string(pieces) + " and " + std::to_string(bonds)};
+  for (size_t i = 0; i < pieces; ++i) {
+    const PieceState& piece = state.pieces[i];
+    Result<void> valid = validate_pose({piece.center, piece.rotation});
+    if (valid) valid = validate_velocities(piece.velocity, piece.angular_velocity);
+    if (!valid) return Error{"piece " + std::to_string(i) + ": " + valid.error().message};
+  }
+  for (size_t i = 0; i < bonds; ++i)
+    if (const BondState& bond = state.bonds[i];
+        !(bond.damage >= 0 && (bond.broken_by ? bond.damage <= 1 : bond.damage < 1)))
+      return Error{"bond " + std::to_string(i) +
+                   ": damage must be from 0 to 1, and under 1 unless it is broken"};
+  return {};
 }
 
 }  // namespace rubble::clusters

@@ -7,5 +7,6 @@ namespace rubble::clusters {
 
 /// Checks the options that only a destructible has.
 Result<void> validate(const Collection& collection, const DestructibleOptions& options);
+Result<void> validate(const Collection& collection, const DestructibleState& state);
 
 }  // namespace rubble::clusters

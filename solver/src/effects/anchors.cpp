@@ -51,10 +51,10 @@ Anchors::Pieces Anchors::find(const Moment& moment, const Wanted& wanted) {
   return found;
 }
 
-void Anchors::hold(FieldId field, const Moment& moment, uint64_t last_serial) {
+void Anchors::hold(FieldId field, const Moment& moment, uint64_t last_serial, bool begins) {
   std::erase_if(holds_, [&](const auto& entry) { return !destructibles_.all().find(entry.first); });
   const auto is_new = [&](const Destructible& owner, uint32_t) {
-    return owner.serial > last_serial;
+    return owner.serial > last_serial && (begins || !owner.resumed);
   };
   for (auto& [id, pieces] : find(moment, is_new)) {
     destructibles_.anchor(id, pieces, true);
@@ -76,13 +76,13 @@ void Anchors::release(const Moment& moment) {
     return owner.anchors[piece] > 0;
   };
   for (const auto& [id, pieces] : find(moment, is_held)) {
-    std::vector<uint32_t> freed;  // Once for each hold.
-    for (Hold& hold : holds_[id]) {
-      std::vector<uint32_t> kept;
-      for (const uint32_t piece : hold.pieces)
-        (std::ranges::binary_search(pieces, piece) ? freed : kept).push_back(piece);
-      hold.pieces = std::move(kept);
-    }
+    const std::vector<uint32_t>& held = pieces;
+    for (Hold& hold : holds_[id])
+      std::erase_if(hold.pieces,
+                    [&](uint32_t piece) { return std::ranges::binary_search(held, piece); });
+    std::vector<uint32_t> freed;  // Once for each hold, be it a field's or not.
+    for (const uint32_t piece : held)
+      freed.insert(freed.end(), destructibles_.all()[id.index].anchors[piece], piece);
     destructibles_.anchor(id, freed, false);
   }
 }

@@ -158,7 +158,7 @@ void Fields::update(double time) {
   for (const FieldId id : active_) {
     const Entry& entry = fields_[id.index];
     if (is<Anchor>(entry.field) && entry.last_serial != destructibles_.last_serial())
-      anchors_.hold(id, moment_of(entry, 0, 0), entry.last_serial);
+      anchors_.hold(id, moment_of(entry, 0, 0), entry.last_serial, !entry.begun);
   }
   for (const FieldId id : ended_) stop(id);
 
@@ -226,6 +226,7 @@ void Fields::sweep(double time) {
     entry.field.position = frame.position;
     entry.field.rotation = frame.rotation;
     entry.fresh = false;
+    entry.begun = true;
     entry.last_serial = destructibles_.last_serial();
     return false;
   });

@@ -58,6 +58,7 @@ class Fields {
     Field field;               // Its frame is as at the start of its share of this step.
     bool varies = false;       // With time.
     bool fresh = true;         // It has begun or been moved since the last step.
+    bool begun = false;        // Before this step.
     uint64_t last_serial = 0;  // Of the last destructible that it has seen.
     Ages ages{};               // In this step.
   };
