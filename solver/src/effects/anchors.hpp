@@ -14,6 +14,7 @@ class Anchors {
       : dynamics_(dynamics), destructibles_(destructibles), reach_(reach) {}
 
   /// Takes hold of what it reaches, in the destructibles whose serials are above `last_serial`.
+  /// Unless the field only now `begins`, it passes over those that were resumed.
   void hold(FieldId field, const Moment& moment, uint64_t last_serial, bool begins);
   void let_go(FieldId field);
   /// Frees what it reaches from every field.
