@@ -12,6 +12,7 @@ add_subdirectory(core)
 add_subdirectory(collection)
 add_subdirectory(fields)
 add_subdirectory(solver)
+add_subdirectory(runtime)
 
 if(RUBBLE_AUTHORING)
   add_subdirectory(importers)

@@ -5,13 +5,22 @@
 #include <rubble/join.hpp>
 #include <set>
 
-#include "collection/pieces.hpp"
-#include "collection/place.hpp"
 #include "job.hpp"
 #include "text.hpp"
 
 namespace rubble::baking {
 namespace {
+
+/// A group, as the one destructible that the world gets.
+struct Assembly {
+  struct Member {
+    Range pieces;
+    Transform pose;  ///< In the assembly's frame, which is that of the first member.
+  };
+  Collection collection;
+  DestructibleOptions options;
+  std::vector<Member> members;
+};
 
 /// Adds a member's material and zones, kept to its own pieces and moved to its place.
 Result<void> add_zones(const DestructibleOptions& own, const Assembly::Member& member,
@@ -57,8 +66,6 @@ Result<void> check_seams(const SceneFile::Group& group, const SceneFile& scene,
   return {};
 }
 
-}  // namespace
-
 Result<Assembly> assemble(const SceneFile::Group& group, const SceneFile& scene,
                           std::span<const Collection> assets) {
   const SceneFile::Destructible& first = scene.destructibles[group.members[0]];
@@ -94,33 +101,24 @@ Result<Assembly> assemble(const SceneFile::Group& group, const SceneFile& scene,
   return assembly;
 }
 
-Result<Collection> grown_member(const Collection& member, const Transform& pose,
-                                const Collection& assembly, std::span<const uint32_t> pieces) {
-  const CollectionData& whole = assembly.data();
-  CollectionData data;
-  data.mesh.materials = whole.mesh.materials;
-  data.mesh.textures = whole.mesh.textures;
-  data.mesh.parts = whole.mesh.parts;
-  for (const uint32_t piece : pieces) cutting::append_piece(whole, piece, data);
+}  // namespace
 
-  const auto own_id = [&](uint32_t piece) {
-    const auto found = std::lower_bound(pieces.begin(), pieces.end(), piece);
-    return uint32_t((found != pieces.end() && *found == piece ? found : pieces.end()) -
-                    pieces.begin());
-  };
-  for (Bond bond : whole.bonds) {
-    bond.pieces = {own_id(bond.pieces[0]), own_id(bond.pieces[1])};
-    if (std::max(bond.pieces[0], bond.pieces[1]) < pieces.size()) data.bonds.push_back(bond);
+Result<recording::Roster> add_destructibles(const SceneFile& scene,
+                                            std::span<const Collection> assets, World& world) {
+  recording::Roster roster;
+  for (const SceneFile::Group& group : scene.groups) {
+    const Result<Assembly> assembly = assemble(group, scene, assets);
+    if (!assembly) return assembly.error();
+    const auto id = world.add_destructible(assembly->collection, assembly->options);
+    if (!id) return at(scene.destructibles[group.members[0]].place, id.error());
+    std::vector<recording::Roster::Member> members;
+    members.reserve(group.members.size());
+    for (size_t i = 0; i < group.members.size(); ++i)
+      members.push_back(
+          {uint32_t(group.members[i]), assets[group.members[i]], assembly->members[i].pose});
+    roster.add(*id, assembly->collection, members);
   }
-  for (uint32_t level = 1; level < member.level_count(); ++level) {
-    std::vector<uint32_t>& chunks = data.piece_chunks.emplace_back();
-    const uint32_t offset = assembly.chunk_of(pieces[0], level) - member.chunk_of(0, level);
-    for (const uint32_t piece : pieces) chunks.push_back(assembly.chunk_of(piece, level) - offset);
-  }
-  place(data, inverse(pose));
-  // As they were, without the rounding of the way there and back.
-  std::copy(member.pieces().begin(), member.pieces().end(), data.pieces.begin());
-  return Collection::create(std::move(data));
+  return roster;
 }
 
 }  // namespace rubble::baking

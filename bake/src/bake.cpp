@@ -3,9 +3,10 @@
 #include "anchor_watch.hpp"
 #include "assets.hpp"
 #include "core/file.hpp"
+#include "field_trail.hpp"
 #include "job.hpp"
-#include "recorder.hpp"
 #include "report.hpp"
+#include "runtime/take.hpp"
 #include "scene_file.hpp"
 #include "shape_files.hpp"
 #include "simulation.hpp"
@@ -26,8 +27,30 @@ Result<void> check_outputs(const SceneFile& scene, const BakeOutputs& outputs) {
   return {};
 }
 
+Result<recording::Take> begin_take(const Simulation& simulation, const FieldTrail& fields,
+                                   const BakeOutputs& outputs) {
+  const SceneFile& scene = simulation.scene();
+  CacheContents contents{.fps = scene.fps,
+                         .error = outputs.error.value_or(scene.error),
+                         .ground = scene.ground,
+                         .fields = fields.fields()};
+  for (size_t i = 0; i < scene.destructibles.size(); ++i)
+    contents.destructibles.push_back(
+        {scene.destructibles[i].name, simulation.roster().entries()[i].collection});
+  Result<CacheWriter> writer = CacheWriter::create(outputs.cache, contents);
+  if (!writer) return writer.error();
+  recording::Take take(simulation.world(), std::move(*writer), scene.fps, simulation.roster());
+  for (size_t i = 0; i < scene.bodies.size(); ++i) {
+    const SceneFile::Body& body = scene.bodies[i];
+    if (body.options.sensor) continue;
+    if (auto added = take.add(body.name, simulation.bodies()[i].id, body.options.shape); !added)
+      return added.error();
+  }
+  return take;
+}
+
 /// Every file is written in full before the first takes the place of an earlier one.
-Result<void> finish_together(Recorder& recorder, Trace* trace,
+Result<void> finish_together(CacheWriter& cache, Trace* trace,
                              const std::filesystem::path& report_path, const std::string& report) {
   std::vector<std::unique_ptr<OutputFile>> files;
   if (trace) {
@@ -41,7 +64,7 @@ Result<void> finish_together(Recorder& recorder, Trace* trace,
     if (auto written = (*file)->write(report); !written) return written;
     files.push_back(std::move(*file));
   }
-  if (auto finished = recorder.finish(); !finished) return finished;
+  if (auto finished = cache.finish(); !finished) return finished;
   for (const std::unique_ptr<OutputFile>& file : files)
     if (auto finished = file->finish(); !finished) return finished;
   return {};
@@ -60,9 +83,9 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   }
   Result<Simulation> simulation = Simulation::create(scene, assets, running);
   if (!simulation) return simulation.error();
-  Result<Recorder> recorder =
-      Recorder::create(outputs.cache, *simulation, outputs.error.value_or(scene.error));
-  if (!recorder) return recorder.error();
+  FieldTrail fields(scene);
+  Result<recording::Take> take = begin_take(*simulation, fields, outputs);
+  if (!take) return take.error();
 
   const bool wants_report = !outputs.report.empty() || outputs.report_text;
   History history;
@@ -72,14 +95,17 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
       if (auto stepped = simulation->step(trace.get(), wants_report ? &history : nullptr); !stepped)
         return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
       anchors.check(*simulation, context);
+      if (auto followed = take->follow_step(); !followed) return followed.error();
     }
     if (wants_report) simulation->note_loads();
-    if (auto added = recorder->add_frame(); !added) return added.error();
+    if (auto added = fields.record(frame, take->writer()); !added) return added.error();
+    if (auto added = take->add_frame(frame == scene.steps()); !added) return added.error();
     if (auto going = advance(context, "simulate", float(frame) / float(scene.steps())); !going)
       return going.error();
   }
   const std::string report = wants_report ? report_json(*simulation, history) : "";
-  if (auto finished = finish_together(*recorder, trace.get(), outputs.report, report); !finished)
+  if (auto finished = finish_together(take->writer(), trace.get(), outputs.report, report);
+      !finished)
     return finished.error();
   if (outputs.report_text) *outputs.report_text = report;
   return simulation->summary();

@@ -1,7 +1,8 @@
 #include "dust_log.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "runtime/dust.hpp"
 
 namespace rubble::baking {
 namespace {
@@ -22,27 +23,6 @@ std::vector<const Event*> largest(const std::vector<Event>& events, size_t most)
 
 }  // namespace
 
-DebrisEvent dust_of(const World& world, const BreakEvent& event) {
-  const Collection collection = *world.collection(event.destructible);
-  const auto [a, b] = collection.bonds()[event.bond].pieces;
-  const uint32_t smaller = collection.pieces()[b].volume < collection.pieces()[a].volume ? b : a;
-  return {
-      {event.destructible, smaller}, event.position, event.size, event.velocity, event.material};
-}
-
-DebrisEvent dust_of(const World& world, const CutEvent& cut) {
-  const float volume = world.collection(cut.destructible)->pieces()[cut.piece].volume;
-  return {.what = {cut.destructible, cut.piece},
-          .position = world.piece(cut.destructible, cut.piece)->center,
-          .size = std::cbrt(volume),
-          .velocity = world.piece(cut.destructible, cut.first)->velocity,
-          .material = cut.material};
-}
-
-DebrisEvent dust_of(const RemovalEvent& event) {
-  return {event.what, event.transform.position, event.size, event.velocity, event.material};
-}
-
 void DustLog::add(const World& world, double time, size_t most) {
   const Events& events = world.events();
   const size_t counts[kTypes] = {events.breaks.size(),   events.collisions.size(),
@@ -54,7 +34,7 @@ void DustLog::add(const World& world, double time, size_t most) {
     for (const DebrisEvent* event : largest(list, most)) entries_.push_back({type, time, *event});
   };
   for (const BreakEvent* event : largest(events.breaks, most))
-    entries_.push_back({Type::Break, time, dust_of(world, *event), *event});
+    entries_.push_back({Type::Break, time, recording::dust_of(world, *event), *event});
   add_all(Type::Collision, events.collisions);
   if (time >= next_trails_ && !events.trails.empty()) {
     add_all(Type::Trail, events.trails);
@@ -62,9 +42,10 @@ void DustLog::add(const World& world, double time, size_t most) {
   }
   add_all(Type::Sleep, events.sleeps);
   for (const RemovalEvent* event : largest(events.removals, most))
-    entries_.push_back({Type::Removal, time, dust_of(*event)});
+    entries_.push_back({Type::Removal, time, recording::dust_of(*event)});
   for (const CutEvent& cut : events.cuts)
-    entries_.push_back({Type::Cut, time, dust_of(world, cut), {}, {cut.first, cut.count}});
+    entries_.push_back(
+        {Type::Cut, time, recording::dust_of(world, cut), {}, {cut.first, cut.count}});
 }
 
 }  // namespace rubble::baking

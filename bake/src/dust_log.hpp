@@ -7,11 +7,6 @@
 
 namespace rubble::baking {
 
-// Each kind of event, as what it has in common with the rest.
-DebrisEvent dust_of(const World& world, const BreakEvent& event);
-DebrisEvent dust_of(const World& world, const CutEvent& cut);
-DebrisEvent dust_of(const RemovalEvent& event);
-
 class DustLog {
  public:
   enum class Type : uint8_t { Break, Collision, Trail, Sleep, Removal, Cut };

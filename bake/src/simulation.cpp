@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "assembly.hpp"
 #include "core/stopwatch.hpp"
 #include "job.hpp"
 #include "nearest_piece.hpp"
@@ -54,7 +55,10 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
                       std::string(name_of(simulation.world_.simd())));
 
   if (auto added = simulation.add_bodies(scene); !added) return added.error();
-  if (auto added = simulation.add_destructibles(scene, assets); !added) return added.error();
+  Result<Roster> roster = add_destructibles(scene, assets, simulation.world_);
+  if (!roster) return roster.error();
+  simulation.roster_ = std::move(*roster);
+  simulation.peak_loads_.resize(assets.size());
   for (size_t i = 0; i < assets.size(); ++i)
     warn_of_empty_zones(scene.destructibles[i], assets[i], context);
   if (auto added = simulation.add_joints(scene); !added) return added.error();
@@ -77,15 +81,6 @@ Result<void> Simulation::add_bodies(const SceneFile& scene) {
     if (!id) return at(body.place, id.error());
     bodies_.push_back({*id, *world_.body(*id)});
   }
-  return {};
-}
-
-Result<void> Simulation::add_destructibles(const SceneFile& scene,
-                                           const std::vector<Collection>& assets) {
-  Result<Roster> roster = Roster::create(scene, assets, world_);
-  if (!roster) return roster.error();
-  roster_ = std::move(*roster);
-  peak_loads_.resize(assets.size());
   return {};
 }
 

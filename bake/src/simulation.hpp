@@ -8,11 +8,13 @@
 
 #include "dust_log.hpp"
 #include "event_log.hpp"
-#include "roster.hpp"
+#include "runtime/roster.hpp"
 #include "scene_file.hpp"
 #include "trace.hpp"
 
 namespace rubble::baking {
+
+using recording::Roster;
 
 /// What the steps so far have cost.
 struct Costs {
@@ -67,7 +69,6 @@ class Simulation {
   Simulation(const SceneFile& scene, const WorldOptions& options)
       : scene_(&scene), world_(options) {}
 
-  Result<void> add_destructibles(const SceneFile& scene, const std::vector<Collection>& assets);
   Result<void> add_bodies(const SceneFile& scene);
   Result<void> add_joints(const SceneFile& scene);
   Result<BodyOrPiece> find_end(const SceneFile::JointEnd& end, Vec3 anchor) const;

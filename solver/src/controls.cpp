@@ -1,22 +1,9 @@
 #include "controls.hpp"
 
 #include "placement.hpp"
+#include "solver/rotation.hpp"
 
 namespace rubble {
-namespace {
-
-/// The rotation vector of the shorter way round, without trigonometry: the angle is halved until a
-/// short series is exact.
-Vec3 turn_of(Quat q) {
-  constexpr int kHalvings = 4;
-  if (q.w < 0) q = {-q.x, -q.y, -q.z, -q.w};
-  for (int i = 0; i < kHalvings; ++i) q = normalized(Quat{q.x, q.y, q.z, q.w + 1});
-  const Vec3 tangent = Vec3{q.x, q.y, q.z} / q.w;
-  const float square = length_squared(tangent);
-  return tangent * ((2 << kHalvings) * (1 - square * (1.0f / 3 - square / 5)));
-}
-
-}  // namespace
 
 void Controls::place(uint32_t body, const Transform& pose) {
   dynamics::Bodies& bodies = dynamics_.bodies;

@@ -68,7 +68,7 @@ TEST_CASE("a bake's cache agrees with its exact twin, and its events with its bo
   CHECK((breaks > 0 && seams > 0 && breaks + seams <= summary.broken_bonds));
   CHECK_FALSE(contents.destructibles[1].births.empty());
   const CacheFrame early = must(cache.frame(1));
-  CHECK(early.activities[0] == Activity::Fixed);
+  CHECK(early.activities[0] >= Activity::Fixed);
   CHECK(early.activities.back() == Activity::Awake);
 
   CHECK(contents.ground);

@@ -5,7 +5,7 @@
 
 #include "breaking/lattice.hpp"
 #include "collision/geometry.hpp"
-#include "rotation.hpp"
+#include "solver/rotation.hpp"
 
 namespace rubble::breaking {
 

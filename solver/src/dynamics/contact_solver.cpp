@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "dynamics/free_motion.hpp"
-#include "rotation.hpp"
+#include "solver/rotation.hpp"
 
 namespace rubble::dynamics {
 namespace {

@@ -1,6 +1,6 @@
 #include "dynamics/free_motion.hpp"
 
-#include "rotation.hpp"
+#include "solver/rotation.hpp"
 
 namespace rubble::dynamics {
 namespace {

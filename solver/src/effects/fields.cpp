@@ -5,8 +5,8 @@
 
 #include "fields/effect.hpp"
 #include "fields/region.hpp"
-#include "rotation.hpp"
 #include "solver/field_frame.hpp"
+#include "solver/rotation.hpp"
 
 namespace rubble::effects {
 namespace {

@@ -1,19 +1,16 @@
-// Which of the world's pieces belong to which of the scene's destructibles.
+// Which of a world's pieces belong to which of the objects that a user knows.
 #pragma once
 
 #include <map>
 #include <optional>
-#include <rubble/cache.hpp>
 #include <rubble/world.hpp>
 #include <span>
 #include <vector>
 
-#include "scene_file.hpp"
+namespace rubble::recording {
 
-namespace rubble::baking {
-
-/// Destructibles that are bonded together are one in the world, but each keeps its own name, frame
-/// and piece numbers in the scene, the cache and the report.
+/// Destructibles that are bonded together are one in the world, but each keeps its own frame and
+/// piece numbers.
 class Roster {
  public:
   struct Entry {
@@ -22,8 +19,8 @@ class Roster {
     std::vector<uint32_t> pieces;  ///< The world's id of each, with those that cutting has added.
     Transform pose{};              ///< In the frame of its group.
     bool bonded = false;
-    std::vector<uint32_t>
-        bonds{};  ///< The world's id of each, ascending. Seams are not among them.
+    /// The world's id of each, ascending. Seams are not among them.
+    std::vector<uint32_t> bonds{};
 
     /// From the world's id.
     std::optional<uint32_t> own_bond(uint32_t bond) const;
@@ -37,20 +34,24 @@ class Roster {
     uint32_t entry = 0, piece = 0;
   };
 
-  /// Adds the scene's destructibles to the world. `assets` has a collection for each.
-  static Result<Roster> create(const SceneFile& scene, std::span<const Collection> assets,
-                               World& world);
+  struct Member {
+    uint32_t entry;  ///< Its place in entries(), which must be left with no gaps.
+    Collection collection;
+    Transform pose{};
+  };
 
-  /// In scene order.
+  /// Adds one of the world's destructibles, whose pieces are those of its members in turn.
+  void add(DestructibleId id, const Collection& whole, std::span<const Member> members);
+
   const std::vector<Entry>& entries() const { return entries_; }
   /// For each of the world's destructibles, the place of each of its pieces.
   const std::map<DestructibleId, std::vector<Place>>& places() const { return places_; }
   Place place_of(DestructibleId id, uint32_t piece) const { return places_.at(id)[piece]; }
 
-  /// Takes in the pieces and bonds that the last step's cuts added.
-  void follow_cuts(const World& world);
-  /// Tells a cache of them.
-  Result<void> record_cuts(const World& world, CacheWriter& writer) const;
+  /// Takes in the pieces and bonds that the last step's cuts added, and returns those cuts.
+  std::vector<CutEvent> follow_cuts(const World& world);
+  /// An entry's collection, with the pieces that cutting has added to it.
+  Result<Collection> grown(uint32_t entry, const World& world) const;
 
  private:
   void add_pieces(uint32_t entry, Range pieces);
@@ -62,4 +63,4 @@ class Roster {
   std::map<DestructibleId, uint32_t> bond_counts_;
 };
 
-}  // namespace rubble::baking
+}  // namespace rubble::recording

@@ -1,0 +1,1 @@
+rubble_module(runtime USES solver)

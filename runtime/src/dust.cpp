@@ -1,0 +1,28 @@
+#include "runtime/dust.hpp"
+
+#include "core/cube_root.hpp"
+
+namespace rubble::recording {
+
+DebrisEvent dust_of(const World& world, const BreakEvent& event) {
+  const Collection collection = *world.collection(event.destructible);
+  const auto [a, b] = collection.bonds()[event.bond].pieces;
+  const uint32_t smaller = collection.pieces()[b].volume < collection.pieces()[a].volume ? b : a;
+  return {
+      {event.destructible, smaller}, event.position, event.size, event.velocity, event.material};
+}
+
+DebrisEvent dust_of(const World& world, const CutEvent& cut) {
+  const float volume = world.collection(cut.destructible)->pieces()[cut.piece].volume;
+  return {.what = {cut.destructible, cut.piece},
+          .position = world.piece(cut.destructible, cut.piece)->center,
+          .size = edge_of_cube(volume),
+          .velocity = world.piece(cut.destructible, cut.first)->velocity,
+          .material = cut.material};
+}
+
+DebrisEvent dust_of(const RemovalEvent& event) {
+  return {event.what, event.transform.position, event.size, event.velocity, event.material};
+}
+
+}  // namespace rubble::recording
