@@ -1,5 +1,6 @@
 #include "gltf_clip.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "motion.hpp"
@@ -24,11 +25,11 @@ class ClipWriter {
       node.translation = numbers(motion.position.values[0]);
       node.rotation = numbers(motion.rotation.values[0]);
       if (motion.scale.values[0].x != 1) node.scale = numbers(motion.scale.values[0]);
-      if (motion.rotation.changes()) add_channel(i, "rotation", "LINEAR", motion.rotation);
-      if (motion.scale.changes()) add_channel(i, "scale", "STEP", motion.scale);
+      if (motion.rotation.changes()) add_channel(i, "rotation", motion.rotation);
+      if (motion.scale.changes()) add_channel(i, "scale", motion.scale);
       // A clip needs a channel, even if nothing moves.
       if (motion.position.changes() || (i + 1 == motions.size() && clip_.channels.empty())) {
-        add_channel(i, "translation", "LINEAR", motion.position);
+        add_channel(i, "translation", motion.position);
       }
     }
     clip_.name = "simulation";
@@ -37,14 +38,17 @@ class ClipWriter {
   }
 
  private:
-  int times(const std::vector<uint32_t>& frames) {
-    const auto [entry, is_new] = times_.try_emplace(frames);
+  int times(const std::vector<float>& frames, bool steps) {
+    const auto [entry, is_new] = times_.try_emplace({frames, steps});
     if (!is_new) return entry->second;
     std::vector<float> seconds;
-    for (const uint32_t frame : frames) {
-      const auto time = float(frame / job_.contents.fps);
+    for (const float frame : frames) {
+      const double exact = frame / job_.contents.fps;
+      auto time = float(exact);
+      // A step that is rounded up would not have come yet on its own frame.
+      if (steps && time > exact) time = std::nextafter(time, 0.0f);
       if (!std::isfinite(time) || (!seconds.empty() && time <= seconds.back())) {
-        throw Failure("glTF's times cannot tell frame " + std::to_string(frame) + " from the last");
+        throw Failure("glTF's times cannot tell its frames apart at this frame rate");
       }
       seconds.push_back(time);
     }
@@ -55,11 +59,12 @@ class ClipWriter {
   }
 
   template <class T>
-  void add_channel(size_t node, const char* path, const char* interpolation, const Keys<T>& keys) {
+  void add_channel(size_t node, const std::string& path, const Keys<T>& keys) {
+    const bool steps = path == "scale";
     tinygltf::AnimationSampler sampler;
-    sampler.input = times(keys.frames);
+    sampler.input = times(keys.frames, steps);
     sampler.output = document_.add_floats(keys.values, 0);
-    sampler.interpolation = interpolation;
+    sampler.interpolation = steps ? "STEP" : "LINEAR";
     tinygltf::AnimationChannel channel;
     channel.sampler = add(clip_.samplers, std::move(sampler));
     channel.target_node = int(node);
@@ -70,7 +75,8 @@ class ClipWriter {
   const Job& job_;
   GltfDocument& document_;
   tinygltf::Animation clip_;
-  std::map<std::vector<uint32_t>, int> times_;  ///< Accessors, by the frames that they hold.
+  /// Accessors, by the frames that they hold and whether those are steps.
+  std::map<std::pair<std::vector<float>, bool>, int> times_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "gltf_physics.hpp"
 
 #include "collection/polyhedron.hpp"
-#include "decimal.hpp"
+#include "text.hpp"
 
 namespace rubble::exporting {
 namespace {
@@ -79,12 +79,10 @@ std::string bonds_as_json(std::span<const Bond> bonds) {
   std::string json = R"({"bonds":[)";
   for (const Bond& bond : bonds) {
     if (&bond != bonds.data()) json += ',';
-    json.append(R"({"pieces":[)").append(std::to_string(bond.pieces[0])).append(",");
-    json.append(std::to_string(bond.pieces[1]));
-    append_decimals(json += R"(],"area":)", {bond.area}, ',');
-    append_decimals(json += R"(,"center":[)", {bond.center.x, bond.center.y, bond.center.z}, ',');
-    append_decimals(json += R"(],"normal":[)", {bond.normal.x, bond.normal.y, bond.normal.z}, ',');
-    json += "]}";
+    const Vec3 c = bond.center, n = bond.normal;
+    put(json, R"({"pieces":[)", bond.pieces[0], ',', bond.pieces[1], R"(],"area":)", bond.area);
+    put(json, R"(,"center":[)", c.x, ',', c.y, ',', c.z);
+    put(json, R"(],"normal":[)", n.x, ',', n.y, ',', n.z, "]}");
   }
   return json += "]}";
 }

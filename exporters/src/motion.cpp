@@ -1,17 +1,72 @@
 #include "motion.hpp"
 
 #include <algorithm>
+#include <rubble/player.hpp>
 #include <string>
+#include <utility>
 
 namespace rubble::exporting {
+namespace {
+
+constexpr uint32_t kMostMoments = 1 << 22;  // That a float tells apart, in frames or in seconds.
+constexpr uint32_t kMostParts = 32;         // Of a frame.
+constexpr float kLeastTolerance = 1e-4f;    // m
+
+const CacheFrame& seek(Player& player, double frame, const Job& job) {
+  if (const auto done = player.seek(frame / job.contents.fps); !done) {
+    throw Failure(done.error().message);
+  }
+  return player.frame();
+}
+
+/// A reader moves each track in a straight line, which would pull a turning cluster's pieces into
+/// one another. This divides the way to `frame` for those that would stray, halving it as often as
+/// each needs.
+void add_arcs(const Job& job, Player& player, uint32_t frame, std::vector<Motion>& motions) {
+  const std::vector<Transform> middles = seek(player, frame - 0.5, job).transforms;
+  const CacheFrame& end = seek(player, frame, job);
+  const float tolerance = std::max(job.contents.error, kLeastTolerance);
+  const uint32_t most = std::min(kMostParts, kMostMoments / frame);
+
+  std::vector<std::pair<size_t, uint32_t>> arcs;  // Tracks, and how many parts each needs.
+  uint32_t finest = 1;
+  for (size_t i = 0; i < motions.size(); ++i) {
+    if (end.scales[i] == 0 || motions[i].scale.values.back().x == 0) continue;
+    const Vec3 straight = (motions[i].position.values.back() + end.transforms[i].position) * 0.5f;
+    const float stray = length(middles[i].position - straight);
+    uint32_t parts = 1;
+    // A chord's distance from its arc goes with the square of its angle, or a little less.
+    while (1.25f * stray > tolerance * float(parts * parts) && 2 * parts <= most) parts *= 2;
+    if (parts > 1) arcs.emplace_back(i, parts);
+    finest = std::max(finest, parts);
+  }
+  for (uint32_t step = 1; step < finest; ++step) {
+    const float moment = float(frame - 1) + float(step) / float(finest);
+    const CacheFrame& between = seek(player, moment, job);
+    for (const auto& [track, parts] : arcs) {
+      if (step * parts % finest == 0) motions[track].add_pose(moment, between.transforms[track]);
+    }
+  }
+}
+
+}  // namespace
+
+void Motion::add_pose(float frame, const Transform& transform) {
+  Quat q = normalized(transform.rotation);
+  if (frame > 0 && dot(q, rotation.values.back()) < 0) q = {-q.x, -q.y, -q.z, -q.w};
+  position.add(frame, transform.position);
+  rotation.add(frame, q);
+}
 
 void Motion::add(uint32_t frame, Transform transform, float size) {
-  Quat q = normalized(transform.rotation);
+  scale.add(float(frame), Vec3{size, size, size});
   if (size == 0 && frame > 0) {
     // Otherwise it would fly towards wherever it is kept, during the frame before it vanishes.
-    transform.position = position.values.back();
-    q = rotation.values.back();
+    position.add(float(frame), Vec3(position.values.back()));
+    rotation.add(float(frame), Quat(rotation.values.back()));
+    return;
   }
+  const Quat q = normalized(transform.rotation);
   if (!is_finite(transform.position) || !(dot(q, q) > 0.5f)) {
     throw Failure("frame " + std::to_string(frame) + " has a transform that is not valid");
   }
@@ -21,19 +76,21 @@ void Motion::add(uint32_t frame, Transform transform, float size) {
     std::fill(rotation.values.begin(), rotation.values.end(), q);
     has_appeared = true;
   }
-  if (frame > 0 && dot(q, rotation.values.back()) < 0) q = {-q.x, -q.y, -q.z, -q.w};
-  position.add(frame, transform.position);
-  rotation.add(frame, q);
-  scale.add(frame, Vec3{size, size, size});
+  add_pose(float(frame), transform);
 }
 
 std::vector<Motion> read_motions(const Job& job, double from, double to,
                                  const std::function<void(uint64_t)>& check_size) {
   const uint32_t count = job.cache->frame_count();
+  if (count > kMostMoments) {
+    throw Failure("a clip holds at most " + std::to_string(kMostMoments) + " frames");
+  }
+  Player player = or_throw(Player::create(*job.cache));
   std::vector<Motion> motions(job.contents.track_count());
   for (uint32_t f = 0; f < count; ++f) {
     job.report(from + (to - from) * f / count);
-    const CacheFrame frame = or_throw(job.cache->frame(f));
+    if (f > 0) add_arcs(job, player, f, motions);
+    const CacheFrame& frame = seek(player, f, job);
     uint64_t size = 0;
     for (size_t i = 0; i < motions.size(); ++i) {
       motions[i].add(f, frame.transforms[i], frame.scales[i]);

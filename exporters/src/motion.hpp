@@ -12,11 +12,11 @@ namespace rubble::exporting {
 /// A value at the first and last frames, and on both sides of every change.
 template <class T>
 struct Keys {
-  std::vector<uint32_t> frames;
+  std::vector<float> frames;  ///< Whole, except for those that keep a turning cluster together.
   std::vector<T> values;
 
-  /// Takes each frame in turn.
-  void add(uint32_t frame, const T& value) {
+  /// Takes each moment in turn.
+  void add(float frame, const T& value) {
     if (values.size() >= 2 && value == values.back() && value == values.end()[-2]) {
       frames.back() = frame;
     } else {
@@ -35,11 +35,15 @@ struct Motion {
   Keys<Vec3> scale;     ///< It steps, so that new pieces appear just as their parent vanishes.
   bool has_appeared = false;
 
+  /// Takes each frame in turn.
   void add(uint32_t frame, Transform transform, float size);
+  /// For a moment between two frames.
+  void add_pose(float frame, const Transform& transform);
 };
 
-/// For each track. Progress runs between the two fractions. `check_size` is told the keys' bytes
-/// after each frame, and may throw before they fill the memory.
+/// For each track, such that blending its keys follows the Player. Progress runs between the two
+/// fractions. `check_size` is told the keys' bytes after each frame, and may throw before they fill
+/// the memory.
 std::vector<Motion> read_motions(const Job& job, double from, double to,
                                  const std::function<void(uint64_t)>& check_size = {});
 

@@ -5,20 +5,21 @@
 #include <core/cube_root.hpp>
 #include <map>
 
-#include "decimal.hpp"
+#include "text.hpp"
 #include "tracks.hpp"
 
 namespace rubble::exporting {
 namespace {
 
 void add_line(std::string& text, const char* key, std::initializer_list<float> values) {
-  append_decimals(text.append(key).append(" "), values, ' ');
+  text += key;
+  for (const float value : values) put(text, ' ', value);
   text += '\n';
 }
 
 float to_srgb(float linear) {
   if (linear <= 0.0031308f) return 12.92f * linear;
-  const double root = cube_root(double(linear));  // The power 1 / 2.4 is 1 / 3 + 1 / 12.
+  const double root = edge_of_cube(linear);  // The power 1 / 2.4 is 1 / 3 + 1 / 12.
   return float(1.055 * root * std::sqrt(std::sqrt(root)) - 0.055);
 }
 

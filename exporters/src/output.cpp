@@ -58,7 +58,7 @@ void Output::write(std::string_view bytes) {
 
 std::string Output::add_file(std::string_view label, std::string_view extension) {
   std::string stem = safe_name(path_.stem().string());
-  if (!label.empty()) stem += "_" + safe_name(label);
+  if (!label.empty()) stem.append("_").append(safe_name(label));
   std::string name = names_.add(stem, extension);
   std::error_code missing;
   if (fs::is_directory(fs::symlink_status(path_.parent_path() / name, missing))) {
