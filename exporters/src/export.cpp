@@ -7,6 +7,7 @@
 #include "names.hpp"
 #include "obj.hpp"
 #include "output.hpp"
+#include "page/page.hpp"
 
 namespace rubble {
 namespace {
@@ -20,7 +21,8 @@ enum Takes : uint8_t {
   kSkinned = 4,
   kVat = 8,
   kExplode = 16,
-  kBare = 32
+  kBare = 32,
+  kStepTimes = 64
 };
 
 struct Format {
@@ -35,6 +37,7 @@ constexpr Format kFormats[] = {
     {".glb", kCache, write_glb},
     {".glb", kCache | kSkinned, write_skinned_glb},
     {".obj", kCollection | kExplode, write_obj},
+    {".html", kCollection | kCache | kStepTimes, write_page},
 };
 
 /// Of the formats that take all of these; as in ".glb, .obj".
@@ -72,6 +75,7 @@ const Format& pick_format(const Job& job, const std::string& extension) {
   ask(job.options.vat, kVat, "vat");
   ask(job.options.explode != 0, kExplode, "explode");
   ask(job.options.bare, kBare, "bare");
+  ask(!job.options.step_ms.empty(), kStepTimes, "step_ms");
   return *find(asked);
 }
 
