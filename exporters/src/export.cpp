@@ -3,11 +3,14 @@
 #include <new>
 #include <rubble/export.hpp>
 
+#include "events.hpp"
 #include "glb.hpp"
 #include "names.hpp"
 #include "obj.hpp"
 #include "output.hpp"
 #include "page/page.hpp"
+#include "usd/usd.hpp"
+#include "vat/vat.hpp"
 
 namespace rubble {
 namespace {
@@ -36,8 +39,14 @@ constexpr Format kFormats[] = {
     {".glb", kCollection | kExplode | kBare, write_glb},
     {".glb", kCache, write_glb},
     {".glb", kCache | kSkinned, write_skinned_glb},
+    {".glb", kCache | kVat, write_vat},
     {".obj", kCollection | kExplode, write_obj},
     {".html", kCollection | kCache | kStepTimes, write_page},
+    {".usda", kCollection | kExplode, write_usda},
+    {".usda", kCache, write_usda},
+    {".usd", kCollection | kExplode, write_usda},
+    {".usd", kCache, write_usda},
+    {".json", kCache, write_events},
 };
 
 /// Of the formats that take all of these; as in ".glb, .obj".

@@ -37,19 +37,9 @@ int add_mesh(const Track& track, GltfDocument& document) {
 /// With its vertices in the bind pose, each following one joint alone.
 tinygltf::Primitive add_bound_primitive(Batch batch, const std::vector<Transform>& poses,
                                         GltfDocument& document) {
-  Mesh& mesh = batch.surface.mesh;
+  pose_batch(batch, poses);
   std::vector<std::array<uint16_t, 4>> joints;
-  for (size_t v = 0; v < batch.tracks.size(); ++v) {
-    const Transform& pose = poses[batch.tracks[v]];
-    mesh.positions[v] = pose * mesh.positions[v];
-    if (!mesh.normals.empty()) mesh.normals[v] = pose.rotation * mesh.normals[v];
-    if (!batch.surface.tangents.empty()) {
-      std::array<float, 4>& tangent = batch.surface.tangents[v];
-      const Vec3 turned = pose.rotation * Vec3{tangent[0], tangent[1], tangent[2]};
-      tangent = {turned.x, turned.y, turned.z, tangent[3]};
-    }
-    joints.push_back({uint16_t(batch.tracks[v]), 0, 0, 0});
-  }
+  for (const uint32_t track : batch.tracks) joints.push_back({uint16_t(track), 0, 0, 0});
   tinygltf::Primitive primitive = document.add_primitive(batch.surface, *batch.owner);
   primitive.attributes["JOINTS_0"] = document.add_joints(joints);
   primitive.attributes["WEIGHTS_0"] = document.add_floats(

@@ -129,4 +129,17 @@ std::vector<Batch> batches_of(const Tracks& tracks) {
   return batches;
 }
 
+void pose_batch(Batch& batch, const std::vector<Transform>& poses) {
+  Mesh& mesh = batch.surface.mesh;
+  for (size_t v = 0; v < batch.tracks.size(); ++v) {
+    const Transform& pose = poses[batch.tracks[v]];
+    mesh.positions[v] = pose * mesh.positions[v];
+    if (!mesh.normals.empty()) mesh.normals[v] = pose.rotation * mesh.normals[v];
+    if (batch.surface.tangents.empty()) continue;
+    std::array<float, 4>& tangent = batch.surface.tangents[v];
+    const Vec3 turned = pose.rotation * Vec3{tangent[0], tangent[1], tangent[2]};
+    tangent = {turned.x, turned.y, turned.z, tangent[3]};
+  }
+}
+
 }  // namespace rubble::exporting

@@ -50,5 +50,7 @@ struct Batch {
 };
 
 std::vector<Batch> batches_of(const Tracks& tracks);
+/// Moves each vertex from its track's frame to the world.
+void pose_batch(Batch& batch, const std::vector<Transform>& poses);
 
 }  // namespace rubble::exporting

@@ -32,19 +32,6 @@ Vec2 track_uv(uint32_t track) {
   return {float(track % 1024), float(row + 1)};
 }
 
-void pose_batch(Batch& batch, const std::vector<Transform>& poses) {
-  Mesh& mesh = batch.surface.mesh;
-  for (size_t v = 0; v < batch.tracks.size(); ++v) {
-    const Transform& pose = poses[batch.tracks[v]];
-    mesh.positions[v] = pose * mesh.positions[v];
-    if (!mesh.normals.empty()) mesh.normals[v] = pose.rotation * mesh.normals[v];
-    if (batch.surface.tangents.empty()) continue;
-    std::array<float, 4>& tangent = batch.surface.tangents[v];
-    const Vec3 turned = pose.rotation * Vec3{tangent[0], tangent[1], tangent[2]};
-    tangent = {turned.x, turned.y, turned.z, tangent[3]};
-  }
-}
-
 /// Returns the UV set that holds the tracks: the first that no surface uses.
 size_t write_mesh(const Tracks& tracks, const std::vector<Transform>& poses, Output& output) {
   std::vector<Batch> batches = batches_of(tracks);
@@ -125,8 +112,9 @@ void write_vat(const Job& job, Output& output) {
 
   const std::string positions = output.add_file("positions", ".exr");
   const std::string rotations = output.add_file("rotations", ".exr");
-  const Bounds bounds = write_images(job, tracks, first, {output, positions, size.width, size.height},
-                                     {output, rotations, size.width, size.height});
+  const Bounds bounds =
+      write_images(job, tracks, first, {output, positions, size.width, size.height},
+                   {output, rotations, size.width, size.height});
   const std::string shader = output.add_file("vat", ".glsl");
   output.write(shader, kVatShader);
 
