@@ -4,28 +4,34 @@ find_program(RUBBLE_NODE node)
 
 set(here ${CMAKE_CURRENT_BINARY_DIR})
 set(installed ${here}/node_modules/.package-lock.json)
-set(source absent.cpp)
+set(failed TRUE)
 
 if(RUBBLE_NPM AND RUBBLE_NODE)
   configure_file(package.json . COPYONLY)
   configure_file(package-lock.json . COPYONLY)
   if(${here}/package-lock.json IS_NEWER_THAN ${installed})
-    file(REMOVE ${installed})
-    execute_process(WORKING_DIRECTORY ${here} OUTPUT_QUIET COMMAND ${RUBBLE_NPM} ci
-      --omit=dev --ignore-scripts --prefer-offline --fetch-retries=1 --no-audit --no-fund)
+    file(REMOVE_RECURSE ${here}/node_modules)
+    execute_process(WORKING_DIRECTORY ${here} OUTPUT_QUIET TIMEOUT 180 COMMAND ${RUBBLE_NPM} ci
+      --omit=dev --ignore-scripts --prefer-offline --no-audit --no-fund --no-update-notifier
+      --fetch-retries=1 --fetch-retry-mintimeout=1000 --fetch-timeout=30000)
   endif()
+  # A Node.js that is too old can install the bundler, but not run it.
   if(EXISTS ${installed})
-    set(source ${here}/html.cpp)
-    file(GLOB inputs CONFIGURE_DEPENDS src/*)
-    add_custom_command(OUTPUT ${source} DEPENDS bundle.js ${inputs} ${installed}
-      COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${here}/node_modules
-              ${RUBBLE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/bundle.js ${source}
-      COMMENT "Bundling the viewer" VERBATIM)
+    execute_process(WORKING_DIRECTORY ${here} RESULT_VARIABLE failed ERROR_QUIET
+      COMMAND ${RUBBLE_NODE} -e "require('node:fs'); require('esbuild').transformSync('')")
   endif()
 endif()
 
-if(source STREQUAL absent.cpp)
-  message(WARNING "npm is missing or failed, so this build will have no `rubble view`.")
+if(failed)
+  message(WARNING "Node.js or npm is missing or failed, so this build will have no `rubble view`.")
+  set(source absent.cpp)
+else()
+  set(source ${here}/html.cpp)
+  file(GLOB inputs CONFIGURE_DEPENDS src/*)
+  add_custom_command(OUTPUT ${source} DEPENDS bundle.js ${inputs} ${installed}
+    COMMAND ${CMAKE_COMMAND} -E env NODE_PATH=${here}/node_modules
+            ${RUBBLE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/bundle.js ${source}
+    COMMENT "Bundling the viewer" VERBATIM)
 endif()
 
 add_library(rubble_viewer STATIC ${source})

@@ -26,7 +26,7 @@ export class Bonds extends LineSegments {
       .setAttribute('track', new BufferAttribute(new Float32Array(ends), 1))
       .setAttribute('color', colours);
     super(geometry, tracks.drive(new LineBasicMaterial({
-      vertexColors: true, transparent: true, alphaTest: 0.01, toneMapped: false,
+      vertexColors: true, transparent: true, alphaTest: 0.01,
     })));
     this.#ends = ends;
     this.#colours = colours;

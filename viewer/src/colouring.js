@@ -22,7 +22,7 @@ import { distinct, Ramp } from './palette.js';
  */
 
 const SPEEDS = new Ramp(['#35477d', '#8d4bb0', '#ee5f6b', '#ffb047', '#fff7b8']);
-const ACTIVITY_COLOURS = ['#ff9440', '#5596f0', '#8b909a'].map((name) => new Color(name));
+const ACTIVITY_COLOURS = ['#ff9440', '#5596f0', '#9aa0ab', '#4a505c'].map((name) => new Color(name));
 const scratch = new Color();
 
 /**

@@ -53,7 +53,8 @@ import { takeBlocks } from './blocks.js';
  * @property {number} positionStep In metres.
  * @property {number[]} awakeBodies For each frame.
  * @property {number[]} stepMs For each frame but the first, or empty.
- * @property {{name: string, model: number, plane?: boolean}[]} objects Destructibles, then bodies.
+ * @property {{name: string, firstFrame: number, model: number, plane?: boolean}[]} objects
+ *     Destructibles, then bodies.
  * @property {Field[]} fields
  * @property {Model[]} models
  * @property {Material[]} materials
@@ -63,6 +64,7 @@ import { takeBlocks } from './blocks.js';
  * @property {string} name
  * @property {Model} model
  * @property {boolean} plane
+ * @property {number} firstFrame It is absent before this.
  * @property {number} first Track.
  * @property {number} count
  */
@@ -92,10 +94,13 @@ export class Description {
     /** @type {number[]} The two tracks of each bond. */
     this.bondEnds = [];
 
-    for (const { name, model: index, plane = false } of contents.objects) {
+    for (const { name, firstFrame, model: index, plane = false } of contents.objects) {
       const model = contents.models[index];
       const count = model.pieces ? this.floats(model.pieces.volumes).length : 1;
-      const item = { name, model, plane, first: this.trackCount, count };
+      const item = {
+        name, model, plane, count,
+        firstFrame: Math.min(firstFrame, this.lastFrame), first: this.trackCount,
+      };
       this.items.push(item);
       for (let i = 0; i < count; ++i) this.owners.push(item);
       this.trackCount += count;

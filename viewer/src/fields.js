@@ -25,7 +25,7 @@ class Region extends Group {
     const geometry = field.size ? new BoxGeometry(...field.size)
       : field.radius ? new SphereGeometry(field.radius, 32, 16)
         : new PlaneGeometry(2 * focus.radius, 2 * focus.radius).rotateX(-Math.PI / 2);
-    const look = { color, transparent: true, depthWrite: false, toneMapped: false };
+    const look = { color, transparent: true, depthWrite: false };
     this.fill = new MeshBasicMaterial({ ...look, side: DoubleSide, forceSinglePass: true });
     this.outline = new LineBasicMaterial(look);
     this.shape = new Mesh(geometry, this.fill);

@@ -1,30 +1,30 @@
 // Which part of the world is worth looking at.
 import { Box3, Quaternion, Vector3 } from 'three';
+import { FIXED } from './motion.js';
 
 /** @import { Description, Item } from './description.js' */
 /** @import { Frame, Motion } from './motion.js' */
 
-const FIXED = 2;
+/** How far the view may reach beyond its subjects, in lengths of their diagonal. */
+const NEAR = 0.8;
 /** The share of the debris, at each end of each axis, that may come to rest out of sight. */
 const STRAYS = 0.08;
 
 /**
  * @param {Description} description
- * @param {Item[]} items
+ * @param {Item} item
  * @param {Frame} frame
  */
-function boundsOf(description, items, { positions, rotations, scales }) {
+function boundsOf(description, { model, first }, { positions, rotations, scales }) {
   const box = new Box3(), point = new Vector3(), origin = new Vector3(), turn = new Quaternion();
-  for (const { model, first } of items) {
-    for (const surface of model.surfaces) {
-      const points = description.floats(surface.attributes.position);
-      description.integers(surface.pieces).forEach((piece, vertex) => {
-        const track = first + piece;
-        if (scales[track] === 0) return;
-        point.fromArray(points, 3 * vertex).applyQuaternion(turn.fromArray(rotations, 4 * track));
-        box.expandByPoint(point.add(origin.fromArray(positions, 3 * track)));
-      });
-    }
+  for (const surface of model.surfaces) {
+    const points = description.floats(surface.attributes.position);
+    description.integers(surface.pieces).forEach((piece, vertex) => {
+      const track = first + piece;
+      if (scales[track] === 0) return;
+      point.fromArray(points, 3 * vertex).applyQuaternion(turn.fromArray(rotations, 4 * track));
+      box.expandByPoint(point.add(origin.fromArray(positions, 3 * track)));
+    });
   }
   return box;
 }
@@ -47,24 +47,28 @@ function bulkOf(items, { positions, scales }) {
 }
 
 /**
- * Holds the destructibles as they start, and most of their debris. Without any, it holds the bodies
- * that move, or else all of them.
+ * Holds the destructibles as they first appear, the bodies beside them, and most of their debris.
+ * Without any, the bodies that move take their place, or else all of them.
  * @param {Description} description
  * @param {Motion} motion
  */
 export function findFocus(description, motion) {
-  const { items, lastFrame } = description, start = motion.frame(0);
-  const destructibles = items.filter(({ model }) => model.pieces);
-  const movers = items.filter(({ first }) => start.activities[first] !== FIXED);
-  for (const subjects of [destructibles, movers, items]) {
-    const box = boundsOf(description, subjects, start);
-    if (box.isEmpty()) continue;
-    // What falls for ever must not take the camera with it.
-    const reach = box.clone().expandByScalar(box.getSize(new Vector3()).length());
-    const end = bulkOf(subjects, motion.frame(lastFrame));
-    if (end.isEmpty()) return box;
-    return box.expandByPoint(end.min.clamp(reach.min, reach.max))
-      .expandByPoint(end.max.clamp(reach.min, reach.max));
-  }
-  return new Box3(new Vector3(-1, 0, -1), new Vector3(1, 1, 1));
+  const all = [...description.items].sort((a, b) => a.firstFrame - b.firstFrame).map((item) => {
+    const frame = motion.frame(item.firstFrame);
+    return { item, box: boundsOf(description, item, frame), moves: frame.activities[item.first] < FIXED };
+  }).filter(({ box }) => !box.isEmpty());
+  const subjects = [all.filter(({ item }) => item.model.pieces), all.filter(({ moves }) => moves), all]
+    .find(({ length }) => length > 0);
+  if (!subjects) return new Box3(new Vector3(-1, 0, -1), new Vector3(1, 1, 1));
+
+  const focus = subjects.reduce((sum, { box }) => sum.union(box), new Box3());
+  const end = bulkOf(subjects.map(({ item }) => item), motion.frame(description.lastFrame));
+  // What falls for ever must not take the camera with it.
+  const size = focus.getSize(new Vector3()).length();
+  const near = focus.clone().expandByScalar(NEAR * size);
+  for (const { box } of all) if (near.containsBox(box)) focus.union(box);
+  if (end.isEmpty()) return focus;
+  if (description.contents.ground) near.min.y = Math.min(near.min.y, 0);
+  return focus.expandByPoint(end.min.clamp(near.min, near.max))
+    .expandByPoint(end.max.clamp(near.min, near.max));
 }

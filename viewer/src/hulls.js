@@ -12,7 +12,7 @@ import { merge } from './merge.js';
 export function makeHulls(description, tracks) {
   const parts = description.items.flatMap(({ model, first }) =>
     model.pieces ? [{ shape: model.pieces.hulls, first }] : []);
-  const material = new LineBasicMaterial({ color: '#19e3c2', toneMapped: false });
+  const material = new LineBasicMaterial({ color: '#19e3c2' });
   const lines = new LineSegments(merge(description, parts), tracks.drive(material));
   lines.frustumCulled = false;
   return lines;

@@ -1,5 +1,6 @@
 // The frames, as exporters/src/page/frames.cpp writes them.
 import { Quaternion, Vector3 } from 'three';
+import { between } from './between.js';
 import { takeBlocks } from './blocks.js';
 import { Series } from './series.js';
 
@@ -14,7 +15,9 @@ import { Series } from './series.js';
  * @property {Int32Array} clusters
  */
 
-export const ACTIVITIES = ['Awake', 'Asleep', 'Fixed'];
+export const ACTIVITIES = ['Awake', 'Asleep', 'Fixed', 'Anchored'];
+/** This activity and the later one are those of what does not move. */
+export const FIXED = 2;
 export const BROKEN = -1;
 const SCALE_STEPS = 255;
 /** A frame and its neighbours, for speeds and for the moments between. */
@@ -52,6 +55,12 @@ export class Motion {
   around(index) {
     return [Math.max(index - 1, 0), index, Math.min(index + 1, this.#description.lastFrame)]
       .map((neighbour) => this.frame(neighbour));
+  }
+
+  /** @param {number} time In frames. */
+  at(time) {
+    const [, from, to] = this.around(Math.floor(time));
+    return time % 1 > 0 ? between(from, to, time % 1) : from;
   }
 
   /** @param {number} index */

@@ -1,15 +1,18 @@
 // The renderer, the lights and the camera.
 import {
-  MathUtils, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector3, WebGLRenderer,
+  MathUtils, NeutralToneMapping, PerspectiveCamera, Scene, Sphere, Vector2, Vector3, WebGLRenderer,
 } from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import { Film } from './film.js';
 import { addLighting } from './lighting.js';
 
 /** @import { Box3 } from 'three' */
 
-const FIELD_OF_VIEW = 32;
-/** The picture's middle is this many pixels above the window's, to clear the timeline. */
-const LIFT = 30;
+const FIELD_OF_VIEW = 30;
+/** The share of the window's width and height that the subject may fill at first. */
+const FILL = new Vector2(0.72, 0.76);
+/** Where its middle is, in shares of the window left of and above the middle, clear of the panels. */
+const SHIFT = new Vector2(0.07, 0.04);
 
 /**
  * @param {number} azimuth In degrees from +z towards +x.
@@ -20,10 +23,26 @@ function direction(azimuth, elevation) {
     .setFromSphericalCoords(1, MathUtils.degToRad(90 - elevation), MathUtils.degToRad(azimuth));
 }
 
+/**
+ * From how far a camera that is turned as this one sees all of the box.
+ * @param {PerspectiveCamera} camera
+ * @param {Box3} box
+ */
+function distanceToFit({ quaternion, aspect }, box) {
+  const half = box.getSize(new Vector3()).divideScalar(2), turn = quaternion.clone().invert();
+  const slope = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+  return Math.max(...[0, 1, 2, 3, 4, 5, 6, 7].map((corner) => {
+    const { x, y, z } = new Vector3(...[1, 2, 4].map((bit) => corner & bit ? 1 : -1))
+      .multiply(half).applyQuaternion(turn);
+    return z + Math.max(Math.abs(x) / FILL.x / aspect, Math.abs(y) / FILL.y) / slope;
+  }));
+}
+
 export class Stage {
   scene = new Scene();
   camera = new PerspectiveCamera(FIELD_OF_VIEW);
   #controls;
+  #film;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -31,19 +50,22 @@ export class Stage {
    * @param {() => void} onChange Called when the picture must be drawn again.
    */
   constructor(canvas, bounds, onChange) {
+    const { camera } = this;
     this.focus = bounds.getBoundingSphere(new Sphere());
-    this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer = new WebGLRenderer({ canvas, alpha: true, depth: false });
     this.renderer.toneMapping = NeutralToneMapping;
     this.renderer.shadowMap.enabled = true;
+    this.#film = new Film(this.renderer, camera);
 
     // Face the wider side, with the sun over the viewer's left shoulder.
-    const size = bounds.getSize(new Vector3()), azimuth = size.z > 2 * size.x ? 60 : 30;
-    addLighting(this.scene, this.focus, direction(azimuth - 62, 43));
-    const narrowing = Math.min(1, canvas.clientWidth / canvas.clientHeight || 1);
-    const distance = this.focus.radius / Math.sin(MathUtils.degToRad(FIELD_OF_VIEW / 2)) / narrowing;
-    this.camera.position.copy(this.focus.center).addScaledVector(direction(azimuth, 18), distance);
+    const size = bounds.getSize(new Vector3()), azimuth = size.z > 2 * size.x ? 58 : 32;
+    addLighting(this.scene, this.focus, direction(azimuth - 68, 42));
+    const back = direction(azimuth, 17);
+    camera.aspect = canvas.clientWidth / canvas.clientHeight || 1;
+    camera.lookAt(back.clone().negate());
+    camera.position.copy(this.focus.center).addScaledVector(back, distanceToFit(camera, bounds));
 
-    this.#controls = new OrbitControls(this.camera, canvas);
+    this.#controls = new OrbitControls(camera, canvas);
     this.#controls.target.copy(this.focus.center);
     this.#controls.zoomToCursor = true;
     this.#controls.update();
@@ -61,8 +83,8 @@ export class Stage {
     }
     const distance = this.#controls.getDistance();
     camera.near = distance / 50;
-    camera.far = distance + 100 * this.focus.radius;
-    camera.setViewOffset(width, height, 0, LIFT, width, height);
-    renderer.render(this.scene, camera);
+    camera.far = Math.min(distance + 100 * this.focus.radius, 50_000 * camera.near);
+    camera.setViewOffset(width, height, SHIFT.x * width, SHIFT.y * height, width, height);
+    this.#film.render(this.scene);
   }
 }

@@ -10,6 +10,7 @@ import { merge } from './merge.js';
 
 const TINTED = {
   color_fragment: 'diffuseColor.rgb = mix(diffuseColor.rgb, vTint.rgb, vTint.a);',
+  roughnessmap_fragment: 'roughnessFactor = mix(roughnessFactor, 0.6, vTint.a);',
   metalnessmap_fragment: 'metalnessFactor *= 1.0 - vTint.a;',
 };
 

@@ -1,6 +1,6 @@
 // A texture with each track's pose and tint. Every vertex names its track, and the vertex shader
 // moves it, so any number of pieces can be drawn together.
-import { DataTexture, FloatType, Quaternion, RGBAFormat, Vector3 } from 'three';
+import { DataTexture, FloatType, RGBAFormat } from 'three';
 
 /** @import { Color, Material, Object3D } from 'three' */
 /** @import { Frame } from './motion.js' */
@@ -67,24 +67,15 @@ export class Tracks {
   }
 
   /**
-   * @param {Frame} from
-   * @param {Frame} to
-   * @param {number} share Of the way between them.
+   * @param {Frame} frame
    * @param {(track: number) => number} sizeOf
    */
-  pose(from, to, share, sizeOf) {
-    const position = new Vector3(), nextPosition = new Vector3();
-    const rotation = new Quaternion(), nextRotation = new Quaternion();
-    for (let track = 0; track < this.count; ++track) {
-      position.fromArray(from.positions, 3 * track);
-      rotation.fromArray(from.rotations, 4 * track);
-      if (share > 0 && to.scales[track] > 0) {
-        position.lerp(nextPosition.fromArray(to.positions, 3 * track), share);
-        rotation.slerp(nextRotation.fromArray(to.rotations, 4 * track), share);
-      }
-      position.toArray(this.#data, track * STRIDE + PLACE);
-      this.#data[track * STRIDE + PLACE + 3] = from.scales[track] * sizeOf(track);
-      rotation.toArray(this.#data, track * STRIDE + ROTATION);
+  pose({ positions, rotations, scales }, sizeOf) {
+    const data = this.#data;
+    for (let track = 0, at = 0; track < this.count; ++track, at += STRIDE) {
+      for (let i = 0; i < 3; ++i) data[at + PLACE + i] = positions[3 * track + i];
+      for (let i = 0; i < 4; ++i) data[at + ROTATION + i] = rotations[4 * track + i];
+      data[at + PLACE + 3] = scales[track] * sizeOf(track);
     }
     this.#texture.needsUpdate = true;
   }

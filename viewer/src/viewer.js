@@ -9,6 +9,7 @@ import { Floor } from './floor.js';
 import { findFocus } from './framing.js';
 import { makeHulls } from './hulls.js';
 import { showKey } from './key.js';
+import { FIXED } from './motion.js';
 import { watchOptions } from './options.js';
 import { watchClicks } from './picker.js';
 import { Stage } from './stage.js';
@@ -22,6 +23,8 @@ import { Tracks } from './tracks.js';
 /** @import { Options } from './options.js' */
 
 const CHOSEN = new Color('#ff8a1f'), CHOSEN_AMONG_COLOURS = new Color('#ffffff');
+/** For the bodies, which have no materials: those that move, and those that do not. */
+const IRON = new Color('#474c57'), SCENERY = new Color('#747a86');
 /** At the end of the slider, the pieces are this many times as far apart for their size. */
 const WIDEST_SPREAD = 3;
 const GRAVITY = 9.81;
@@ -64,7 +67,10 @@ export class Viewer {
     });
   }
 
-  /** @param {number} height */
+  /**
+   * @param {number} height
+   * @returns {Floor}
+   */
   #addFloor(height) {
     const floor = new Floor(this.stage.focus);
     floor.position.y = height;
@@ -73,6 +79,7 @@ export class Viewer {
     return floor;
   }
 
+  /** @returns {void} */
   #redraw() {
     if (this.#drawIsDue) return;
     this.#drawIsDue = true;
@@ -110,9 +117,8 @@ export class Viewer {
    * @param {Options} options
    */
   #pose(time, { explode }) {
-    const [, from, to] = this.motion.around(Math.floor(time));
     const { pieceCount } = this.description, size = WIDEST_SPREAD ** -explode;
-    this.tracks.pose(from, to, time % 1, (track) => track < pieceCount ? size : 1);
+    this.tracks.pose(this.motion.at(time), (track) => track < pieceCount ? size : 1);
     for (const { floor, track } of this.#planes) {
       this.tracks.place(floor, track);
       floor.center();
@@ -128,8 +134,10 @@ export class Viewer {
     // About the speed of a fall through half of what is in view.
     const topSpeed = Number(Math.sqrt(GRAVITY * this.stage.focus.radius).toPrecision(1));
     const { colourOf, key } = COLOURINGS[name]({ description, motion, frame, level, topSpeed });
+    const { activities } = motion.frame(frame);
     for (let track = 0; track < tracks.count; ++track) {
-      const colour = colourOf(track);
+      const isBody = track >= description.pieceCount;
+      const colour = colourOf(track) ?? (isBody ? activities[track] < FIXED ? IRON : SCENERY : null);
       tracks.tint(track, colour ?? CHOSEN, colour ? 1 : 0);
     }
     if (this.#chosen !== null) {

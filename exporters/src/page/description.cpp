@@ -83,8 +83,8 @@ class Library {
   }
 
   size_t add_image(const Texture& texture) {
-    const auto [entry, is_new] = image_numbers_.try_emplace(
-        std::string(bytes_of(texture)), images.size());
+    const auto [entry, is_new] =
+        image_numbers_.try_emplace(std::string(bytes_of(texture)), images.size());
     if (is_new) images.push_back({{"name", texture.name}, {"bytes", add_array(texture.bytes)}});
     return entry->second;
   }
@@ -169,7 +169,8 @@ class Library {
       volumes.push_back(piece.volume);
       hull_counts.push_back(piece.hulls.count);
       if (!data.mesh.triangle_parts.empty())
-        parts.push_back(piece.triangles.count ? data.mesh.triangle_parts[piece.triangles.first] : 0);
+        parts.push_back(piece.triangles.count ? data.mesh.triangle_parts[piece.triangles.first]
+                                              : 0);
     }
     std::vector<std::array<uint32_t, 2>> bonds;
     bonds.reserve(data.bonds.size());
@@ -205,22 +206,22 @@ Json describe(const CacheContents::Field& field, Library& library) {
 
 }  // namespace
 
-void write_description(const Job& job, const FramesWritten& frames,
-                       Output& output) {
+void write_description(const Job& job, const FramesWritten& frames, Output& output) {
   Library library;
   Json objects = Json::array(), fields = Json::array();
   for (const CacheContents::Destructible& destructible : job.contents.destructibles)
-    objects.push_back(
-        {{"name", destructible.name}, {"model", library.add_model(destructible.collection)}});
+    objects.push_back({{"name", destructible.name},
+                       {"firstFrame", destructible.first_frame},
+                       {"model", library.add_model(destructible.collection)}});
   for (const CacheContents::Body& body : job.contents.bodies)
     objects.push_back({{"name", body.name},
+                       {"firstFrame", body.first_frame},
                        {"model", library.add_model(body.shape)},
                        {"plane", std::holds_alternative<Plane>(body.shape)}});
   for (const CacheContents::Field& field : job.contents.fields)
     fields.push_back(describe(field, library));
 
-  const Json description = {
-                            {"simulated", job.cache != nullptr},
+  const Json description = {{"simulated", job.cache != nullptr},
                             {"fps", job.contents.fps},
                             {"ground", job.contents.ground},
                             {"framesPerBlock", kFramesPerBlock},
@@ -233,7 +234,8 @@ void write_description(const Job& job, const FramesWritten& frames,
                             {"materials", library.materials},
                             {"images", library.images}};
   write_block("arrays", library.arrays, output);
-  write_block("description", description.dump(-1, ' ', false, Json::error_handler_t::replace), output);
+  write_block("description", description.dump(-1, ' ', false, Json::error_handler_t::replace),
+              output);
 }
 
 }  // namespace rubble::exporting
