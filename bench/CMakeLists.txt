@@ -16,6 +16,7 @@ add_subdirectory(cutting)
 
 rubble_benchmark(breaking rubble::fracture rubble::solver)
 rubble_benchmark(broad_phase rubble::solver)
+rubble_benchmark(caches rubble::runtime)
 rubble_benchmark(cutting rubble_cutting_baseline rubble::importers)
 rubble_benchmark(fracture rubble::fracture)
 rubble_benchmark(steady rubble::bake)

@@ -13,6 +13,7 @@ from pathlib import Path
 import allocations
 import breaking
 import broad_phase
+import caches
 import chart
 import cutting
 import destruction
@@ -29,7 +30,7 @@ from results import Options, Results, origin, this_run
 PARTS = {"race": (race.measure, race_tables.tabulate),
          **{part.__name__: (part.measure, part.tabulate) for part in (
              threads, destruction, breaking, sleepers, allocations, cutting, large_meshes,
-             broad_phase, exports)}}
+             broad_phase, caches, exports)}}
 SCENES = race.SCENES + destruction.SCENES + large_meshes.SCENES
 PEERS = ["jolt", "bullet", "cgal"]
 

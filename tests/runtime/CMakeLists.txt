@@ -1,0 +1,1 @@
+rubble_tests(runtime $<TARGET_NAME_IF_EXISTS:rubble_fracture>)
