@@ -13,7 +13,8 @@ SCENE = {
     "destructibles": [{"shape": {"type": "box", "size": [10, 10, 1]}, "material": "plaster",
                        "fracture": {"pieces": PIECES}, "angular_velocity": [0, 0, 1]}],
     "fields": [{"type": "explosion", "position": [0, 0, 0], "radius": 30, "speed": 20}]}
-FORMATS = {"gltf": ["a.glb"], "skinned": ["a.glb", "--skinned"]}
+FORMATS = {"gltf": ["a.glb"], "skinned": ["a.glb", "--skinned"], "vat": ["a.glb", "--vat"],
+           "usd": ["a.usda"], "events": ["a.json"], "page": ["a.html"]}
 
 
 def bake_scene(folder: Path) -> Path:

@@ -3,6 +3,7 @@
   scripts/bench                                        everything
   scripts/bench race --scenes wall pile --seeds 1      a little of it
   scripts/bench race --seeds 1 --peers                 rubble alone, against the peers' saved runs
+  scripts/bench exports --docs                         one part, written into docs/
   scripts/bench --saved --docs                         what is saved, written into docs/
 """
 import argparse
@@ -24,7 +25,7 @@ import race_tables
 import sleepers
 import threads
 from programs import ROOT, WORK, Failure, say
-from report import filled, goal_table
+from report import filled, goal_table, updated_goals
 from results import Options, Results, origin, this_run
 
 PARTS = {"race": (race.measure, race_tables.tabulate),
@@ -51,12 +52,14 @@ def parse_arguments() -> argparse.Namespace:
     add("--results", type=Path, default=WORK / "results", metavar="FOLDER",
         help="where results are saved (build/bench/results)")
     add("--saved", action="store_true", help="measure nothing, and show what is saved")
-    add("--docs", action="store_true", help="write all that is saved into docs/")
+    add("--docs", action="store_true", help="write the parts' saved results into docs/")
     arguments = parser.parse_args()
     for part in set(arguments.parts) - set(PARTS):
         parser.error(f"there is no part '{part}'; choose from {', '.join(PARTS)}")
     if arguments.repeats < 1 or not arguments.cap > 0 or min(arguments.seeds) < 0:
         parser.error("--repeats and --cap must be above 0, and --seeds at least 0")
+    if arguments.docs and arguments.scenes:
+        parser.error("--docs needs every scene")
     return arguments
 
 
@@ -72,17 +75,23 @@ def tabulate(parts: list[str], options: Options, folder: Path) -> dict[str, str]
     return {**texts, "goals": goal_table(goals)} if goals else texts
 
 
-def write_docs(options: Options, folder: Path) -> bool:
-    """Returns whether there was enough to write."""
-    texts = tabulate(list(PARTS), options, folder)
-    if missing := [part for part in PARTS if part not in texts]:
+def write_docs(parts: list[str], options: Options, folder: Path) -> bool:
+    """Returns whether there was enough to write. Other parts' tables and goals stay."""
+    texts = tabulate(parts, options, folder)
+    if missing := [part for part in parts if part not in texts]:
         say(f"The docs are unchanged, as {folder} has no results of: {', '.join(missing)}")
         return False
     for path in sorted(ROOT.glob("docs/*.md")):
-        if (page := filled(path.read_text(), texts)) != path.read_text():
+        before = path.read_text()
+        goals = texts.get("goals", "")
+        if set(parts) != set(PARTS):
+            goals = updated_goals(before, goals)
+        if (page := filled(before, {**texts, "goals": goals})) != before:
             path.write_text(page)
             say(f"Wrote {path.relative_to(ROOT)}")
-    if svg := chart.draw(race_tables.Standings(Results(folder / "race").load(), options.seeds)):
+    if "race" in parts and (
+            svg := chart.draw(race_tables.Standings(Results(folder / "race").load(),
+                                                    options.seeds))):
         (ROOT / "docs/race.svg").write_text(svg)
         say("Wrote docs/race.svg")
     return True
@@ -111,7 +120,7 @@ def main() -> bool:
     if failed:
         say(f"\nFailed, so any figures shown are from earlier runs: {', '.join(failed)}")
     elif arguments.docs:
-        return write_docs(options, arguments.results)
+        return write_docs(parts, options, arguments.results)
     return not failed
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Mapping, Sequence
 
 NOTHING = "–"
+GOAL_HEADS = ["What", "Goal", "Measured, at worst", "Verdict"]
 COMPARISONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 
 Cell = str | float | None
@@ -75,7 +76,16 @@ class Section:
 
 
 def goal_table(goals: list[Goal]) -> str:
-    return table(["What", "Goal", "Measured, at worst", "Verdict"], [g.row() for g in goals], 4)
+    return table(GOAL_HEADS, [goal.row() for goal in goals], 4)
+
+
+def updated_goals(page: str, goals: str) -> str:
+    """The page's table of goals, with the rows of another in place of its own, or after them."""
+    found = re.search(r"<!-- bench goals -->(.*?)<!-- end -->", page, flags=re.DOTALL)
+    rows = [[cell.strip() for cell in line.split("|")[1:-1]]
+            for text in (found[1] if found else "", goals)
+            for line in text.strip().splitlines()[2:]]
+    return table(GOAL_HEADS, list({row[0]: row for row in rows}.values()), 4)
 
 
 def filled(page: str, texts: Mapping[str, str]) -> str:

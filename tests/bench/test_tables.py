@@ -8,7 +8,7 @@ import cutting
 import race_tables
 import threads
 from race_scenes import SCENES, scene_text
-from report import Goal, filled
+from report import Goal, filled, goal_table, updated_goals
 from results import Options
 
 OPTIONS = Options(None, None, [1, 2], [], 1, 1)
@@ -111,3 +111,11 @@ class Report(unittest.TestCase):
     def test_only_what_is_between_its_markers_is_rewritten(self):
         page = "a\n<!-- bench x -->\n\n{}\n\n<!-- end -->\nb\n<!-- bench y -->\nc\n<!-- end -->"
         self.assertEqual(filled(page.format("old"), {"x": "new"}), page.format("new"))
+
+    def test_one_part_updates_its_own_goals_and_keeps_the_rest(self):
+        def goals(**values):
+            return goal_table([Goal(name, {"": value}, "under", 5)
+                               for name, value in values.items()])
+
+        page = f"<!-- bench goals -->\n\n{goals(a=1, b=2)}\n\n<!-- end -->"
+        self.assertEqual(updated_goals(page, goals(a=700, c=3)), goals(a=700, b=2, c=3))
