@@ -1,8 +1,10 @@
 """Events as JSON, against the solver's reports."""
 import json
+from collections import Counter
 
 import numpy as np
-from playback import FPS, LAST, NAMES, PlaybackTest
+
+from playback import ERROR, FPS, LAST, NAMES, PlaybackTest
 
 
 class Events(PlaybackTest):
@@ -24,6 +26,20 @@ class Events(PlaybackTest):
             self.assertCountEqual(removed, [
                 names[event["track"]] for event in events
                 if event["type"] in ("removal", "cut") and event["frame"] <= frame])
+        for listed in self.reports[LAST]["events"]:
+            if listed["type"] == "trail":
+                continue
+            name = listed["name"] + ("" if listed["piece"] is None else f"_{listed['piece']}")
+            self.assertTrue(any(
+                [event["type"], names[event["track"]]] == [listed["type"], name] and np.allclose(
+                    [event["time"], event["size"], np.linalg.norm(event["velocity"]),
+                     *event["position"]],
+                    [listed["time"], listed["size"], listed["speed"], *listed["position"]],
+                    rtol=1e-3, atol=ERROR) for event in events), listed)
+        counts = Counter(self.reports[LAST]["event_counts"])
+        del counts["trail"]
+        self.assertEqual(Counter(event["type"] for event in events), counts)
+        self.assertGreaterEqual(set(+counts), {"break", "collision", "removal", "cut"})
 
     def test_each_broken_bond_is_listed_once_and_in_its_place(self):
         report = self.bake({
@@ -40,6 +56,16 @@ class Events(PlaybackTest):
         self.assertEqual([first["cause"], first["material"]], ["impact", 123])
         np.testing.assert_allclose(first["position"], [5, 0, 0], atol=0.6)
         self.assertAlmostEqual(np.linalg.norm(first["normal"]), 1, 2)
+
+    def test_tracks_keep_their_names_as_others_join(self):
+        self.write_late_cache()
+        file = self.export()
+        self.assertEqual(file["tracks"], ["later_0", "later_1", "early", "late"])
+        self.assertEqual([(event["frame"], event["track"]) for event in file["events"]],
+                         [(frame, 2) for frame in range(10)])
+
+    def test_a_full_disk_leaves_the_earlier_file(self):
+        self.check_full_disk("a.json")
 
     def test_a_quiet_bake_has_none(self):
         self.bake({"duration": 0.05, "bodies": [{"shape": {"type": "box"}, "position": [0, 9, 0]}]})

@@ -1,61 +1,18 @@
 """USD exports. Those that Pixar's library reads need RUBBLE_USD, the folder it is installed in."""
-import base64
 import json
 import os
-import struct
 import unittest
-import zlib
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+
 from harness import JUDGES
-from playback import CUBE, FPS, LAST, NAMES, TIMES, TRIANGLES, PlaybackTest, volume_and_center
+from playback import (CUBE, FPS, IMAGES, LAST, LATE_TIMES, NAMES, TIMES, TRIANGLES, PlaybackTest,
+                      dressed_cube, volume_and_center)
 
 USD = os.environ.get("RUBBLE_USD")
 needs_usd = unittest.skipUnless(USD, "scripts/test-all usd runs this")
-
-
-def png(*pixel):
-    chunks = [b"IHDR" + struct.pack(">IIBBBBB", 1, 1, 8, 6, 0, 0, 0),
-              b"IDAT" + zlib.compress(bytes([0, *pixel])), b"IEND"]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks)
-
-
-IMAGES = [png(200, 100, 50, 255), png(128, 128, 255, 255)]
-
-
-def dressed_cube():
-    """As glTF, with every kind of map. Its UVs are x - 2 and (y - 1) / 4."""
-    arrays = [np.array(CUBE, "f4"), ((np.array(CUBE)[:, :2] - [2, 1]) / [1, 4]).astype("f4"),
-              np.array(TRIANGLES, "u4").ravel()]
-
-    def uri(data):
-        return "data:application/octet-stream;base64," + base64.b64encode(data).decode()
-
-    return {
-        "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
-        "meshes": [{"primitives": [
-            {"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "material": 0}]}],
-        "buffers": [{"uri": uri(array.tobytes()), "byteLength": array.nbytes} for array in arrays],
-        "bufferViews": [{"buffer": i, "byteLength": array.nbytes}
-                        for i, array in enumerate(arrays)],
-        "accessors": [{"bufferView": i, "type": kind, "count": len(arrays[i]),
-                       "componentType": 5125 if kind == "SCALAR" else 5126}
-                      for i, kind in enumerate(["VEC3", "VEC2", "SCALAR"])],
-        "images": [{"name": "../../a@b.png", "uri": uri(image)} for image in IMAGES],
-        "samplers": [{"wrapS": 33071, "wrapT": 33648}],
-        "textures": [{"source": 0, "sampler": 0}, {"source": 1}],
-        "materials": [{
-            "name": NAMES[0], "alphaMode": "MASK", "alphaCutoff": 0.25,
-            "pbrMetallicRoughness": {
-                "baseColorFactor": [0.5, 0.25, 1, 1], "baseColorTexture": {"index": 0},
-                "metallicFactor": 0.25, "roughnessFactor": 0.75,
-                "metallicRoughnessTexture": {"index": 1}},
-            "normalTexture": {"index": 1}, "occlusionTexture": {"index": 1},
-            "emissiveFactor": [0, 1, 0], "emissiveTexture": {"index": 0}}]}
 
 
 class Usd(PlaybackTest):
@@ -77,6 +34,15 @@ class Usd(PlaybackTest):
         stage = (self.folder / "out/a @b.usda").read_text()
         for image in images:
             self.assertIn(f"@./{image.name}@", stage)
+
+    def test_a_full_disk_leaves_the_earlier_files(self):
+        self.check_full_disk("a.usda")
+
+    @needs_usd
+    def test_what_joins_late_is_absent_before(self):
+        self.write_late_cache()
+        self.rubble("export", "baked.rcache", "-o", "a.usda")
+        self.check_late([track["corners"] for track in self.read("a.usda", *LATE_TIMES)["tracks"]])
 
     @needs_usd
     def test_it_plays_as_simulated(self):
