@@ -70,7 +70,8 @@ TEST_CASE("a hand-over has the recorded bonds and velocities, at any frame") {
     }
     // Also in the frames just before and after its hits.
     const BodyState ball = state(world, must(playback.hand_over_body(0, kBall)));
-    CHECK(length(ball.velocity - pose.rotation * shot.balls[frame].velocity) < 0.15f);
+    CHECK(length(ball.velocity - pose.rotation * shot.balls[frame].velocity) <
+          0.01f * length(kBall.velocity));
   }
   REQUIRE(errors.size() > 200);
   CHECK(percentile(errors, 0.5f) < 0.03f);

@@ -28,7 +28,7 @@ BodyId add_crate(World& world, Vec3 position, Vec3 velocity = {}) {
 }
 
 TEST_CASE("a cache pushes a sleeping crate, and the crate slides on as far as friction allows") {
-  const float dt = GENERATE(kFrame, 1.0f / 100);
+  const float dt = 1 / GENERATE(60.0f, 100.0f);
   const ScratchFolder folder;
   World world;
   const Material material{.friction = 0.5f};
