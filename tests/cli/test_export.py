@@ -6,54 +6,46 @@ import sys
 import unittest
 
 import numpy as np
-from scipy.spatial import ConvexHull, KDTree
-from scipy.spatial.transform import Rotation
+from scipy.spatial import ConvexHull
+from scipy.spatial.transform import Rotation, Slerp
 
-from harness import JUDGES, ProgramTest, box_obj
+from harness import JUDGES, box_obj
+from playback import FPS, LATE_TIMES, TIMES, PlaybackTest, distance
 
 sys.path.append(str(JUDGES))
 from check_pieces import Glb, linear_part, measure  # noqa: E402
 
-FPS, FRAMES = 60, (0, 20, 40)
-CACHE_ERROR = 0.0011  # m, with room for the readers' rounding.
 BODY, SHAPE = "OMI_physics_body", "OMI_physics_shape"
+KINDS = {"nodes.glb": [], "skinned.glb": ["--skinned"]}
 
-# Bars far from their own origins, which turn by about 100 degrees in each frame.
-BAR = np.array(list(itertools.product((2, 3), (1, 1.2), (0, 0.1))))
-SPIN = {"angular_velocity": [10, 100, 30]}
-SCENE = {
-    "fps": FPS,
-    "destructibles": [
-        {"name": "wall", "shape": {"type": "box", "size": [2, 2, 0.1]}, "position": [0, 1, 0],
-         "rotation": [0, 0.1, 0, 0.995], "material": "plaster",
-         "fracture": {"pieces": 12, "interior_texture": "grain.ppm"}},
-        {"name": "spinner", "shape": {"type": "convex", "points": BAR.tolist()},
-         "fracture": {"pieces": 1}, "position": [0, 300, 0], **SPIN}],
-    "bodies": [
-        {"name": "ball", "shape": {"type": "sphere", "radius": 0.2}, "position": [0, 1, -1],
-         "velocity": [0, 0, 20]},
-        {"name": "bar", "shape": {"type": "convex", "points": BAR.tolist()},
-         "position": [0, 200, 0], **SPIN},
-        {"name": "doomed", "shape": {"type": "box"}, "position": [50, 5, 0]}],
-    "fields": [{"type": "kill", "start": 0.1,
-                "region": {"type": "sphere", "radius": 3, "position": [50, 5, 0]}}]}
+# A bonded slab, far from its own origin, that flies straight and turns by about 100 degrees a frame
+# about its own axis, z.
+SLAB = np.array(list(itertools.product((2, 3), (1, 1.6), (0, 0.1))))
+WHIRL = {
+    "fps": 10, "duration": 0.8, "gravity": [0, 0, 0], "ground": False,
+    "destructibles": [{"name": "slab", "shape": {"type": "convex", "points": SLAB.tolist()},
+                       "fracture": {"pieces": 8, "interior_texture": "grain.ppm"},
+                       "level_strengths": ["unbreakable"], "angular_velocity": [0, 0, 17]}]}
 
 
-def gap(a, b):
-    """The furthest that a point of either set is from the other set."""
-    return max(KDTree(a).query(b)[0].max(), KDTree(b).query(a)[0].max())
+def sample(glb, sampler, path, time):
+    times, values = glb.array(sampler["input"]).ravel(), glb.array(sampler["output"]).astype(float)
+    time = min(time, float(times[-1]))
+    if sampler["interpolation"] == "STEP":
+        return values[np.searchsorted(times.astype(float), time, "right") - 1]
+    if path == "rotation":
+        return Slerp(times.astype(float), Rotation.from_quat(values))(time).as_quat()
+    return [np.interp(time, times, column) for column in values.T]
 
 
-def play(path, frame):
-    """Each piece's and body's vertices by name, as a player of glTF would place them."""
+def play(path, time=0):
+    """Each piece's and body's triangles' corners by name, as glTF's rules place them."""
     glb = Glb(path)
     nodes = glb.doc["nodes"]
     for clip in glb.doc.get("animations", []):
         for channel in clip["channels"]:
-            sampler, target = clip["samplers"][channel["sampler"]], channel["target"]
-            # On a frame, a value is that of the last key: keys are left out only where it holds.
-            key = np.searchsorted(glb.array(sampler["input"]).ravel(), (frame + 0.01) / FPS) - 1
-            nodes[target["node"]][target["path"]] = glb.array(sampler["output"])[key].astype(float)
+            node, path = channel["target"]["node"], channel["target"]["path"]
+            nodes[node][path] = sample(glb, clip["samplers"][channel["sampler"]], path, time)
     found = {}
 
     def place(node, points):
@@ -62,12 +54,13 @@ def play(path, frame):
 
     for node in filter(lambda node: "mesh" in node, nodes):
         for primitive in glb.doc["meshes"][node["mesh"]]["primitives"]:
-            points = glb.array(primitive["attributes"]["POSITION"]).astype(float)
+            points = glb.triangles(primitive).reshape(-1, 3)
             if "skin" not in node:
                 place(node, points)
                 continue
             skin = glb.doc["skins"][node["skin"]]
-            joints = glb.array(primitive["attributes"]["JOINTS_0"])[:, 0]
+            corners = glb.array(primitive["indices"]).ravel()
+            joints = glb.array(primitive["attributes"]["JOINTS_0"])[corners, 0]
             for joint in np.unique(joints):
                 unbind = glb.array(skin["inverseBindMatrices"])[joint].reshape(4, 4)
                 place(nodes[skin["joints"][joint]],
@@ -75,7 +68,12 @@ def play(path, frame):
     return {name: np.array(points) for name, points in found.items()}
 
 
-class ExportTest(ProgramTest):
+def shown(corners):
+    """None of them if they have shrunk to a point, but for a reader's rounding."""
+    return corners if len(corners) and np.ptp(corners, axis=0).max() > 1e-5 else []
+
+
+class ExportTest(PlaybackTest):
     def setUp(self):
         super().setUp()
         self.write("grain.ppm", "P6 1 1 255\nabc")
@@ -90,49 +88,66 @@ class ExportTest(ProgramTest):
         return self.rubble_json("fracture", "box.obj", "-o", "box.rgc", "--pieces", 30,
                                 "--interior-texture", "grain.ppm", *options)
 
-    def check_playback(self, read):
-        """`read` gives a file's vertices on each of the frames."""
-        reports = {frame: self.bake({**SCENE, "duration": frame / FPS}) for frame in FRAMES[1:]}
-        self.assertGreater(reports[FRAMES[-1]]["destructibles"][0]["broken_bonds"], 0)
-        self.rubble("export", "baked.rcache", "-o", "nodes.glb")
-        self.rubble("export", "baked.rcache", "-o", "skinned.glb", "--skinned")
-        for name in ("nodes.glb", "skinned.glb"):
-            seen = read(self.folder / name)
-            for frame in FRAMES:
-                with self.subTest(name=name, frame=frame):
-                    self.check_frame(seen[frame], reports.get(frame))
-                    for part, points in play(self.folder / "nodes.glb", frame).items():
-                        self.assertLess(gap(points, seen[frame][part]), 2e-4, part)
+    def read(self, path, fps, frames):
+        """What play() gives, for each of the frames."""
+        return [play(path, frame / fps) for frame in frames]
 
-    def check_frame(self, seen, report):
-        self.assertEqual(len(seen), 16)
-        if report is None:
-            self.assertLess(gap(seen["bar"], BAR + (0, 200, 0)), CACHE_ERROR)
-            self.assertLess(gap(seen["spinner_0"], BAR + (0, 300, 0)), CACHE_ERROR)
-            self.assertAlmostEqual(ConvexHull(seen["doomed"]).volume, 1, places=3)
-            return
-        _, bar, doomed = report["bodies"]
-        turned = Rotation.from_quat(bar["rotation"]).apply(BAR)
-        self.assertLess(gap(seen["bar"], turned + bar["position"]), CACHE_ERROR)
-        self.assertTrue(doomed["removed"])
-        self.assertLess(np.ptp(seen["doomed"], axis=0).max(), 1e-4)
-        for part in report["destructibles"]:
-            for index, piece in enumerate(part["pieces"]):
-                points = np.array(seen[f"{part['name']}_{index}"])
-                corners = points[ConvexHull(points).simplices] - points[0]
-                volumes = abs(np.linalg.det(corners))
-                center = points[0] + volumes @ corners.sum(axis=1) / 4 / volumes.sum()
-                self.assertLess(np.linalg.norm(center - piece["center"]), CACHE_ERROR)
+    def export_each_kind(self):
+        for name, flags in KINDS.items():
+            self.rubble("export", "baked.rcache", "-o", name, *flags)
+        self.judge("node", JUDGES / "validate_gltf.js", "--strict", *KINDS)
+
+    def check_tracks(self, check, fps, frames):
+        self.export_each_kind()
+        names = [node["name"] for node in Glb(self.folder / "nodes.glb").doc["nodes"]]
+        for kind in KINDS:
+            with self.subTest(kind):
+                seen = self.read(self.folder / kind, fps, frames)
+                check([[shown(parts.get(name, [])) for parts in seen] for name in names])
+
+    def check_simulation(self):
+        self.bake_scene()
+        self.check_tracks(self.check_playback, FPS, TIMES)
+        self.write_late_cache()
+        self.check_tracks(self.check_late, 24, LATE_TIMES)
+
+    def check_whirl(self):
+        """Between frames too, every vertex is where a steady turn of the whole slab puts it."""
+        states = self.bake(WHIRL)["destructibles"][0]["pieces"]
+        self.export_each_kind()
+        frames = [0, 8, *np.arange(0.1, 8, 0.37)]
+        masses = [state["mass"] for state in states]
+        start = SLAB.mean(axis=0)
+        end = np.average([state["center"] for state in states], axis=0, weights=masses)
+        for kind in KINDS:
+            first, *rest = (np.concatenate([parts[f"slab_{i}"] for i in range(8)])
+                            for parts in self.read(self.folder / kind, WHIRL["fps"], frames))
+            # The solver turns it a little less than was asked. The report says how much.
+            center = np.array(Glb(self.folder / "nodes.glb").doc["nodes"][0]["translation"])
+            before = complex(*(center - start)[:2])
+            after = complex(*(states[0]["center"] - end)[:2])
+            angle = 17 * 0.8 + np.angle(after / before / np.exp(17j * 0.8))
+            for frame, corners in zip(frames[1:], rest):
+                turned = Rotation.from_rotvec([0, 0, angle * frame / 8]).apply(first - start)
+                expected = turned + start + (end - start) * frame / 8
+                # The cache's error at both times, and as much again for the keys between frames.
+                self.assertLess(np.linalg.norm(corners - expected, axis=1).max(), 0.003,
+                                f"{kind} at frame {frame}")
 
 
 class Caches(ExportTest):
     def test_nodes_and_joints_play_the_simulation(self):
-        self.check_playback(lambda path: {frame: play(path, frame) for frame in FRAMES})
-        self.judge("node", JUDGES / "validate_gltf.js", "--strict", "nodes.glb", "skinned.glb")
+        self.check_simulation()
+
+    def test_a_spinning_cluster_holds_together_between_frames(self):
+        self.check_whirl()
         skinned = Glb(self.folder / "skinned.glb").doc
         (mesh,), (skin,), (_,) = skinned["meshes"], skinned["skins"], skinned["animations"]
-        self.assertLessEqual(len(mesh["primitives"]), 4)
-        self.assertEqual((skin["joints"], len(skinned["images"])), (list(range(16)), 1))
+        self.assertEqual(len(mesh["primitives"]), 2)  # Its outside and its inside.
+        self.assertEqual((skin["joints"], len(skinned["images"])), (list(range(8)), 1))
+
+    def test_a_full_disk_leaves_the_earlier_file(self):
+        self.check_full_disk("a.glb")
 
     def test_a_flag_that_does_not_apply_is_refused(self):
         self.fracture()
@@ -167,7 +182,7 @@ class Collections(ExportTest):
             level = [child for i in level for child in nodes[i]["children"]]
         self.assertEqual(sorted(level), list(range(count)))
 
-        placed, used, mass = play(self.folder / "box.glb", 0), [], 0
+        placed, used, mass = play(self.folder / "box.glb"), [], 0
         for node in nodes[:count]:
             mass += node["extensions"][BODY]["motion"]["mass"]
             holders = [nodes[child] for child in node.get("children", [])] or [node]
@@ -207,20 +222,25 @@ class Collections(ExportTest):
 
 @unittest.skipUnless(os.environ.get("RUBBLE_SLOW"), "scripts/test-all runs Blender")
 class Blender(ExportTest):
-    def read(self, path, frames=FRAMES):
+    def read(self, path, fps, frames):
         self.judge("blender", "-b", "--python-exit-code", 1, "-P", JUDGES / "blender_vertices.py",
-                   "--", path, "seen.json", FPS, *frames)
+                   "--", path, "seen.json", fps, *frames)
         seen = json.loads((self.folder / "seen.json").read_text())
-        self.assertEqual(len(seen["images"]), 1)
-        return {int(frame): parts for frame, parts in seen["frames"].items()}
+        self.images = seen["images"]
+        return [{name: np.array(corners) for name, corners in parts.items()}
+                for parts in seen["frames"]]
 
     def test_it_plays_the_simulation(self):
-        self.check_playback(self.read)
+        self.check_simulation()
+
+    def test_a_spinning_cluster_holds_together_between_frames(self):
+        self.check_whirl()
+        self.assertEqual(len(self.images), 1)
 
     def test_it_reads_a_collection_alike_from_gltf_and_obj(self):
         self.fracture("--levels", 2)
         for name in ("a.glb", "a.obj"):
             self.rubble("export", "box.rgc", "-o", name, "--explode")
-            seen, placed = self.read(self.folder / name, [0])[0], play(self.folder / "a.glb", 0)
-            self.assertEqual(set(seen), set(placed))
-            self.assertLess(max(gap(seen[part], placed[part]) for part in placed), 1e-5)
+            (seen,), placed = self.read(self.folder / name, FPS, [0]), play(self.folder / "a.glb")
+            self.assertEqual((set(seen), len(self.images)), (set(placed), 1))
+            self.assertLess(max(distance(seen[part], placed[part]) for part in placed), 1e-5)

@@ -2,7 +2,8 @@
 
 usage: blender -b --python-exit-code 1 -P blender_vertices.py -- MODEL OUT.json FPS FRAME...
 
-For each frame, the output maps each object's name, or each joint's, to its vertices.
+For each frame, the output maps each object's name, or each joint's, to its triangles' corners.
+A frame need not be whole.
 """
 import json
 import sys
@@ -18,7 +19,8 @@ def vertices():
         if part.type != "MESH":
             continue
         posed = part.evaluated_get(graph)
-        for vertex in posed.data.vertices:
+        for corner in posed.data.loops:
+            vertex = posed.data.vertices[corner.vertex_index]
             x, y, z = posed.matrix_world @ vertex.co
             owner = part.vertex_groups[vertex.groups[0].group] if vertex.groups else part
             found.setdefault(owner.name, []).append([x, z, -y])
@@ -30,10 +32,10 @@ def main(model, output, fps, *frames):
     bpy.context.scene.render.fps = int(fps)
     setattr(np, "bool", bool)  # Blender 3.4's glTF importer predates NumPy 1.24.
     (bpy.ops.wm.obj_import if model.endswith(".obj") else bpy.ops.import_scene.gltf)(filepath=model)
-    seen = {}
-    for frame in frames:
-        bpy.context.scene.frame_set(int(frame))
-        seen[frame] = vertices()
+    seen = []
+    for frame in map(float, frames):
+        bpy.context.scene.frame_set(int(frame), subframe=frame % 1)
+        seen.append(vertices())
     images = [image.name for image in bpy.data.images if image.size[0]]
     with open(output, "w") as file:
         json.dump({"frames": seen, "images": images}, file)
