@@ -1,6 +1,7 @@
 #include "motion.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <rubble/player.hpp>
 #include <string>
 #include <utility>
@@ -11,6 +12,16 @@ namespace {
 constexpr uint32_t kMostMoments = 1 << 22;  // That a float tells apart, in frames or in seconds.
 constexpr uint32_t kMostParts = 32;         // Of a frame.
 constexpr float kLeastTolerance = 1e-4f;    // m
+/// Frames that are gathered before they become keys. Touching every track's keys for each frame
+/// would miss the processor's caches every time.
+constexpr uint32_t kBatch = 16;
+
+struct Sample {
+  float moment = 0;
+  Transform transform;
+  std::optional<float> scale{};  ///< Only on a frame.
+};
+using Samples = std::vector<std::vector<Sample>>;  // For each track.
 
 const CacheFrame& seek(Player& player, double frame, const Job& job) {
   if (const auto done = player.seek(frame / job.contents.fps); !done) {
@@ -22,7 +33,8 @@ const CacheFrame& seek(Player& player, double frame, const Job& job) {
 /// A reader moves each track in a straight line, which would pull a turning cluster's pieces into
 /// one another. This divides the way to `frame` for those that would stray, halving it as often as
 /// each needs.
-void add_arcs(const Job& job, Player& player, uint32_t frame, std::vector<Motion>& motions) {
+void add_arcs(const Job& job, Player& player, uint32_t frame, Samples& samples) {
+  const CacheFrame start = player.frame();
   const std::vector<Transform> middles = seek(player, frame - 0.5, job).transforms;
   const CacheFrame& end = seek(player, frame, job);
   const float tolerance = std::max(job.contents.error, kLeastTolerance);
@@ -30,9 +42,9 @@ void add_arcs(const Job& job, Player& player, uint32_t frame, std::vector<Motion
 
   std::vector<std::pair<size_t, uint32_t>> arcs;  // Tracks, and how many parts each needs.
   uint32_t finest = 1;
-  for (size_t i = 0; i < motions.size(); ++i) {
-    if (end.scales[i] == 0 || motions[i].scale.values.back().x == 0) continue;
-    const Vec3 straight = (motions[i].position.values.back() + end.transforms[i].position) * 0.5f;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (end.scales[i] == 0 || start.scales[i] == 0) continue;
+    const Vec3 straight = (start.transforms[i].position + end.transforms[i].position) * 0.5f;
     const float stray = length(middles[i].position - straight);
     uint32_t parts = 1;
     // A chord's distance from its arc goes with the square of its angle, or a little less.
@@ -44,7 +56,7 @@ void add_arcs(const Job& job, Player& player, uint32_t frame, std::vector<Motion
     const float moment = float(frame - 1) + float(step) / float(finest);
     const CacheFrame& between = seek(player, moment, job);
     for (const auto& [track, parts] : arcs) {
-      if (step * parts % finest == 0) motions[track].add_pose(moment, between.transforms[track]);
+      if (step * parts % finest == 0) samples[track].push_back({moment, between.transforms[track]});
     }
   }
 }
@@ -87,13 +99,25 @@ std::vector<Motion> read_motions(const Job& job, double from, double to,
   }
   Player player = or_throw(Player::create(*job.cache));
   std::vector<Motion> motions(job.contents.track_count());
+  Samples samples(motions.size());
   for (uint32_t f = 0; f < count; ++f) {
     job.report(from + (to - from) * f / count);
-    if (f > 0) add_arcs(job, player, f, motions);
+    if (f > 0) add_arcs(job, player, f, samples);
     const CacheFrame& frame = seek(player, f, job);
+    for (size_t i = 0; i < samples.size(); ++i) {
+      samples[i].push_back({float(f), frame.transforms[i], frame.scales[i]});
+    }
+    if (f % kBatch != 0 && f + 1 < count) continue;
     uint64_t size = 0;
     for (size_t i = 0; i < motions.size(); ++i) {
-      motions[i].add(f, frame.transforms[i], frame.scales[i]);
+      for (const auto& [moment, transform, scale] : samples[i]) {
+        if (scale) {
+          motions[i].add(uint32_t(moment), transform, *scale);
+        } else {
+          motions[i].add_pose(moment, transform);
+        }
+      }
+      samples[i].clear();
       size += motions[i].position.size() + motions[i].rotation.size() + motions[i].scale.size();
     }
     if (check_size) check_size(size);

@@ -42,7 +42,7 @@ struct Motion {
 };
 
 /// For each track, such that blending its keys follows the Player. Progress runs between the two
-/// fractions. `check_size` is told the keys' bytes after each frame, and may throw before they fill
+/// fractions. `check_size` is told the keys' bytes every few frames, and may throw before they fill
 /// the memory.
 std::vector<Motion> read_motions(const Job& job, double from, double to,
                                  const std::function<void(uint64_t)>& check_size = {});

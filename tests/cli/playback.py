@@ -16,7 +16,7 @@ FPS, LAST = 60, 40
 TIMES = [0, 20, 20.25, LAST]  # In frames.
 LATE_TIMES = [0, 2.75, 3, 5, 5.75, 6, 7.5, 9]
 ERROR = 0.0011  # m: the cache's, and the rounding of floats at 400 m.
-DENSITY = 2400
+DENSITY, SHRINK_TIME = 2400, 0.3
 NAMES = ['a "b"\\\n</c>@@@ é', "1", "Materials"]
 
 # A cube of 1 m, far from its own origin.
@@ -28,13 +28,13 @@ MESH = {"type": "mesh", "vertices": CUBE, "triangles": TRIANGLES}
 SPINNER = {"position": [400, 30, -200], "rotation": [0.5, 0.1, -0.5, 0.7],
            "angular_velocity": [20, 35, -10]}
 SCENE = {
-    "fps": FPS, "gravity": [0, 0, 0], "ground": False,
+    "fps": FPS, "gravity": [0, 0, 0], "ground": False, "events": {"per_step": 1000},
     "destructibles": [
         {"name": NAMES[0], "shape": MESH, "fracture": {"pieces": 6}, **SPINNER,
          "level_strengths": ["unbreakable"]},
         {"name": "wall", "shape": {"type": "box", "size": [1, 1, 0.1]}, "fracture": {"pieces": 12},
          "cutting": {"pieces": 4, "max_pieces": 20},
-         "debris": {"after_break": 0.1, "shrink_time": 0.3}}],
+         "debris": {"after_break": 0.1, "shrink_time": SHRINK_TIME}}],
     "bodies": [
         {"name": NAMES[1], "shape": MESH, "motion": "kinematic", **SPINNER,
          "position": [0, 20, 0], "velocity": [3, 0, 0]},
@@ -169,16 +169,21 @@ class PlaybackTest(ProgramTest):
         self.assertEqual([len(piece[0]) > 0 for piece in pieces],
                          [i < 12 for i in range(len(pieces))])
         self.assertAlmostEqual(sum(volume_and_center(piece[0])[0] for piece in pieces[:12]), 0.1, 4)
+        ends = {event["piece"]: event["time"] for event in self.reports[LAST]["events"]
+                if event["type"] == "removal" and event["name"] == "wall"}
         scales = []
         for index in (1, 3):
             states = self.reports[TIMES[index]]["destructibles"][1]["pieces"]
-            for piece, state in zip(pieces, states + [{"removed": True}] * len(pieces)):
+            states = states + [{"removed": True}] * len(pieces)
+            for i, (piece, state) in enumerate(zip(pieces, states)):
                 self.assertEqual(len(piece[index]) == 0, state["removed"])
                 if not state["removed"]:
                     volume, center = volume_and_center(piece[index])
                     self.assertLess(np.linalg.norm(center - state["center"]), ERROR)
                     scales.append(np.cbrt(volume * DENSITY / state["mass"]))
-        print(sorted(scales))
+                    time_left = ends.get(i, np.inf) - TIMES[index] / FPS
+                    self.assertAlmostEqual(scales[-1], min(1, time_left / SHRINK_TIME), 3)
+        self.assertLess(min(scales), 0.9)
 
     def check_bodies(self, spinner, ball, plane, still):
         states = [SCENE["bodies"][0]] + [report["bodies"][0] for report in self.reports.values()]

@@ -6,10 +6,11 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from harness import JUDGES
-from playback import (CUBE, FPS, IMAGES, LAST, LATE_TIMES, NAMES, TIMES, TRIANGLES, PlaybackTest,
-                      dressed_cube, volume_and_center)
+from playback import (CUBE, ERROR, FPS, IMAGES, LAST, LATE_TIMES, NAMES, TIMES, TRIANGLES,
+                      PlaybackTest, dressed_cube, volume_and_center)
 
 USD = os.environ.get("RUBBLE_USD")
 needs_usd = unittest.skipUnless(USD, "scripts/test-all usd runs this")
@@ -55,6 +56,9 @@ class Usd(PlaybackTest):
         self.check_playback([track["corners"] for track in tracks])
         self.assertEqual([tracks[i]["name"] for i in (0, -4, -2)], [NAMES[0] + "_0", *NAMES[1:]])
         self.assertEqual(tracks[-1]["samples"], 0)
+        # Between frames, the spinning cube's pieces stay together: it is no smaller.
+        spinner = np.concatenate([track["corners"][2] for track in tracks[:6]])
+        self.assertAlmostEqual(pdist(spinner).max(), np.sqrt(3), delta=2 * ERROR)
 
     @needs_usd
     def test_a_long_body_that_hardly_turns_is_exact(self):

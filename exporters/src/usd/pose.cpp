@@ -1,6 +1,7 @@
 #include "pose.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "syntax.hpp"
@@ -8,13 +9,48 @@
 namespace rubble::exporting::usd {
 namespace {
 
-void put_value(std::string& text, Vec3 v) { put_tuple(text, v.x, v.y, v.z); }
+/// Rounded to that many decimal places. Motion is most of a stage, and this is several times as
+/// fast as finding the fewest digits that read back the same.
+template <int Places>
+void put_rounded(std::string& text, double value, char after) {
+  constexpr uint64_t kOne = [] {
+    uint64_t power = 1;
+    for (int i = 0; i < Places; ++i) power *= 10;
+    return power;
+  }();
+  const double scaled = std::abs(value) * kOne + 0.5;
+  if (!(scaled < 1e18)) return put(text, value, after);
+  const auto units = uint64_t(int64_t(scaled));
+  char digits[48] = "-";
+  char* const point = std::to_chars(digits + (value < 0), digits + 20, units / kOne).ptr;
+  // The leading 1 keeps the fraction's zeros, and gives way to the point.
+  char* end = std::to_chars(point, point + 20, kOne + units % kOne).ptr;
+  *point = '.';
+  while (end[-1] == '0') --end;
+  if (end[-1] == '.') --end;
+  *end++ = after;
+  text.append(digits, end - digits);
+}
+
+void put_value(std::string& text, Vec3 v) {
+  text += '(';
+  put_rounded<6>(text, v.x, ',');
+  put_rounded<6>(text, v.y, ',');
+  put_rounded<6>(text, v.z, ')');
+}
 
 void put_value(std::string& text, Quat q) {
-  if (std::abs(q.w) < 0.999f) return put_tuple(text, q.w, q.x, q.y, q.z);
-  // USD takes the angle from w alone. Near 1, a float's rounding would turn it by up to 0.0005 rad.
-  const double w = std::sqrt(1 - length_squared(Vec3d{q.x, q.y, q.z}));
-  put_tuple(text, std::copysign(w, q.w), q.x, q.y, q.z);
+  text += '(';
+  if (std::abs(q.w) < 0.999f) {
+    put_rounded<7>(text, q.w, ',');
+  } else {
+    // USD takes the angle from w alone. Near 1, a float's rounding would turn it by 0.0005 rad.
+    const double w = std::sqrt(1 - length_squared(Vec3d{q.x, q.y, q.z}));
+    put_rounded<15>(text, std::copysign(w, q.w), ',');
+  }
+  put_rounded<7>(text, q.x, ',');
+  put_rounded<7>(text, q.y, ',');
+  put_rounded<7>(text, q.z, ')');
 }
 
 void put_value(std::string& text, std::string_view token) { put(text, '"', token, '"'); }
@@ -28,7 +64,7 @@ void put_attribute(std::string& text, const char* declaration, const Keys<T>& ke
   if (!keys.changes()) return;
   put(text, "      ", declaration, ".timeSamples = {\n");
   for (size_t k = 0; k < keys.frames.size(); ++k) {
-    put(text, keys.frames[k], ':');
+    put_rounded<6>(text, keys.frames[k], ':');
     put_value(text, keys.values[k]);
     put(text, ",\n");
   }
