@@ -6,6 +6,8 @@
 #include <string>
 #include <utility>
 
+#include "tracks.hpp"
+
 namespace rubble::exporting {
 namespace {
 
@@ -30,10 +32,34 @@ const CacheFrame& seek(Player& player, double frame, const Job& job) {
   return player.frame();
 }
 
+/// How far each track's surface reaches from its origin.
+std::vector<float> radii_of(const Tracks& tracks) {
+  std::vector<float> radii;
+  for (const Track& track : tracks) {
+    float radius = 0;
+    if (track.original < radii.size()) {
+      radius = radii[track.original];
+    } else {
+      for (const Vec3 p : track.vertices.of(track.mesh->positions)) {
+        radius = std::max(radius, length(p));
+      }
+    }
+    radii.push_back(radius);
+  }
+  return radii;
+}
+
+/// In radians, at most: how far a blend of two rotations' components is from a steady turn.
+float unevenness(Quat a, Quat b) {
+  const float chord_squared = std::max(0.0f, 2 - 2 * std::abs(dot(a, b)));
+  return 0.05f * chord_squared * std::sqrt(chord_squared);
+}
+
 /// A reader moves each track in a straight line, which would pull a turning cluster's pieces into
-/// one another. This divides the way to `frame` for those that would stray, halving it as often as
-/// each needs.
-void add_arcs(const Job& job, Player& player, uint32_t frame, Samples& samples) {
+/// one another, and some, like Blender, blend a rotation's components. This divides the way to
+/// `frame` for the tracks that would stray, halving it as often as each needs.
+void add_arcs(const Job& job, Player& player, uint32_t frame, const std::vector<float>& radii,
+              Samples& samples) {
   const CacheFrame start = player.frame();
   const std::vector<Transform> middles = seek(player, frame - 0.5, job).transforms;
   const CacheFrame& end = seek(player, frame, job);
@@ -45,10 +71,14 @@ void add_arcs(const Job& job, Player& player, uint32_t frame, Samples& samples) 
   for (size_t i = 0; i < samples.size(); ++i) {
     if (end.scales[i] == 0 || start.scales[i] == 0) continue;
     const Vec3 straight = (start.transforms[i].position + end.transforms[i].position) * 0.5f;
-    const float stray = length(middles[i].position - straight);
+    float stray = length(middles[i].position - straight);
+    float lag = radii[i] * unevenness(start.transforms[i].rotation, end.transforms[i].rotation);
     uint32_t parts = 1;
-    // A chord's distance from its arc goes with the square of its angle, or a little less.
-    while (1.25f * stray > tolerance * float(parts * parts) && 2 * parts <= most) parts *= 2;
+    for (; stray + lag > tolerance && 2 * parts <= most; parts *= 2) {
+      // They go with the square and the cube of the angle, or a little less if it is wide.
+      stray *= parts == 1 ? 0.3f : 0.25f;
+      lag *= 0.125f;
+    }
     if (parts > 1) arcs.emplace_back(i, parts);
     finest = std::max(finest, parts);
   }
@@ -98,11 +128,12 @@ std::vector<Motion> read_motions(const Job& job, double from, double to,
     throw Failure("a clip holds at most " + std::to_string(kMostMoments) + " frames");
   }
   Player player = or_throw(Player::create(*job.cache));
+  const std::vector<float> radii = radii_of(Tracks(job));
   std::vector<Motion> motions(job.contents.track_count());
   Samples samples(motions.size());
   for (uint32_t f = 0; f < count; ++f) {
     job.report(from + (to - from) * f / count);
-    if (f > 0) add_arcs(job, player, f, samples);
+    if (f > 0) add_arcs(job, player, f, radii, samples);
     const CacheFrame& frame = seek(player, f, job);
     for (size_t i = 0; i < samples.size(); ++i) {
       samples[i].push_back({float(f), frame.transforms[i], frame.scales[i]});

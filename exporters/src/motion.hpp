@@ -12,7 +12,7 @@ namespace rubble::exporting {
 /// A value at the first and last frames, and on both sides of every change.
 template <class T>
 struct Keys {
-  std::vector<float> frames;  ///< Whole, except for those that keep a turning cluster together.
+  std::vector<float> frames;  ///< Whole, except for those that keep a fast turn true.
   std::vector<T> values;
 
   /// Takes each moment in turn.

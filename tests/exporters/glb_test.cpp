@@ -268,6 +268,38 @@ TEST_CASE("new pieces appear just as their parent vanishes") {
       CHECK(glb.sample(node, "scale", time) == Floats(3, (node == 0) == (time < 0.4f)));
 }
 
+TEST_CASE("what joins a recording late appears on its own frame, and where it joined") {
+  const ScratchFolder folder;
+  auto writer = must(CacheWriter::create(folder / "a.rcache", {60, {}, {{"early", Box{}}}}));
+  for (uint32_t f = 0; f < 9; ++f) {
+    if (f == 4) must(writer.add_destructible("wall", cubes(2)));
+    if (f == 7) must(writer.add_body("late", Sphere{}));
+    const size_t tracks = f < 4 ? 1 : f < 7 ? 3 : 4;
+    must(writer.add_frame(
+        {std::vector(tracks, Transform{{float(f), 0, 0}, {}}), Floats(tracks, 1)}));
+  }
+  must(writer.finish());
+  must(export_cache(must(load_cache(folder / "a.rcache")), folder / "a.glb",
+                    {.skinned = GENERATE(false, true)}));
+  CHECK(is_valid(folder / "a.glb"));
+
+  const Glb glb(folder / "a.glb");
+  const std::pair<const char*, int> joins[] = {
+      {"wall_0", 4}, {"wall_1", 4}, {"early", 0}, {"late", 7}};
+  for (size_t node = 0; node < 4; ++node) {
+    const auto [name, first] = joins[node];
+    CHECK(glb.item("nodes", node).at("name") == name);
+    for (int f = 0; f < 9; ++f) {
+      INFO(name << " at frame " << f);
+      // The nearest float may be later than the frame, and a player may count in doubles.
+      const auto nearest = float(f / 60.0);
+      const float time = nearest > f / 60.0 ? std::nextafter(nearest, 0.0f) : nearest;
+      CHECK(glb.sample(node, "scale", time, {1, 1, 1}) == Floats(3, f >= first));
+      CHECK(std::abs(glb.sample(node, "translation", time)[0] - float(std::max(f, first))) < 1e-3f);
+    }
+  }
+}
+
 TEST_CASE("every shape is drawn, equal ones share a mesh, and a level keeps its materials") {
   const ScratchFolder folder;
   const CollectionData dressed = dressed_cubes(folder);
