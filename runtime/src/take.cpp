@@ -126,7 +126,11 @@ void Take::note_events() {
   }
   for (const DebrisEvent& event : events.collisions) note(Kind::Collision, event);
   for (const DebrisEvent& event : events.sleeps) note(Kind::Sleep, event);
-  for (const RemovalEvent& event : events.removals) note(Kind::Removal, dust_of(event));
+  for (const RemovalEvent& event : events.removals) {
+    note(Kind::Removal, dust_of(event));
+    if (event.what.body && has(event.what))
+      bodies_[body_places_.at(event.what.body)].pose = event.transform;
+  }
   for (const CutEvent& cut : events.cuts)
     if (has({cut.destructible, 0})) note(Kind::Cut, dust_of(*world_, cut));
   for (const JointBreakEvent& event : events.joint_breaks)

@@ -16,7 +16,7 @@ constexpr std::string_view kScene = R"({
      "material": "glass", "position": [0, 0.5, 0], "name": "low", "cutting": {"pieces": 8}},
     {"shape": {"type": "box", "size": [1, 1, 0.02]}, "fracture": {"pieces": 20},
      "material": "glass", "position": [0, 1.5, 0], "rotation": [0, 1, 0, 0], "bonded_to": ["low"]}],
-  "bodies": [{"shape": {"type": "sphere", "radius": 0.05}, "material": "steel",
+  "bodies": [{"shape": {"type": "sphere", "radius": 0.05}, "material": {"density": 7800},
               "position": [0, 1.1, -2], "velocity": [0, 0, 20]}],
   "fields": [
     {"type": "anchor", "region": {"type": "half_space", "position": [0, 0.01, 0]}},

@@ -65,7 +65,7 @@ Result<void> save(const fs::path& path, const CacheContents& contents, const Fra
   std::vector<CacheEvent> events;
   if (!contents.destructibles.empty()) {
     must(writer->set_bonds(0, {{0}, {0.25f}, {0.5f}}));
-    events.push_back({.track = 1, .bond = 0});
+    events.push_back({.track = 0, .bond = 0});
   }
   for (const CacheFrame& frame : frames)
     if (auto added = writer->add_frame(frame, events); !added) return added;
@@ -398,8 +398,9 @@ TEST_CASE("a shape that many bodies have is stored once, and shared again when r
   const ScratchFolder folder;
   const Mesh ball = must(to_mesh(Sphere{}));
   CacheContents contents{.bodies = {{"ring", TriangleMesh(ball)}}};
+  contents.bodies.resize(1000, {"ring", Sphere{}});
   must(save(folder / "one", contents, {}));
-  contents.bodies.resize(1000, contents.bodies[0]);
+  contents.bodies.assign(1000, CacheContents::Body(contents.bodies[0]));
   contents.bodies[500].shape = TriangleMesh(ball);  // Equal, but not shared.
   must(save(folder / "many", contents, {}));
   CHECK(fs::file_size(folder / "many") < fs::file_size(folder / "one") + 200);

@@ -17,6 +17,8 @@ class TrackOrder {
   explicit TrackOrder(const CacheContents& contents);
 
   uint32_t size() const { return uint32_t(tracks_.size()); }
+  /// The frame in which the last track begins.
+  uint32_t last_birth() const { return tracks_.empty() ? 0 : tracks_.back().born; }
   /// From a track's number in a CacheFrame to its place in the file, and back.
   uint32_t place_of(uint32_t number) const { return places_[number]; }
   uint32_t number_at(uint32_t place) const { return tracks_[place].number; }

@@ -37,6 +37,8 @@ struct Cache::File {
     for (const CacheContents::Destructible& destructible : contents.destructibles)
       if (const auto valid = files::check_births(destructible, blocks.frame_count()); !valid)
         return reader.invalid(valid.error().message);
+    if (order.last_birth() > blocks.frame_count())
+      return reader.invalid("an object begins after the last frame");
     if (auto opened = events.open(blocks.frame_count()); !opened) return opened;
     return bonds.open(contents);
   }

@@ -18,7 +18,7 @@ void event_arrays(Io& io, std::vector<CacheEvent>& events) {
   io.column("event.bond", events, &CacheEvent::bond);
   io.column("event.position", events, &CacheEvent::position);
   io.column("event.velocity", events, &CacheEvent::velocity);
-  io.column("event.size", events, &CacheEvent::size);
+  io.column("event.edge", events, &CacheEvent::size);
   io.column("event.material", events, &CacheEvent::material);
   io.column("event.normal", events, &CacheEvent::normal);
   io.column("event.area", events, &CacheEvent::area);
