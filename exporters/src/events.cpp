@@ -30,8 +30,8 @@ void put_event(std::string& text, const CacheEvent& event, double fps) {
   }
   if (event.kind == Kind::Break) {
     if (event.bond != CacheEvent::kNone) put(text, R"(, "bond": )", event.bond);
-    put(text, R"(, "normal": )", json_vector(event.normal),
-        R"(, "area": )", event.area, R"(, "cause": ")", kCauses[cause], '"');
+    put(text, R"(, "normal": )", json_vector(event.normal), R"(, "area": )", event.area,
+        R"(, "cause": ")", kCauses[cause], '"');
   }
   text += '}';
 }

@@ -70,13 +70,24 @@ class Usd(PlaybackTest):
         self.assertAlmostEqual(corners[:, 1].max(), 0.5 + 100 * 0.0003, delta=0.001)
 
     @needs_usd
+    def test_positions_of_every_size_keep_a_micrometre(self):
+        sizes = [0, 4e-7, 0.000105, 0.9999999, 9.5, 10, 99.25, 100, 4096.125]
+        places = [[size, -size, 3 * i] for i, size in enumerate(sizes)]
+        self.bake({"duration": 0.05, "ground": False, "bodies": [
+            {"shape": {"type": "box"}, "motion": "static", "position": each} for each in places]})
+        self.rubble("export", "baked.rcache", "-o", "a.usda")
+        lows = [np.min(track["corners"][0], axis=0) for track in self.read("a.usda")["tracks"]]
+        np.testing.assert_allclose(np.add(lows, 0.5), places, rtol=0, atol=1e-6)
+
+    @needs_usd
     def test_a_collection_keeps_its_look(self):
         self.export_dressed_cube()
         stage = self.read("out/a @b.usda")
         (path, outside), = [each for each in stage["materials"].items()
                             if each[1]["name"] == NAMES[0]]
         for name, output, image, scale in [
-                ("diffuseColor", "rgb", 0, [0.5, 0.25, 1, 1]), ("opacity", "a", 0, [0.5, 0.25, 1, 1]),
+                ("diffuseColor", "rgb", 0, [0.5, 0.25, 1, 1]),
+                ("opacity", "a", 0, [0.5, 0.25, 1, 1]),
                 ("roughness", "g", 1, [1, 0.75, 0.25, 1]), ("metallic", "b", 1, [1, 0.75, 0.25, 1]),
                 ("normal", "rgb", 1, [2, 2, 2, 1]), ("occlusion", "r", 1, [1, 1, 1, 1]),
                 ("emissiveColor", "rgb", 0, [0, 1, 0, 1])]:

@@ -48,9 +48,11 @@ class Network {
     add_reader(name + "_uv", "float2", uv_name(slot.uv_set));
     put(shaders_, "      def Shader \"", name, "\" {\n");
     put(shaders_, "        uniform token info:id = \"UsdUVTexture\"\n");
-    put(shaders_, "        asset inputs:file = @./", output_.add_texture(mesh_.textures[slot.texture]), "@\n");
+    put(shaders_, "        asset inputs:file = @./",
+        output_.add_texture(mesh_.textures[slot.texture]), "@\n");
     put(shaders_, "        token inputs:sourceColorSpace = \"", color_space, "\"\n");
-    put(shaders_, "        float2 inputs:st.connect = <", path_, '/', name, "_uv.outputs:result>\n");
+    put(shaders_, "        float2 inputs:st.connect = <", path_, '/', name,
+        "_uv.outputs:result>\n");
     put(shaders_, "        token inputs:wrapS = \"", wrap_token(slot.wrap_u), "\"\n");
     put(shaders_, "        token inputs:wrapT = \"", wrap_token(slot.wrap_v), "\"\n");
     put(shaders_, "        float4 inputs:scale = ");

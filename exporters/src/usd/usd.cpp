@@ -72,7 +72,8 @@ class StageWriter {
     put(text_, "    ) {\n");
     put_pose(text_, motion);
     if (has_surface) {
-      Geometry& geometry = geometries_.try_emplace(track.mesh, *track.mesh, materials_).first->second;
+      Geometry& geometry =
+          geometries_.try_emplace(track.mesh, *track.mesh, materials_).first->second;
       geometry.put_part(text_, track.vertices, track.triangles);
     }
     put(text_, "    }\n");

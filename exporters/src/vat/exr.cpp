@@ -49,10 +49,13 @@ ExrWriter::ExrWriter(Output& output, std::string name, uint32_t width, uint32_t 
 }
 
 void ExrWriter::add(const std::array<float, 4>& rgba) {
-  for (size_t channel = 0; channel < 4; ++channel) row_[(3 - channel) * width_ + x_] = rgba[channel];
+  for (size_t channel = 0; channel < 4; ++channel)
+    row_[(3 - channel) * width_ + x_] = rgba[channel];
   if (++x_ < width_) return;
   const size_t size = row_.size() * sizeof(float);
-  output_.write(name_, bytes_of(y_++, uint32_t(size)).append(reinterpret_cast<const char*>(row_.data()), size));
+  output_.write(
+      name_,
+      bytes_of(y_++, uint32_t(size)).append(reinterpret_cast<const char*>(row_.data()), size));
   x_ = 0;
 }
 
