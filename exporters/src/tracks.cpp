@@ -19,16 +19,15 @@ Vec3 center_of_mass(const Collection& collection) {
 /// Whether two materials are equal, though their meshes may number the textures differently.
 bool look_alike(SurfaceMaterial a, const Mesh& a_owner, const SurfaceMaterial& b,
                 const Mesh& b_owner) {
-  using M = SurfaceMaterial;
-  for (const auto map : {&M::base_color_map, &M::metallic_roughness_map, &M::normal_map,
-                         &M::occlusion_map, &M::emissive_map}) {
-    int32_t& own = (a.*map).texture;
-    const int32_t other = (b.*map).texture;
-    if (own < 0 || other < 0) continue;
-    if (a_owner.textures[own].bytes != b_owner.textures[other].bytes) return false;
-    own = other;
-  }
-  return a == b;
+  const auto renumber = [&](TextureSlot& own, const TextureSlot& other) {
+    if (own.texture < 0 || other.texture < 0) return true;
+    const int32_t before = std::exchange(own.texture, other.texture);
+    return a_owner.textures[before].bytes == b_owner.textures[other.texture].bytes;
+  };
+  return renumber(a.base_color_map, b.base_color_map) &&
+         renumber(a.metallic_roughness_map, b.metallic_roughness_map) &&
+         renumber(a.normal_map, b.normal_map) && renumber(a.occlusion_map, b.occlusion_map) &&
+         renumber(a.emissive_map, b.emissive_map) && a == b;
 }
 
 bool belongs_in(const Batch& batch, const Surface& surface, const Mesh& owner) {
