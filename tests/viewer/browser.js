@@ -77,6 +77,20 @@ class Visit {
     return this.facts();
   }
 
+  /** Clicks amid the pixels for which this holds, once nothing is chosen. */
+  async pickWhere(holds) {
+    await this.pickNothing();
+    const { width, height } = this.page.viewportSize(), columns = Math.ceil(width / 4);
+    const spots = (await this.pixels()).flatMap((pixel, i) =>
+      holds(pixel) ? [[4 * (i % columns), height - 1 - 4 * Math.floor(i / columns)]] : []);
+    if (spots.length === 0) throw new Error(`no pixel is such that ${holds}`);
+    const middle = [0, 1].map((i) => spots.reduce((sum, spot) => sum + spot[i], 0) / spots.length);
+    const apart = ([x, y]) => Math.hypot(x - middle[0], y - middle[1]);
+    return this.pick(...spots.sort((a, b) => apart(a) - apart(b))[0]);
+  }
+
+  pickNothing() { return this.pick(2, 2); }
+
   async facts() {
     if (await this.page.isHidden('#facts')) return null;
     const [name, ...cells] = await this.page.locator('#facts :is(h2, dt, dd)').allTextContents();

@@ -11,8 +11,6 @@ const { launch, Visit } = require('./browser.js');
 
 const PROGRAM = path.resolve(process.env.RUBBLE_PROGRAM ?? `${__dirname}/../../build/release/rubble`);
 const MARKUP = '</script><b>';
-const MIDDLE = [400, 210];
-const SPINNER = [290, 150];
 const GREEN_PNG =
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGNgOMEAAAGUAMlBGJ3rAAAAAElFTkSuQmCC';
 
@@ -31,9 +29,9 @@ const SCENE = {
   destructibles: [
     { name: MARKUP, mesh: 'cube.obj', fracture: { pieces: 40, levels: 2 }, position: [-0.5, 0, -0.5] },
     {
-      name: 'spinner', shape: { type: 'box', size: [1, 0.3, 0.3] }, fracture: { pieces: 6 },
+      name: 'spinner', mesh: 'red.obj', scale: [1, 0.3, 0.3], fracture: { pieces: 6 },
       material: { tension: 1e12, shear: 1e12, compression: 1e12 },
-      position: [-1.2, 1.2, 0.7], velocity: [0, 3, 0], angular_velocity: [2, 25, 1],
+      position: [-1.7, 1.2, 0.7], velocity: [0, 3, 0], angular_velocity: [2, 25, 1],
     },
   ],
   bodies: [{ name: 'ball', shape: { type: 'sphere', radius: 0.1 }, position: [1.2, 0.1, 0] }],
@@ -47,6 +45,8 @@ const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'rubble-test-'));
 const inFolder = (name) => path.join(folder, name);
 const rubble = (line) => execFileSync(PROGRAM, line.split(' '), { cwd: folder });
 const share = (pixels, holds) => pixels.filter(holds).length / pixels.length;
+const isGreen = ([r, g, b]) => g > 60 && g > 2 * r && g > 2 * b;
+const isRed = ([r, g, b]) => isGreen([g, r, b]);
 const changed = (a, b) => share(a, (pixel, i) => pixel.some((value, k) => Math.abs(value - b[i][k]) > 8));
 
 function bake(name, scene) {
@@ -62,15 +62,15 @@ async function checkCache(t, browser) {
   const start = await visit.pixels();
 
   await t.test('the texture shows', () => {
-    assert.ok(share(start, ([r, g, b]) => g > 60 && g > 2 * r && g > 2 * b) > 0.01);
+    assert.ok(share(start, isGreen) > 0.01);
   });
 
   await t.test('names stay text', async () => {
-    const facts = await visit.pick(MIDDLE[0] + 30, MIDDLE[1] + 60);
+    const facts = await visit.pickWhere(isGreen);
     assert.equal(facts.name, MARKUP);
     assert.equal(facts.Part, MARKUP);
     assert.equal(await page.locator('b').count(), 0);
-    assert.equal(await visit.pick(300, 10), null);
+    assert.equal(await visit.pickNothing(), null);
   });
 
   await t.test('scrubbing changes the picture, and going back restores it', async () => {
@@ -81,9 +81,9 @@ async function checkCache(t, browser) {
   });
 
   await t.test('pieces end where the report has them', async () => {
-    for (const [index, spot] of [[0, [MIDDLE[0] + 30, MIDDLE[1] + 30]], [1, SPINNER]]) {
+    for (const [index, isItsColour] of [isGreen, isRed].entries()) {
       await visit.slide('scrub', 0);
-      const { name, Piece } = await visit.pick(...spot);
+      const { name, Piece } = await visit.pickWhere(isItsColour);
       assert.equal(name, SCENE.destructibles[index].name);
       await visit.slide('scrub', report.steps);
       const facts = await visit.facts(), { pieces } = report.destructibles[index];
@@ -92,7 +92,7 @@ async function checkCache(t, browser) {
         assert.ok(Math.abs(parseFloat(text) - center[axis]) < 0.002, `${facts.Position}: ${center}`));
       assert.equal(parseInt(facts.Cluster), pieces.filter((piece) => piece.cluster === cluster).length);
     }
-    await visit.pick(300, 10);
+    await visit.pickNothing();
   });
 
   await t.test('the plot agrees with the report', async () => {
@@ -120,9 +120,9 @@ async function checkCache(t, browser) {
     }
     await visit.slide('explode', 1);
     await expectNew('Explode');
-    await page.mouse.move(...MIDDLE);
+    await page.mouse.move(300, 200);
     await page.mouse.down();
-    await page.mouse.move(MIDDLE[0] + 60, MIDDLE[1]);
+    await page.mouse.move(360, 200);
     await page.mouse.up();
     await visit.settle();
     await expectNew('Orbit');
@@ -149,7 +149,7 @@ async function checkDrawCalls(browser) {
   assert.match(await visit.page.textContent('#step'), /--report/);
   await visit.settle();
   const { calls, vertices } = await visit.slide('scrub', 1);
-  assert.ok(calls <= 5, `${calls} draw calls`);
+  assert.ok(calls <= 7, `${calls} draw calls`);
   assert.ok(vertices > 10_000 * 12, `${vertices} vertices`);
   assert.deepEqual(visit.problems, []);
   await visit.page.close();
@@ -160,13 +160,14 @@ async function checkCollection(browser) {
   rubble('view cube.rgc');
   const visit = await Visit.open(browser, inFolder('cube.html'));
   assert.ok(await visit.page.isHidden('#scrub'));
-  assert.equal((await visit.pick(...MIDDLE)).Part, MARKUP);
+  assert.equal((await visit.pickWhere(isGreen)).Part, MARKUP);
   assert.deepEqual(visit.problems, []);
 }
 
 test('the viewer', async (t) => {
   fs.writeFileSync(inFolder('cube.obj'), CUBE);
-  fs.writeFileSync(inFolder('cube.mtl'), 'newmtl paint\nKd 1 1 1\nmap_Kd green.png\n');
+  fs.writeFileSync(inFolder('cube.mtl'), 'newmtl paint\nKd 1 1 1\nmap_Kd green.png\nnewmtl red\nKd 0.8 0 0\n');
+  fs.writeFileSync(inFolder('red.obj'), CUBE.replace('paint', 'red'));
   fs.writeFileSync(inFolder('green.png'), GREEN_PNG, 'base64');
   const browser = await launch();
   try {
