@@ -21,8 +21,8 @@ export class Floor extends Group {
   /** @param {Sphere} focus */
   constructor(focus) {
     super();
-    const reach = REACH * focus.radius, cellSize = 10 ** Math.round(Math.log10(focus.radius / 6));
-    const material = new MeshLambertMaterial({ color: '#666d7a', transparent: true });
+    const reach = REACH * focus.radius, cellSize = 10 ** Math.round(Math.log10(focus.radius / 4));
+    const material = new MeshLambertMaterial({ color: '#6c7078', transparent: true });
     material.onBeforeCompile = (shader) => {
       Object.assign(shader.uniforms, { reach: { value: reach }, cellSize: { value: cellSize } });
       shader.vertexShader = `varying vec2 vSpot;\n${shader.vertexShader}`

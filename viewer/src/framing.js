@@ -5,10 +5,10 @@ import { FIXED } from './motion.js';
 /** @import { Description, Item } from './description.js' */
 /** @import { Frame, Motion } from './motion.js' */
 
-/** How far the view may reach beyond its subjects, in lengths of their diagonal. */
-const NEAR = 0.8;
+/** How far the view reaches beyond its subjects for bodies and for debris, in their diagonals. */
+const NEAR = 0.8, DEBRIS = 0.35;
 /** The share of the debris, at each end of each axis, that may come to rest out of sight. */
-const STRAYS = 0.08;
+const STRAYS = 0.12;
 
 /**
  * @param {Description} description
@@ -30,13 +30,17 @@ function boundsOf(description, { model, first }, { positions, rotations, scales 
 }
 
 /**
- * Where most of the items' tracks are.
+ * Where most of the items' tracks end, of those that go further than `least`.
  * @param {Item[]} items
- * @param {Frame} frame
+ * @param {Frame} start
+ * @param {Frame} end
+ * @param {number} least
  */
-function bulkOf(items, { positions, scales }) {
+function bulkOf(items, start, { positions, scales }, least) {
+  const from = new Vector3(), to = new Vector3();
   const tracks = items.flatMap(({ first, count }) => Array.from({ length: count }, (_, i) => first + i))
-    .filter((track) => scales[track] > 0);
+    .filter((i) => scales[i] > 0 &&
+      from.fromArray(start.positions, 3 * i).distanceTo(to.fromArray(positions, 3 * i)) > least);
   const box = new Box3(), strays = Math.floor(tracks.length * STRAYS);
   for (let axis = 0; axis < 3 && tracks.length > 0; ++axis) {
     const sorted = Float32Array.from(tracks, (track) => positions[3 * track + axis]).sort();
@@ -62,12 +66,14 @@ export function findFocus(description, motion) {
   if (!subjects) return new Box3(new Vector3(-1, 0, -1), new Vector3(1, 1, 1));
 
   const focus = subjects.reduce((sum, { box }) => sum.union(box), new Box3());
-  const end = bulkOf(subjects.map(({ item }) => item), motion.frame(description.lastFrame));
-  // What falls for ever must not take the camera with it.
   const size = focus.getSize(new Vector3()).length();
+  const end = bulkOf(
+    subjects.map(({ item }) => item), motion.frame(0), motion.frame(description.lastFrame), size / 20);
   const near = focus.clone().expandByScalar(NEAR * size);
   for (const { box } of all) if (near.containsBox(box)) focus.union(box);
   if (end.isEmpty()) return focus;
+  // What flies far, or falls for ever, must not take the camera with it.
+  near.expandByScalar((DEBRIS - NEAR) * size);
   if (description.contents.ground) near.min.y = Math.min(near.min.y, 0);
   return focus.expandByPoint(end.min.clamp(near.min, near.max))
     .expandByPoint(end.max.clamp(near.min, near.max));

@@ -1,7 +1,4 @@
-import {
-  Color, DataTexture, DataUtils, DirectionalLight, EquirectangularReflectionMapping, HalfFloatType,
-  LinearFilter, MathUtils, RGBAFormat,
-} from 'three';
+import { Color, DirectionalLight, HemisphereLight } from 'three';
 
 /** @import { Scene, Sphere, Vector3 } from 'three' */
 
@@ -9,20 +6,18 @@ const SHADOW_SIZE = 2048;
 /** How far shadows reach, in radii of the focus. */
 const SHADOW_REACH = 1.7;
 
-/** A cool sky over dark ground, which fills the shadows and gives metals something to mirror. */
-function makeSky() {
-  const width = 64, height = 32, texels = new Uint16Array(4 * width * height);
-  const ground = new Color(0.15, 0.135, 0.125), sky = new Color(0.56, 0.65, 0.84);
-  for (let row = 0; row < height; ++row) {
-    const { r, g, b } = ground.clone().lerp(sky, MathUtils.smoothstep(row / height, 0.4, 0.75));
-    const texel = [r, g, b, 1].map(DataUtils.toHalfFloat);
-    for (let column = 0; column < width; ++column) texels.set(texel, 4 * (row * width + column));
-  }
-  return Object.assign(new DataTexture(texels, width, height, RGBAFormat, HalfFloatType), {
-    mapping: EquirectangularReflectionMapping, magFilter: LinearFilter, minFilter: LinearFilter,
-    needsUpdate: true,
-  });
-}
+// A cool sky over dark ground fills the shadows.
+const GROUND = new Color(0.17, 0.15, 0.135), SKY = new Color(0.6, 0.66, 0.78);
+
+/**
+ * Gives metals the same to mirror. An environment map would take seconds to prepare without a GPU.
+ * It goes after the chunk lights_fragment_maps.
+ */
+export const REFLECTION = /* glsl */ `
+  float up = dot(reflect(-geometryViewDir, geometryNormal), viewMatrix[1].xyz);
+  float blur = 0.15 + material.roughness;
+  radiance += mix(vec3(${GROUND.toArray()}), vec3(${SKY.toArray()}), smoothstep(-blur, blur, up));
+`;
 
 /**
  * @param {Scene} scene
@@ -39,6 +34,5 @@ export function addLighting(scene, { center, radius }, towardsSun) {
   sun.shadow.normalBias = 3 * (2 * reach / SHADOW_SIZE);
   Object.assign(sun.shadow.camera,
     { left: -reach, right: reach, bottom: -reach, top: reach, near: 0, far: 5 * reach });
-  scene.add(sun, sun.target);
-  scene.environment = makeSky();
+  scene.add(sun, sun.target, new HemisphereLight(SKY, GROUND, Math.PI));
 }

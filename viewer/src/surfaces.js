@@ -1,5 +1,6 @@
 // The pieces and bodies, as one mesh for each material.
 import { DoubleSide, Group, Mesh, MeshDepthMaterial, MeshStandardMaterial } from 'three';
+import { REFLECTION } from './lighting.js';
 import { makeMaterial } from './materials.js';
 import { merge } from './merge.js';
 
@@ -12,6 +13,7 @@ const TINTED = {
   color_fragment: 'diffuseColor.rgb = mix(diffuseColor.rgb, vTint.rgb, vTint.a);',
   roughnessmap_fragment: 'roughnessFactor = mix(roughnessFactor, 0.6, vTint.a);',
   metalnessmap_fragment: 'metalnessFactor *= 1.0 - vTint.a;',
+  lights_fragment_maps: REFLECTION,
 };
 
 /** @param {Description} description */
