@@ -35,6 +35,7 @@ import { takeBlocks } from './blocks.js';
  * @property {boolean} blend
  * @property {number} cutoff
  * @property {boolean} doubleSided
+ * @property {boolean} cut Whether cut faces have it.
  * @property {Partial<Record<string, TextureSlot>>} maps
  *
  * @typedef {object} Field A box, a sphere, or else a half space.

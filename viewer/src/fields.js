@@ -45,7 +45,7 @@ class Region extends Group {
     const strength = Math.min(1, 1 - (time - first - count) / (AFTERGLOW * fps));
     this.visible = time >= first && count > 0 && strength > 0;
     if (!this.visible) return;
-    this.fill.opacity = (radius ? 0.25 : 0.14) * strength;
+    this.fill.opacity = (radius ? 0.14 : 0.08) * strength;
     this.outline.opacity = strength;
     const pose = POSE_SIZE * Math.min(Math.floor(time) - first, this.poses.length / POSE_SIZE - 1);
     this.position.fromArray(this.poses, pose);

@@ -8,7 +8,7 @@ import { FIXED } from './motion.js';
 /** How far the view reaches beyond its subjects for bodies and for debris, in their diagonals. */
 const NEAR = 0.8, DEBRIS = 0.35;
 /** The share of the debris, at each end of each axis, that may come to rest out of sight. */
-const STRAYS = 0.12;
+const STRAYS = 0.06;
 
 /**
  * @param {Description} description

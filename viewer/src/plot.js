@@ -33,7 +33,7 @@ export class Plot {
       byId('step-curve').setAttribute('d', `M${curve(stepMs, 1)}`);
     } else {
       byId('step').className = 'missing';
-      byId('step').textContent = 'For step times, give --report R.json to bake and to view';
+      byId('step').textContent = 'For step times, pass --report R.json to both bake and view';
     }
   }
 
@@ -44,6 +44,6 @@ export class Plot {
       `${counted(awakeBodies[frame], 'body', 'bodies')} awake · peak ${this.#mostAwake}`;
     if (stepMs.length === 0) return;
     const time = frame > 0 ? `${stepMs[frame - 1].toFixed(2)} ms` : '–';
-    byId('step').textContent = `Step ${time} · peak ${this.#slowest}`;
+    byId('step').textContent = `Step ${time} · peak ${this.#slowest} ms`;
   }
 }

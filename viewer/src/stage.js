@@ -10,9 +10,9 @@ import { addLighting } from './lighting.js';
 
 const FIELD_OF_VIEW = 30;
 /** The share of the window's width and height that the subject may fill at first. */
-const FILL = new Vector2(0.78, 0.8);
+const FILL = new Vector2(0.7, 0.8);
 /** Where its middle is, in shares of the window left of and above the middle, clear of the panels. */
-const SHIFT = new Vector2(0.05, 0.07);
+const SHIFT = new Vector2(0.07, 0.07);
 
 /**
  * @param {number} azimuth In degrees from +z towards +x.

@@ -32,7 +32,7 @@ function batchesOf(description) {
 }
 
 export class Surfaces extends Group {
-  /** @type {{mesh: Mesh, solid: MeshStandardMaterial, ghost: MeshStandardMaterial}[]} */
+  /** @type {{mesh: Mesh, solid: MeshStandardMaterial, ghost: MeshStandardMaterial, cut: boolean}[]} */
   #batches = [];
 
   /**
@@ -47,20 +47,19 @@ export class Surfaces extends Group {
     }), TINTED);
     for (const { material, parts } of batchesOf(description)) {
       const geometry = merge(description, parts);
-      const solid = makeMaterial(description.contents.materials[material], images);
+      const source = description.contents.materials[material], solid = makeMaterial(source, images);
       solid.setValues({
         flatShading: !geometry.hasAttribute('normal'),
         vertexColors: geometry.hasAttribute('color'),
         shadowSide: DoubleSide,
-        // So that the edges of hulls win where they lie in a surface.
-        polygonOffset: true, polygonOffsetFactor: 0, polygonOffsetUnits: 0,
+        polygonOffset: true,
       });
       const mesh = new Mesh(geometry, tracks.drive(solid, TINTED));
       mesh.customDepthMaterial = tracks.drive(new MeshDepthMaterial());
       mesh.receiveShadow = true;
       mesh.frustumCulled = false;
       this.add(mesh);
-      this.#batches.push({ mesh, solid, ghost });
+      this.#batches.push({ mesh, solid, ghost, cut: source.cut });
     }
   }
 
@@ -69,10 +68,12 @@ export class Surfaces extends Group {
 
   /** @param {{seeThrough: boolean, underLines: boolean}} look */
   show({ seeThrough, underLines }) {
-    for (const { mesh, solid, ghost } of this.#batches) {
+    for (const { mesh, solid, ghost, cut } of this.#batches) {
       mesh.material = seeThrough ? ghost : solid;
       mesh.castShadow = !seeThrough;
-      solid.polygonOffsetFactor = solid.polygonOffsetUnits = underLines ? 1 : 0;
+      // Where they meet, a hull's edge must win over a surface, and that over a cut face, or else
+      // the cracks would show before they open.
+      solid.polygonOffsetFactor = solid.polygonOffsetUnits = Number(underLines) + Number(cut);
     }
   }
 }

@@ -24,7 +24,7 @@ import { Tracks } from './tracks.js';
 
 const CHOSEN = new Color('#ff8a1f'), CHOSEN_AMONG_COLOURS = new Color('#ffffff');
 /** For the bodies, which have no materials: those that move, and those that do not. */
-const IRON = new Color('#474c57'), SCENERY = new Color('#747a86');
+const IRON = new Color('#474c57'), SCENERY = new Color('#62666f');
 /** At the end of the slider, the pieces are this many times as far apart for their size. */
 const WIDEST_SPREAD = 3;
 const GRAVITY = 9.81;

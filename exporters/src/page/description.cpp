@@ -5,6 +5,7 @@
 #include <collection/shape_set.hpp>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "page/block.hpp"
 #include "page/series.hpp"
@@ -20,6 +21,14 @@ constexpr uint32_t kUvSets = 4;  // The most that three.js takes.
 template <class T>
 void append(std::vector<T>& to, const std::vector<T>& from) {
   to.insert(to.end(), from.begin(), from.end());
+}
+
+/// Those that cut faces have.
+std::set<uint32_t> cut_materials(const CollectionData& data) {
+  std::set<uint32_t> materials;
+  for (size_t i = 0; i < data.mesh.triangle_materials.size(); ++i)
+    if (data.triangle_is_interior[i]) materials.insert(data.mesh.triangle_materials[i]);
+  return materials;
 }
 
 /// All the triangles of one material in a model.
@@ -61,7 +70,8 @@ class Library {
     for (const auto& [earlier, model] : collections_)
       if (earlier == &data || *earlier == data) return model;
     collections_.emplace_back(&data, models.size());
-    models.push_back({{"surfaces", surfaces(data.mesh, data.pieces)}, {"pieces", pieces(data)}});
+    models.push_back({{"surfaces", surfaces(data.mesh, data.pieces, cut_materials(data))},
+                      {"pieces", pieces(data)}});
     return models.size() - 1;
   }
 
@@ -115,7 +125,8 @@ class Library {
             {"maps", maps}};
   }
 
-  Json surfaces(const Mesh& mesh, std::span<const Piece> parts) {
+  Json surfaces(const Mesh& mesh, std::span<const Piece> parts,
+                const std::set<uint32_t>& cut = {}) {
     std::map<uint32_t, Batch> batches;
     for (uint32_t i = 0; i < parts.size(); ++i)
       for (const Surface& surface : surfaces_of(mesh, parts[i].vertices, parts[i].triangles))
@@ -123,7 +134,8 @@ class Library {
 
     Json list = Json::array();
     for (const auto& [index, batch] : batches) {
-      const Json look = material(material_of(mesh, index), mesh);
+      Json look = material(material_of(mesh, index), mesh);
+      look["cut"] = cut.contains(index);
       Json attributes = {{"position", add_array(batch.mesh.positions)}};
       if (!batch.mesh.normals.empty()) attributes["normal"] = add_array(batch.mesh.normals);
       if (!batch.mesh.colors.empty()) attributes["color"] = add_array(batch.mesh.colors);
