@@ -32,23 +32,6 @@ const CacheFrame& seek(Player& player, double frame, const Job& job) {
   return player.frame();
 }
 
-/// How far each track's surface reaches from its origin.
-std::vector<float> radii_of(const Tracks& tracks) {
-  std::vector<float> radii;
-  for (const Track& track : tracks) {
-    float radius = 0;
-    if (track.original < radii.size()) {
-      radius = radii[track.original];
-    } else {
-      for (const Vec3 p : track.vertices.of(track.mesh->positions)) {
-        radius = std::max(radius, length(p));
-      }
-    }
-    radii.push_back(radius);
-  }
-  return radii;
-}
-
 /// In radians, at most: how far a blend of two rotations' components is from a steady turn.
 float unevenness(Quat a, Quat b) {
   const float chord_squared = std::max(0.0f, 2 - 2 * std::abs(dot(a, b)));

@@ -108,6 +108,22 @@ void Tracks::add_bodies(const CacheContents& contents) {
   }
 }
 
+std::vector<float> radii_of(const Tracks& tracks) {
+  std::vector<float> radii;
+  for (const Track& track : tracks) {
+    float radius = 0;
+    if (track.original < radii.size()) {
+      radius = radii[track.original];
+    } else {
+      for (const Vec3 p : track.vertices.of(track.mesh->positions)) {
+        radius = std::max(radius, length(p));
+      }
+    }
+    radii.push_back(radius);
+  }
+  return radii;
+}
+
 std::vector<Batch> batches_of(const Tracks& tracks) {
   std::vector<Batch> batches;
   std::map<std::pair<const Mesh*, uint32_t>, size_t> known;  // By owner and material.

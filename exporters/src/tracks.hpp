@@ -42,6 +42,9 @@ class Tracks {
   std::deque<Mesh> shape_meshes_;
 };
 
+/// How far each track's surface reaches from its origin.
+std::vector<float> radii_of(const Tracks& tracks);
+
 /// One draw call: all triangles that have the same look and the same vertex attributes.
 struct Batch {
   const Mesh* owner = nullptr;   ///< Of the surface's material and its textures.

@@ -56,17 +56,6 @@ size_t write_mesh(const Tracks& tracks, const std::vector<Transform>& poses, Out
   return uv_set;
 }
 
-/// How far each track's surface is from its origin, at most; negative if it has none.
-std::vector<float> radii_of(const Tracks& tracks) {
-  std::vector<float> radii;
-  for (const Track& track : tracks) {
-    float& radius = radii.emplace_back(-1);
-    for (const Vec3 point : track.vertices.of(track.mesh->positions))
-      radius = std::max(radius, length(point));
-  }
-  return radii;
-}
-
 /// Returns bounds that hold every frame.
 Bounds write_images(const Job& job, const Tracks& tracks, const std::vector<Transform>& first,
                     ExrWriter positions, ExrWriter rotations) {
@@ -82,7 +71,7 @@ Bounds write_images(const Job& job, const Tracks& tracks, const std::vector<Tran
       const float scale = frame.scales[i];
       positions.add({p.x, p.y, p.z, scale});
       rotations.add({q.x, q.y, q.z, q.w});
-      if (scale > 0 && radii[i] >= 0) bounds.add(Bounds{p, p}.grown(radii[i] * scale));
+      if (scale > 0 && radii[i] > 0) bounds.add(Bounds{p, p}.grown(radii[i] * scale));
     }
   }
   positions.finish();
