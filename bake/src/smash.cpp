@@ -208,7 +208,8 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
                                 const ImportOptions& importing, const JobContext& context) {
   // The suffix keeps the animation's name apart from that of a .glb mesh in the same folder.
   const std::string stem = (folder / mesh.stem()).string() + "-smashed";
-  SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb", stem + ".html"};
+  SmashSummary summary{stem + ".json", stem + std::string(kCacheExtension), stem + ".glb",
+                       stem + ".html"};
   for (const fs::path& output : {summary.scene, summary.cache, summary.animation, summary.page})
     if (auto usable = check_output(output, std::array{mesh}); !usable) return usable.error();
 
@@ -240,7 +241,8 @@ Result<SmashSummary> smash_into(const fs::path& mesh, const fs::path& folder,
   if (auto written = write_scene(summary.scene, text, context); !written) return written.error();
 
   std::string bake_report;
-  const Result<BakeSummary> baked = record(*scene, {*object}, {.cache = summary.cache, .report_text = &bake_report}, context);
+  const Result<BakeSummary> baked =
+      record(*scene, {*object}, {.cache = summary.cache, .report_text = &bake_report}, context);
   if (!baked) return baked.error();
   summary.bake = *baked;
   for (const std::string& repair : report.repairs)

@@ -88,9 +88,9 @@ void add_no_open(CLI::App& sub, Arguments& arguments) {
 }
 
 void add_smash(CLI::App& app, Arguments& arguments) {
-  CLI::App& sub =
-      add_command(app, arguments, Command::Smash, "smash",
-                  "Fracture a mesh, hit it, show it, and write an animated .glb", "statue.glb -o out");
+  CLI::App& sub = add_command(app, arguments, Command::Smash, "smash",
+                              "Fracture a mesh, hit it, show it, and write an animated .glb",
+                              "statue.glb -o out");
   add_file(sub, "MESH", arguments.input, "", "OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF")
       ->required();
   add_settings(sub, arguments, baking::import_settings());

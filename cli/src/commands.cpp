@@ -99,7 +99,8 @@ Result<std::string> run_smash(const Arguments& arguments, const JobContext& cont
              "Wrote {}, the scene, to edit and bake again\n"
              "Wrote {}, the cache\n"
              "Wrote {}, the animation\n",
-             smashed->scene.string(), smashed->cache.string(), smashed->animation.string()) + present(smashed->page, arguments, context);
+             smashed->scene.string(), smashed->cache.string(), smashed->animation.string()) +
+         present(smashed->page, arguments, context);
 }
 
 Result<std::string> run_fracture(const Arguments& arguments, const JobContext& context) {

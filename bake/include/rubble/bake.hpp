@@ -50,7 +50,7 @@ Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& 
 
 struct SmashSummary {
   std::filesystem::path scene, cache, animation;  ///< What was written.
-  std::filesystem::path page{};  ///< The viewer's; empty if this build has none.
+  std::filesystem::path page{};                   ///< The viewer's; empty if this build has none.
   float size = 0;   ///< The longest side of the mesh's bounds, as imported; m.
   float scale = 1;  ///< Not 1 if that was outside 0.1 to 20 m, and was brought to 2 m.
   BakeSummary bake;

@@ -8,6 +8,7 @@ namespace rubble::viewer {
 /// without npm.
 std::string_view html();
 
-constexpr const char* kAbsent = "this build has no viewer: install npm, then configure and build again";
+constexpr const char* kAbsent =
+    "this build has no viewer: install npm, then configure and build again";
 
 }  // namespace rubble::viewer
