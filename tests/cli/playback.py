@@ -5,6 +5,7 @@ import resource
 import struct
 import zlib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
@@ -24,9 +25,9 @@ CUBE = [[2 + i, 1 + j, -3 + k] for i in (0, 1) for j in (0, 1) for k in (0, 1)]
 TRIANGLES = [[a, side[k], side[k + 1]] for a, *side in
              [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
              for k in (0, 1)]
-MESH = {"type": "mesh", "vertices": CUBE, "triangles": TRIANGLES}
-SPINNER = {"position": [400, 30, -200], "rotation": [0.5, 0.1, -0.5, 0.7],
-           "angular_velocity": [20, 35, -10]}
+MESH: dict[str, Any] = {"type": "mesh", "vertices": CUBE, "triangles": TRIANGLES}
+SPINNER: dict[str, Any] = {"position": [400, 30, -200], "rotation": [0.5, 0.1, -0.5, 0.7],
+                           "angular_velocity": [20, 35, -10]}
 SCENE = {
     "fps": FPS, "gravity": [0, 0, 0], "ground": False, "events": {"per_step": 1000},
     "destructibles": [
