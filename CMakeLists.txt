@@ -3,6 +3,8 @@ project(rubble VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RUBBLE_AUTHORING "Build import, fracture, export and the rubble program" ON)
 option(RUBBLE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RUBBLE_INSTALL "Make rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
+option(RUBBLE_UNITY "Compile files in batches" ON)
 option(RUBBLE_WERROR "Treat warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
@@ -21,6 +23,10 @@ if(RUBBLE_AUTHORING)
   add_subdirectory(exporters)
   add_subdirectory(bake)
   add_subdirectory(cli)
+endif()
+
+if(RUBBLE_INSTALL)
+  include(RubblePackage)
 endif()
 
 if(RUBBLE_TESTS)

@@ -1,4 +1,5 @@
 rubble_module(core)
+rubble_compile_alone(src/hash.cpp)
 
 find_package(Threads REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

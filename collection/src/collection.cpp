@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "checker.hpp"
-#include "files/collection_file.hpp"
+#include "collection/collection_file.hpp"
 
 namespace rubble {
 namespace {

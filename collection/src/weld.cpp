@@ -5,7 +5,7 @@
 namespace rubble {
 namespace {
 
-constexpr uint32_t kNone = UINT32_MAX;
+constexpr uint32_t kUnwelded = UINT32_MAX;
 
 uint64_t hash_position(Vec3 p) {
   uint64_t hash = 0;
@@ -18,12 +18,12 @@ uint64_t hash_position(Vec3 p) {
 
 std::vector<uint32_t> first_equal(std::span<const Vec3> positions) {
   const auto bits = int(std::bit_width(2 * positions.size() + 1));
-  std::vector<uint32_t> table(size_t(1) << bits, kNone), first(positions.size());
+  std::vector<uint32_t> table(size_t(1) << bits, kUnwelded), first(positions.size());
   for (uint32_t i = 0; i < positions.size(); ++i) {
     size_t slot = hash_position(positions[i]) >> (64 - bits);
-    while (table[slot] != kNone && positions[table[slot]] != positions[i])
+    while (table[slot] != kUnwelded && positions[table[slot]] != positions[i])
       slot = (slot + 1) & (table.size() - 1);
-    if (table[slot] == kNone) table[slot] = i;
+    if (table[slot] == kUnwelded) table[slot] = i;
     first[i] = table[slot];
   }
   return first;

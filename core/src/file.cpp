@@ -9,6 +9,12 @@
 
 #include "core/random.hpp"
 
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <sys/stat.h>
+#endif
+
 namespace rubble {
 namespace {
 
@@ -20,6 +26,19 @@ Error cannot(const char* verb, const fs::path& path, const std::string& cause) {
   return {path.string() + ": cannot " + verb + ": " + cause};
 }
 
+#ifdef _WIN32
+// There, fopen() reads a name in the local code page, and may not know the mode "x".
+std::FILE* open_to_read(const fs::path& path) { return _wfopen(path.c_str(), L"rb"); }
+std::FILE* open_new(const fs::path& path) {
+  const int file =
+      _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+  return file < 0 ? nullptr : _fdopen(file, "wb");
+}
+#else
+std::FILE* open_to_read(const fs::path& path) { return std::fopen(path.c_str(), "rb"); }
+std::FILE* open_new(const fs::path& path) { return std::fopen(path.c_str(), "wbx"); }
+#endif
+
 struct Close {
   void operator()(std::FILE* stream) const { std::fclose(stream); }
 };
@@ -27,7 +46,7 @@ struct Close {
 }  // namespace
 
 Result<std::string> read_file(const fs::path& path) try {
-  const std::unique_ptr<std::FILE, Close> stream(std::fopen(path.string().c_str(), "rb"));
+  const std::unique_ptr<std::FILE, Close> stream(open_to_read(path));
   if (!stream) return cannot("read", path, last_cause());
   std::error_code no_size;  // A pipe has none.
   const uintmax_t expected = fs::file_size(path, no_size);
@@ -60,13 +79,13 @@ Result<std::unique_ptr<OutputFile>> OutputFile::create(const fs::path& path) {
   file->target_ = fs::canonical(path, missing);
   if (missing) file->target_ = path;
 
-  // Mode "x" fails on a name that is taken, so two writers never share one.
+  // Opening fails on a name that is taken, so two writers never share one.
   Random names(uint64_t(std::chrono::system_clock::now().time_since_epoch().count()) ^
                reinterpret_cast<uintptr_t>(file.get()));
   for (;;) {
     const fs::path name =
         file->target_.parent_path() / (".rubble-" + std::to_string(names.bits()) + ".tmp");
-    file->stream_ = std::fopen(name.string().c_str(), "wbx");
+    file->stream_ = open_new(name);
     if (file->stream_) {
       // Unbuffered, so that a full disk shows in write(), before any of a job's files is renamed.
       std::setvbuf(file->stream_, nullptr, _IONBF, 0);

@@ -77,6 +77,25 @@ Pointer combined(Kind kind, const Value& left, const Value& right) {
   return checked(std::move(made));
 }
 
+Pointer made_like(const Expression& e) {
+  switch (e.kind) {
+    case Kind::Constant: return constant(e.vector);
+    case Kind::Radial:
+    case Kind::Vortex: return directed(e.kind, e.size, e.vector, e.position);
+    case Kind::Mask: return values::mask(e.region).expression();
+    case Kind::Falloff: return values::falloff(e.region, e.size, e.fade).expression();
+    case Kind::Noise:
+    case Kind::VectorNoise: return noisy(e.kind, e.noise);
+    case Kind::Curve: return values::curve(e.points).expression();
+    default: break;
+  }
+  if (e.kind > Kind::Cull || e.operands.size() < 2) return faulty("a value is of no known kind");
+  Pointer whole = e.operands[0];
+  for (const Pointer& next : std::span(e.operands).subspan(1))
+    whole = combined(e.kind, Value(whole), Value(next));
+  return whole;
+}
+
 bool alike(const Pointer& a, const Pointer& b) {
   const auto own = [](const Expression& e) {
     return std::tie(e.kind, e.vector, e.position, e.size, e.region.kind, e.region.pose,
@@ -86,6 +105,16 @@ bool alike(const Pointer& a, const Pointer& b) {
 }
 
 }  // namespace
+
+Pointer remade(const Expression& read) {
+  Expression made = *made_like(read);
+  // Normalising them twice could change their last bits.
+  constexpr float kRounding = 1e-5f;
+  if (length(made.vector - read.vector) < kRounding) made.vector = read.vector;
+  if (std::abs(dot(made.region.pose.rotation, read.region.pose.rotation) - 1) < kRounding)
+    made.region.pose.rotation = read.region.pose.rotation;
+  return std::make_shared<const Expression>(std::move(made));
+}
 
 Value::Value(Pointer expression) : expression_(std::move(expression)) {}
 ScalarValue::ScalarValue(float number) : Value(constant({number, number, number})) {}

@@ -27,6 +27,8 @@ class ContactEvents {
   /// step began.
   void publish();
 
+  void transfer(auto& archive) { archive(enabled_); }
+
  private:
   ContactEvent event_of(const dynamics::Contact& contact) const;
   /// Calls visit(body, direction) with the direction in which a contact pushes each of its bodies.

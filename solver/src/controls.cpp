@@ -5,6 +5,13 @@
 
 namespace rubble {
 
+Vec3 Controls::origin_of(BodyOrPiece what) const {
+  if (what.body) return {};
+  return destructibles_.all()[what.destructible.index]
+      .asset->collection.pieces()[what.piece]
+      .center;
+}
+
 void Controls::place(uint32_t body, const Transform& pose) {
   dynamics::Bodies& bodies = dynamics_.bodies;
   bodies.position[body] = pose * bodies.local_center[body];
@@ -34,15 +41,17 @@ Result<void> Controls::set_target(BodyId id, const Transform& target) {
   return {};
 }
 
-Result<void> Controls::set_pose(BodyId id, const Transform& pose) {
-  const Result<uint32_t> found = directory_.find(id);
+Result<void> Controls::set_pose(BodyOrPiece what, const Transform& pose) {
+  const Result<uint32_t> found = directory_.find(what);
   if (!found) return found.error();
   if (auto valid = validate_pose(pose); !valid) return valid;
   const uint32_t body = *found;
   dynamics::Bodies& bodies = dynamics_.bodies;
   dynamics_.uproot(body);
-  place(body, {pose.position, normalized(pose.rotation)});
+  const Quat rotation = normalized(pose.rotation);
+  place(body, {pose.position - rotation * origin_of(what), rotation});
   dynamics_.commit(body);
+  destructibles_.publish(body);
   if (bodies.is_dynamic(body) || bodies.traits[body].sensor) return {};
   near_.clear();
   dynamics_.broad_phase().query(bodies.rough_bounds(body), near_);
@@ -50,14 +59,16 @@ Result<void> Controls::set_pose(BodyId id, const Transform& pose) {
   return {};
 }
 
-Result<void> Controls::set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity) {
-  const Result<uint32_t> body = directory_.find(id);
+Result<void> Controls::set_velocity(BodyOrPiece what, Vec3 velocity, Vec3 angular_velocity) {
+  const Result<uint32_t> body = directory_.find(what);
   if (!body) return body.error();
   const dynamics::Bodies& bodies = dynamics_.bodies;
-  if (bodies.motion[*body] == Motion::Static) return Error{"a static body cannot have a velocity"};
+  if (bodies.motion[*body] == Motion::Static)
+    return Error{what.body ? "a static body cannot have a velocity"
+                           : "a fixed cluster cannot have a velocity"};
   if (auto valid = validate_velocities(velocity, angular_velocity); !valid) return valid;
-  journeys_.erase(id);
-  const Vec3 arm = bodies.rotation[*body] * bodies.local_center[*body];
+  journeys_.erase(what.body);
+  const Vec3 arm = bodies.rotation[*body] * (bodies.local_center[*body] - origin_of(what));
   set_motion(*body, velocity + cross(angular_velocity, arm), angular_velocity);
   return {};
 }

@@ -16,8 +16,8 @@ class Controls {
       : dynamics_(dynamics), destructibles_(destructibles), directory_(directory) {}
 
   Result<void> set_target(BodyId id, const Transform& target);
-  Result<void> set_pose(BodyId id, const Transform& pose);
-  Result<void> set_velocity(BodyId id, Vec3 velocity, Vec3 angular_velocity);
+  Result<void> set_pose(BodyOrPiece what, const Transform& pose);
+  Result<void> set_velocity(BodyOrPiece what, Vec3 velocity, Vec3 angular_velocity);
   Result<void> apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point);
   Result<void> set_filter(BodyId id, const Filter& filter);
   Result<void> set_filter(DestructibleId id, const Filter& filter);
@@ -28,12 +28,18 @@ class Controls {
   /// After the solve: puts each exactly on its target, so that rounding does not add up.
   void arrive();
 
+  void transfer(auto& archive) { archive(journeys_); }
+  void list(snapshot::Inventory& inventory) const;
+  Result<void> resume(const snapshot::Inventory& inventory);
+
  private:
   struct Journey {
     Transform target;
     bool over = false;
   };
 
+  /// Of the own frame of a body or piece that exists, in its body's frame.
+  Vec3 origin_of(BodyOrPiece what) const;
   /// Of the centre of mass.
   void set_motion(uint32_t body, Vec3 velocity, Vec3 angular_velocity);
   void refilter(uint32_t body, const Filter& filter);

@@ -4,15 +4,15 @@
 
 namespace rubble {
 
-Result<BodyId> OrdinaryBodies::add(const BodyOptions& options) {
+Result<BodyId> OrdinaryBodies::add(const BodyOptions& options, bool was_dynamic) {
   const bool dynamic = options.motion == Motion::Dynamic;
   if (dynamic && std::holds_alternative<HeightField>(options.shape))
     return Error{"a height field cannot be dynamic"};
   if (dynamic && std::holds_alternative<Plane>(options.shape))
     return Error{"a plane cannot be dynamic"};
-  const bool solid =
-      (dynamic || options.sensor) && std::holds_alternative<TriangleMesh>(options.shape);
-  const auto made = cache_.get(options.shape, solid);
+  const bool solid = (dynamic || was_dynamic || options.sensor) &&
+                     std::holds_alternative<TriangleMesh>(options.shape);
+  const auto made = cache_.get(options.shape, solid, dynamics_.context.simd);
   if (!made) return made.error();
   const std::shared_ptr<const collision::Model>& model = *made;
 
@@ -45,6 +45,17 @@ void OrdinaryBodies::remove(uint32_t body) {
       {dynamics_.bodies.compound[body].first_collider, uint32_t(models_[body]->parts.size())});
   dynamics_.remove(body);
   models_[body].reset();
+}
+
+void OrdinaryBodies::point_to_models() {
+  for (uint32_t body = 0; body < models_.size(); ++body) {
+    if (!models_[body]) continue;
+    const collision::Model& model = *models_[body];
+    dynamics::ColliderSet& set = dynamics_.bodies.compound[body];
+    set.hierarchy = model.hierarchy ? &*model.hierarchy : nullptr;
+    for (uint32_t part = 0; part < model.parts.size(); ++part)
+      dynamics_.colliders.info[set.first_collider + part].geometry = &model.parts[part];
+  }
 }
 
 RemovalEvent OrdinaryBodies::removal_of(uint32_t body) const {

@@ -1,10 +1,22 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <vector>
 
 namespace rubble {
+
+/// All of `count` slots, to be taken from the back: those in `first`, which rise, and then the
+/// rest.
+inline std::vector<uint32_t> free_list(size_t count, std::span<const uint32_t> first) {
+  std::vector<uint32_t> slots;
+  for (auto slot = uint32_t(count); slot-- > 0;)
+    if (!std::ranges::binary_search(first, slot)) slots.push_back(slot);
+  slots.insert(slots.end(), first.rbegin(), first.rend());
+  return slots;
+}
 
 /// Objects that stay at one address, found by handles that go stale when they are removed.
 template <class Id, class T>
@@ -41,6 +53,21 @@ class Slots {
     for (uint32_t index = 0; index < slots_.size(); ++index)
       if (slots_[index].value) visit(id_at(index), *slots_[index].value);
   }
+
+  std::vector<uint32_t> generations() const {
+    std::vector<uint32_t> all;
+    for (const Slot& slot : slots_) all.push_back(slot.generation);
+    return all;
+  }
+  /// While it is empty: has the next adds fill the slots in `first`, with these generations, and
+  /// later ones give none of the handles that came before.
+  void prepare(std::span<const uint32_t> generations, std::span<const uint32_t> first) {
+    for (const uint32_t generation : generations) slots_.push_back({nullptr, generation});
+    for (const uint32_t index : first) --slots_[index].generation;
+    free_ = free_list(generations.size(), first);
+  }
+
+  void transfer(auto& archive) { archive(slots_, free_); }
 
  private:
   struct Slot {

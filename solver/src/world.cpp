@@ -1,40 +1,17 @@
 #include <rubble/world.hpp>
 
-#include "clusters/destructibles.hpp"
 #include "clusters/validate.hpp"
-#include "contact_events.hpp"
-#include "controls.hpp"
 #include "core/hash.hpp"
 #include "core/limits.hpp"
 #include "core/parallel.hpp"
 #include "core/stopwatch.hpp"
-#include "cuts/cuts.hpp"
-#include "debris/reporter.hpp"
-#include "debris/sweeper.hpp"
-#include "direction/damages.hpp"
-#include "direction/thresholds.hpp"
-#include "effects/fields.hpp"
-#include "impacts/impacts.hpp"
-#include "joints/joints.hpp"
-#include "ordinary_bodies.hpp"
 #include "placement.hpp"
-#include "queries/queries.hpp"
-#include "queries/sensors.hpp"
-#include "standing/standing.hpp"
+#include "solver/checks.hpp"
+#include "sorted.hpp"
+#include "world_state.hpp"
 
 namespace rubble {
 namespace {
-
-/// For BodyOptions or DestructibleOptions.
-template <class Options>
-Result<void> validate_placement(const Options& options) {
-  if (auto valid = validate_pose({options.position, options.rotation}); !valid) return valid;
-  if (auto valid = validate_velocities(options.velocity, options.angular_velocity); !valid)
-    return valid;
-  for (const float rate : {options.damping.linear, options.damping.angular})
-    if (!(rate >= 0 && rate <= kLargest)) return Error{"damping must be from 0 to 1e9 a second"};
-  return validate(options.material);
-}
 
 template <class T>
 uint64_t hash_of(const std::vector<T>& values, uint64_t seed) {
@@ -48,56 +25,27 @@ void clear(Lists&... lists) {
 
 }  // namespace
 
-struct World::State {
-  explicit State(const WorldOptions& options) : options(options), dynamics(options) {}
+Result<BodyId> WorldState::add(const BodyOptions& wanted, bool was_dynamic) {
+  if (auto valid = checks::of(wanted); !valid) return valid.error();
+  Result<BodyId> body = ordinary.add(wanted, was_dynamic);
+  if (!body) return body;
+  if (wanted.sensor) sensors.add(*body);
+  if (wanted.contact_events) contact_events.enable();
+  nearby.forget();
+  return body;
+}
 
-  Result<DestructibleId> add(const Collection& collection, const DestructibleOptions& wanted,
-                             const DestructibleState* state);
-  void step();
-  void publish();
-  /// Call when a body is removed, moved or given another filter.
-  void disturb(BodyId body) {
-    if (ordinary.exists(body) && dynamics.bodies.motion[body.index] == Motion::Static)
-      standing.doubt_ground();
-  }
-
-  WorldOptions options;
-  double time = 0;
-  Events events;
-  StepStats stats;
-  dynamics::Dynamics dynamics;
-  OrdinaryBodies ordinary{dynamics};
-  clusters::Destructibles destructibles{dynamics, events};
-  Directory directory{dynamics, ordinary, destructibles};
-  joints::Joints joints{dynamics, directory, events};
-  effects::Fields fields{dynamics, ordinary, destructibles, events};
-  direction::Damages damages{dynamics, destructibles};
-  standing::Standing standing{dynamics, destructibles, joints, fields, options.gravity};
-  cuts::Cuts cuts{dynamics, destructibles};
-  debris::Sweeper sweeper{dynamics, destructibles, options.max_debris};
-  debris::Reporter reporter{dynamics, destructibles, options, events};
-  std::vector<uint32_t> changed;  // Clusters, in this step.
-  Controls controls{dynamics, destructibles, directory};
-  ContactEvents contact_events{dynamics, directory, events};
-  impacts::Impacts impacts{dynamics, destructibles, contact_events};
-  direction::Thresholds thresholds{dynamics, destructibles, impacts.ghosts(), contact_events};
-  queries::Nearby nearby{dynamics, destructibles};
-  queries::Queries queries{dynamics, directory, nearby};
-  queries::Sensors sensors{dynamics, directory, nearby, events};
-};
-
-Result<DestructibleId> World::State::add(const Collection& collection,
-                                         const DestructibleOptions& wanted,
-                                         const DestructibleState* state) {
-  if (auto valid = validate_placement(wanted); !valid) return valid.error();
-  if (auto valid = clusters::validate(collection, wanted); !valid) return valid.error();
+Result<DestructibleId> WorldState::add(const Collection& collection,
+                                       const DestructibleOptions& wanted,
+                                       const DestructibleState* state) {
+  if (auto valid = checks::of(collection, wanted); !valid) return valid.error();
   if (wanted.contact_events) contact_events.enable();
   cuts.expect(wanted.cutting);
   nearby.forget();
   return destructibles.add(collection, wanted, state);
 }
 
-void World::State::step() {
+void WorldState::step() {
   clear(events.breaks, events.removals, events.contacts, events.overlaps, events.joint_breaks,
         events.collisions, events.trails, events.sleeps, events.cuts);
   stats.stages.clear();
@@ -106,6 +54,7 @@ void World::State::step() {
     stats.stages.push_back({stage, watch.lap_ms()});
   };
 
+  orders.report();
   fields.update(time);
   damages.apply();
   finished("commands");
@@ -144,7 +93,7 @@ void World::State::step() {
   finished("publish");
 }
 
-void World::State::publish() {
+void WorldState::publish() {
   const std::vector<uint32_t>& awake = dynamics.bodies.awake;
   parallel_for(dynamics.context.executor, destructibles.last_serial() > 0 ? awake.size() : 0, 1024,
                [&](size_t begin, size_t end, int) {
@@ -169,23 +118,46 @@ void World::State::publish() {
   time += dynamics.context.dt;
 }
 
+void WorldState::list_moved() {
+  const dynamics::Bodies& bodies = dynamics.bodies;
+  moved.clear();
+  const auto list = [&](uint32_t body) {
+    if (const clusters::Cluster* cluster = destructibles.cluster_of(body)) {
+      const DestructibleId id = destructibles.all().id_at(cluster->destructible);
+      for (const uint32_t piece : cluster->pieces) moved.emplace_back(id, piece);
+    } else if (bodies.exists(body)) {
+      moved.emplace_back(ordinary.id_of(body));
+    }
+  };
+  for (const uint32_t body : bodies.awake) list(body);
+  resting.assign(dynamics.just_slept().begin(), dynamics.just_slept().end());
+  resting.insert(resting.end(), sweeper.shrunk().begin(), sweeper.shrunk().end());
+  resting.insert(resting.end(), changed.begin(), changed.end());
+  sort_and_unique(resting);
+  for (const uint32_t body : resting)
+    if (bodies.exists(body) && !bodies.is_awake(body)) list(body);
+}
+
 World::World(const WorldOptions& options) : state_(std::make_unique<State>(options)) {}
 World::World(World&&) noexcept = default;
 World& World::operator=(World&&) noexcept = default;
 World::~World() = default;
 
-Result<BodyId> World::add_body(const BodyOptions& options) {
-  if (auto valid = validate(options.shape); !valid) return valid.error();
-  if (auto valid = validate_placement(options); !valid) return valid.error();
-  if (options.sensor && options.motion == Motion::Dynamic)
-    return Error{"a sensor cannot be dynamic"};
-  Result<BodyId> body = state_->ordinary.add(options);
-  if (!body) return body;
-  if (options.sensor) state_->sensors.add(*body);
-  if (options.contact_events) state_->contact_events.enable();
-  state_->nearby.forget();
-  return body;
+const WorldOptions& World::options() const { return state_->options; }
+
+Result<void> World::set_options(const WorldOptions& options) {
+  if (auto valid = validate_options(options); !valid) return valid;
+  WorldOptions& own = state_->options;
+  const auto kept = std::pair(own.simd, own.broad_phase);
+  own = options;
+  std::tie(own.simd, own.broad_phase) = kept;
+  state_->dynamics.set_options(own);
+  state_->standing.set_gravity(own.gravity);
+  state_->sweeper.set_most(own.max_debris);
+  return {};
 }
+
+Result<BodyId> World::add_body(const BodyOptions& options) { return state_->add(options); }
 
 Result<DestructibleId> World::add_destructible(const Collection& collection,
                                                const DestructibleOptions& options) {
@@ -243,9 +215,9 @@ Result<void> World::set_target(BodyId body, const Transform& target) {
   return state_->controls.set_target(body, target);
 }
 
-Result<void> World::set_pose(BodyId body, const Transform& pose) {
-  if (auto set = state_->controls.set_pose(body, pose); !set) return set;
-  state_->disturb(body);
+Result<void> World::set_pose(BodyOrPiece what, const Transform& pose) {
+  if (auto set = state_->controls.set_pose(what, pose); !set) return set;
+  state_->disturb(what.body);
   state_->joints.follow();
   state_->nearby.forget();
   return {};
@@ -260,8 +232,39 @@ Result<void> World::set_pose(FieldId field, const Transform& pose) {
 
 Result<void> World::damage(const Damage& damage) { return state_->damages.add(damage); }
 
-Result<void> World::set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity) {
-  return state_->controls.set_velocity(body, velocity, angular_velocity);
+Result<void> World::break_bonds(DestructibleId destructible, std::span<const uint32_t> bonds,
+                                BreakCause cause) {
+  if (auto done = state_->orders.break_bonds(destructible, bonds, cause); !done) return done;
+  state_->joints.follow();
+  state_->nearby.forget();
+  return {};
+}
+
+Result<void> World::remove_pieces(DestructibleId destructible, std::span<const uint32_t> pieces) {
+  if (auto done = state_->orders.remove_pieces(destructible, pieces); !done) return done;
+  state_->joints.follow();
+  state_->nearby.forget();
+  return {};
+}
+
+Result<void> World::set_anchored(DestructibleId destructible, std::span<const uint32_t> pieces,
+                                 bool anchored) {
+  if (!state_->destructibles.all().find(destructible)) return stale("destructible");
+  std::vector<uint32_t> sorted(pieces.begin(), pieces.end());
+  sort_and_unique(sorted);
+  if (sorted.empty()) return {};
+  if (auto last = piece(destructible, sorted.back()); !last) return last.error();
+  if (anchored)
+    state_->destructibles.anchor(destructible, sorted, true);
+  else
+    state_->fields.release(destructible, sorted);
+  state_->joints.follow();
+  state_->nearby.forget();
+  return {};
+}
+
+Result<void> World::set_velocity(BodyOrPiece what, Vec3 velocity, Vec3 angular_velocity) {
+  return state_->controls.set_velocity(what, velocity, angular_velocity);
 }
 
 Result<void> World::apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point) {
@@ -283,6 +286,7 @@ Result<void> World::shift_origin(Vec3 origin) {
   state_->destructibles.shift_origin(origin);
   state_->fields.shift_origin(origin);
   state_->damages.shift_origin(origin);
+  state_->orders.shift_origin(origin);
   state_->joints.shift_origin(origin);
   state_->controls.shift_origin(origin);
   state_->nearby.forget();
@@ -305,9 +309,7 @@ Result<std::vector<BodyOrPiece>> World::overlap(const Shape& shape, const Transf
 
 Result<void> World::step(float dt) {
   if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
-  if (!in_range(state_->options.gravity)) return Error{"gravity must be finite and under 1e9"};
-  if (!(state_->options.collision_speed >= 0 && state_->options.trail_speed >= 0))
-    return Error{"collision_speed and trail_speed must be zero or more"};
+  if (auto valid = validate_options(state_->options); !valid) return valid;
   state_->dynamics.context.dt = dt;
   state_->step();
   return {};
@@ -316,6 +318,10 @@ Result<void> World::step(float dt) {
 double World::time() const { return state_->time; }
 const Events& World::events() const { return state_->events; }
 const StepStats& World::stats() const { return state_->stats; }
+std::span<const BodyOrPiece> World::moved() const {
+  state_->list_moved();
+  return state_->moved;
+}
 Simd World::simd() const { return state_->dynamics.context.simd; }
 
 uint64_t World::state_hash() const {

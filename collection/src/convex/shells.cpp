@@ -9,7 +9,7 @@
 namespace rubble {
 namespace {
 
-constexpr uint32_t kNone = ~0u;
+constexpr uint32_t kUnassigned = ~0u;
 constexpr Vec3d kSkew{0.5345, 0.3172,
                       0.7833};  // Nearly of unit length, and along no modelled edge.
 
@@ -80,16 +80,17 @@ std::vector<Shell> connected_parts(std::span<const Vec3> positions,
   Sets connected(positions.size());
   for (const Triangle& t : triangles) connected.join(t[0], t[1]), connected.join(t[0], t[2]);
   std::vector<Shell> shells;
-  std::vector<uint32_t> shell_of(positions.size(), kNone), copies(positions.size(), kNone);
+  std::vector<uint32_t> shell_of(positions.size(), kUnassigned),
+      copies(positions.size(), kUnassigned);
   for (Triangle triangle : triangles) {
     uint32_t& index = shell_of[connected.of(triangle[0])];
-    if (index == kNone) {
+    if (index == kUnassigned) {
       index = uint32_t(shells.size());
       shells.emplace_back();
     }
     Shell& shell = shells[index];
     for (uint32_t& corner : triangle) {
-      if (copies[corner] == kNone) {
+      if (copies[corner] == kUnassigned) {
         copies[corner] = uint32_t(shell.positions.size());
         shell.positions.push_back(positions[corner]);
       }

@@ -1,11 +1,11 @@
 #include <rubble/cache.hpp>
 #include <utility>
 
+#include "collection/collection_file.hpp"
 #include "files/births.hpp"
 #include "files/bond_history.hpp"
 #include "files/cache_checks.hpp"
 #include "files/cache_contents.hpp"
-#include "files/collection_file.hpp"
 #include "files/event_table.hpp"
 #include "motion/block_reader.hpp"
 

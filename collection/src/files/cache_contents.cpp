@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "checker.hpp"
-#include "files/collection_file.hpp"
-#include "files/packing.hpp"
-#include "files/shape_table.hpp"
+#include "collection/collection_file.hpp"
+#include "collection/packing.hpp"
+#include "collection/shape_table.hpp"
 #include "motion/frames.hpp"
 
 namespace rubble {

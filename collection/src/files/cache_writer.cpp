@@ -4,11 +4,11 @@
 #include <utility>
 
 #include "checker.hpp"
+#include "collection/collection_file.hpp"
 #include "files/births.hpp"
 #include "files/bond_history.hpp"
 #include "files/cache_checks.hpp"
 #include "files/cache_contents.hpp"
-#include "files/collection_file.hpp"
 #include "files/event_table.hpp"
 #include "files/spool.hpp"
 #include "motion/block_writer.hpp"

@@ -1,12 +1,12 @@
-#include "files/collection_file.hpp"
+#include "collection/collection_file.hpp"
 
 #include <set>
 #include <utility>
 
 #include "collection/annotated_file.hpp"
 #include "collection/mesh_hash.hpp"
+#include "collection/packing.hpp"
 #include "core/hash.hpp"
-#include "files/packing.hpp"
 
 namespace rubble {
 namespace files {
@@ -107,7 +107,21 @@ Result<CollectionData> read_data(const ContainerReader& reader, const std::strin
   return data;
 }
 
+Packer hasher(uint64_t& hash) {
+  return Packer([&hash](const std::string& name, RowsView rows, Packing) {
+    hash = hash_bytes(name.data(), name.size(), hash);
+    hash = hash_bytes(rows.bytes.data(), rows.bytes.size(), hash);
+  });
+}
+
 }  // namespace
+
+uint64_t hash_of(const Collection& collection) {
+  uint64_t hash = 0;
+  Packer packer = hasher(hash);
+  collection_arrays(packer, collection.data());
+  return hash;
+}
 
 void write_mesh(ContainerWriter& writer, const std::string& prefix, const Mesh& mesh) {
   Packer packer(writer, prefix);
@@ -147,10 +161,7 @@ Result<Collection> read_collection(const ContainerReader& reader, const std::str
 }  // namespace files
 
 uint64_t hash_of(const Mesh& mesh, uint64_t seed) {
-  files::Packer packer([&](const std::string& name, RowsView rows, Packing) {
-    seed = hash_bytes(name.data(), name.size(), seed);
-    seed = hash_bytes(rows.bytes.data(), rows.bytes.size(), seed);
-  });
+  files::Packer packer = files::hasher(seed);
   files::mesh_arrays(packer, mesh);
   return seed;
 }

@@ -1,9 +1,9 @@
-#include "files/shape_table.hpp"
+#include "collection/shape_table.hpp"
 
 #include <utility>
 
-#include "files/collection_file.hpp"
-#include "files/packing.hpp"
+#include "collection/collection_file.hpp"
+#include "collection/packing.hpp"
 
 namespace rubble {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "files/packing.hpp"
+#include "collection/packing.hpp"
 
 namespace rubble::files {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "files/packing.hpp"
+#include "collection/packing.hpp"
 #include "motion/code.hpp"
 
 namespace rubble {

@@ -1,4 +1,4 @@
-// The file of named arrays that collections and caches are kept in. See docs/formats.md.
+// The file of named arrays that collections, caches and snapshots are kept in. See docs/formats.md.
 #pragma once
 
 #include <array>
@@ -17,7 +17,7 @@
 
 namespace rubble {
 
-enum class FileKind { Other, Collection, Cache };
+enum class FileKind { Other, Collection, Cache, Snapshot };
 
 /// By the file's magic, whatever its name. An error only if the file cannot be read.
 Result<FileKind> file_kind(const std::filesystem::path& path);
@@ -71,6 +71,8 @@ RowsView view_of(const Rows& rows) {
 class ContainerWriter {
  public:
   static Result<ContainerWriter> create(const std::filesystem::path& path, FileKind kind);
+  /// Appends to `bytes` instead.
+  static ContainerWriter create(std::vector<std::byte>& bytes, FileKind kind);
   ContainerWriter(ContainerWriter&&) noexcept;
   ContainerWriter& operator=(ContainerWriter&&) noexcept;
   ~ContainerWriter();
@@ -93,6 +95,9 @@ class ContainerWriter {
 class ContainerReader {
  public:
   static Result<ContainerReader> open(const std::filesystem::path& path, FileKind kind);
+  /// The bytes must outlive it. Errors call them `name`.
+  static Result<ContainerReader> open(std::span<const std::byte> bytes, const std::string& name,
+                                      FileKind kind);
 
   /// Those that start with `prefix`, in the order in which they were written.
   std::vector<std::string> names(std::string_view prefix = {}) const;
@@ -132,13 +137,16 @@ class ContainerReader {
   /// their checksums, and does not unpack them.
   Result<void> copy_to(const std::filesystem::path& path, std::string_view unwanted) const;
 
-  /// Errors that name the file, for contents that are intact but make no sense.
+  /// One that names the file.
+  Error error(const std::string& cause) const;
+  /// The same, for contents that are intact but make no sense.
   Error invalid(const std::string& fault) const;
   Error invalid(const std::string& array, const std::string& fault) const;
 
  private:
   struct State;
   explicit ContainerReader(std::shared_ptr<State> state) : state_(std::move(state)) {}
+  static Result<ContainerReader> begin(std::shared_ptr<State> state, FileKind kind);
   Result<uint64_t> row_count(const std::string& name, ValueType type, size_t row_size) const;
   Result<void> read_bytes(const std::string& name, uint64_t start, std::span<std::byte> out) const;
 

@@ -24,6 +24,7 @@ constexpr size_t kMaxChunkSize = 1 << 20;           // Before compression.
 
 /// As in PNG, the bytes around the letters show up a transfer as text.
 constexpr std::string_view magic_of(FileKind kind) {
+  if (kind == FileKind::Snapshot) return "\x89RSN\r\n\x1a\n";
   return kind == FileKind::Collection ? "\x89RGC\r\n\x1a\n" : "\x89RCA\r\n\x1a\n";
 }
 

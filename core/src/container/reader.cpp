@@ -34,10 +34,17 @@ class InputFile {
     return {};
   }
 
+  void open(std::span<const std::byte> bytes, const std::string& name) {
+    path_ = name;
+    memory_ = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+    size_ = bytes.size();
+  }
+
   uint64_t size() const { return size_; }
   Error error(const std::string& cause) const { return {path_ + ": " + cause}; }
 
   Result<std::string> read(uint64_t offset, size_t size) {
+    if (!stream_.is_open()) return std::string(memory_.substr(offset, size));
     std::string bytes(size, '\0');
     const std::lock_guard lock(mutex_);
     stream_.clear();
@@ -52,17 +59,19 @@ class InputFile {
  private:
   std::string path_;
   std::ifstream stream_;
+  std::string_view memory_;  // Unless the stream is open.
   uint64_t size_ = 0;
   std::mutex mutex_;
 };
 
 FileKind kind_of(std::string_view header) {
-  for (const FileKind kind : {FileKind::Collection, FileKind::Cache})
+  for (const FileKind kind : {FileKind::Collection, FileKind::Cache, FileKind::Snapshot})
     if (header.starts_with(magic_of(kind))) return kind;
   return FileKind::Other;
 }
 
 std::string name_of(FileKind kind) {
+  if (kind == FileKind::Snapshot) return "snapshot (.rsnap)";
   return kind == FileKind::Collection ? "collection (.rgc)" : "cache (.rcache)";
 }
 
@@ -172,6 +181,17 @@ struct ContainerReader::State {
 Result<ContainerReader> ContainerReader::open(const std::filesystem::path& path, FileKind kind) {
   auto state = std::make_shared<State>();
   if (const auto opened = state->file.open(path); !opened) return opened.error();
+  return begin(std::move(state), kind);
+}
+
+Result<ContainerReader> ContainerReader::open(std::span<const std::byte> bytes,
+                                              const std::string& name, FileKind kind) {
+  auto state = std::make_shared<State>();
+  state->file.open(bytes, name);
+  return begin(std::move(state), kind);
+}
+
+Result<ContainerReader> ContainerReader::begin(std::shared_ptr<State> state, FileKind kind) {
   if (const auto known = check_header(state->file, kind); !known) return known.error();
   auto table = read_table(state->file, kind);
   if (!table) return table.error();
@@ -230,8 +250,10 @@ Result<void> ContainerReader::copy_to(const std::filesystem::path& path,
   return (*file)->finish();
 }
 
+Error ContainerReader::error(const std::string& cause) const { return state_->file.error(cause); }
+
 Error ContainerReader::invalid(const std::string& fault) const {
-  return state_->file.error("the file is not valid: " + fault);
+  return error("the file is not valid: " + fault);
 }
 
 Error ContainerReader::invalid(const std::string& array, const std::string& fault) const {

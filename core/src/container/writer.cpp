@@ -30,6 +30,7 @@ struct ContainerWriter::State {
   std::string path;
   FileKind kind;
   std::unique_ptr<OutputFile> file;
+  std::vector<std::byte>* memory = nullptr;  // Unless there is a file.
   uint64_t size = 0;
   Table table;
   Result<void> status;
@@ -39,7 +40,9 @@ struct ContainerWriter::State {
   std::string stored;
 
   void write(std::string_view bytes) {
-    if (status) status = file->write(bytes);
+    const auto raw = std::as_bytes(std::span(bytes));
+    if (memory) memory->insert(memory->end(), raw.begin(), raw.end());
+    if (file && status) status = file->write(bytes);
     size += bytes.size();
   }
 
@@ -77,6 +80,13 @@ Result<ContainerWriter> ContainerWriter::create(const std::filesystem::path& pat
   return ContainerWriter(std::move(state));
 }
 
+ContainerWriter ContainerWriter::create(std::vector<std::byte>& bytes, FileKind kind) {
+  auto state = std::make_unique<State>(State{"memory", kind, nullptr, &bytes});
+  if (!state->zstd) state->status = Error{"out of memory"};
+  state->write(header_of(kind));
+  return ContainerWriter(std::move(state));
+}
+
 void ContainerWriter::append(const std::string& name, RowsView rows, Packing packing) {
   Entry& entry = state_->table.insert({name, rows.type, packing, rows.width});
   assert(entry.type == rows.type && entry.width == rows.width);
@@ -91,7 +101,7 @@ const Result<void>& ContainerWriter::status() const { return state_->status; }
 
 Result<void> ContainerWriter::finish() {
   state_->write(ending_of(state_->table, state_->kind));
-  return status() ? state_->file->finish() : status();
+  return status() && state_->file ? state_->file->finish() : status();
 }
 
 }  // namespace rubble

@@ -42,6 +42,9 @@ struct Expression {
   bool varies_with_time = false;
 };
 
+/// Checks one that was read from a file, whose operands are sound, and works out its other members.
+std::shared_ptr<const Expression> remade(const Expression& read);
+
 /// A stretch of a field's life, in seconds since it began. It may be an instant.
 struct Ages {
   double from = 0, to = 0;

@@ -20,6 +20,8 @@
 
 namespace rubble {
 
+class Snapshot;  // In <rubble/snapshot.hpp>.
+
 /// What the last step cost.
 struct StepStats {
   struct Stage {
@@ -41,6 +43,10 @@ class World {
   World& operator=(World&&) noexcept;
   ~World();
 
+  const WorldOptions& options() const;
+  /// `simd` and `broad_phase` stay as they were. New gravity, or an end to sleep, wakes everything.
+  Result<void> set_options(const WorldOptions& options);
+
   Result<BodyId> add_body(const BodyOptions& options);
   Result<DestructibleId> add_destructible(const Collection& collection,
                                           const DestructibleOptions& options = {});
@@ -60,12 +66,12 @@ class World {
   /// Has a kinematic body travel to `target` during the next step, and then stop. On the way it
   /// pushes, carries and breaks what it meets.
   Result<void> set_target(BodyId body, const Transform& target);
-  /// Puts a body somewhere at once, meeting nothing on the way.
-  Result<void> set_pose(BodyId body, const Transform& pose);
+  /// Puts a body somewhere at once, meeting nothing on the way. A piece takes its cluster along.
+  Result<void> set_pose(BodyOrPiece what, const Transform& pose);
   /// Moves a field's frame.
   Result<void> set_pose(FieldId field, const Transform& pose);
-  /// Of the own frame of a body that is not static.
-  Result<void> set_velocity(BodyId body, Vec3 velocity, Vec3 angular_velocity = {});
+  /// Of the own frame of a body that is not static, or of a piece whose cluster is not fixed.
+  Result<void> set_velocity(BodyOrPiece what, Vec3 velocity, Vec3 angular_velocity = {});
   /// N·s, at a point in the world. It moves a piece's whole cluster, and breaks nothing.
   Result<void> apply_impulse(BodyOrPiece what, Vec3 impulse, Vec3 point);
   Result<void> set_filter(BodyId body, const Filter& filter);
@@ -73,15 +79,32 @@ class World {
   Result<void> set_motor(JointId joint, const Motor& motor);
   /// Harms bonds at the start of the next step, whose events list the breaks.
   Result<void> damage(const Damage& damage);
+  // These two act at once, whatever the strength, and pass over what is already broken or gone.
+  // The next step's events list what they did.
+  Result<void> break_bonds(DestructibleId destructible, std::span<const uint32_t> bonds,
+                           BreakCause cause = BreakCause::Damage);
+  Result<void> remove_pieces(DestructibleId destructible, std::span<const uint32_t> pieces);
+  /// Holds pieces still at once, or frees them from every anchor, a field's too.
+  Result<void> set_anchored(DestructibleId destructible, std::span<const uint32_t> pieces,
+                            bool anchored);
   /// Makes this point the origin, by subtracting it from every position. Nothing wakes.
   Result<void> shift_origin(Vec3 origin);
 
   /// Advances by `dt` seconds, from a microsecond to 10 s.
   Result<void> step(float dt);
 
+  /// All that is in the world, between two steps. It shares the collections and shapes.
+  Snapshot snapshot() const;
+  /// Makes the world what the snapshot's was, with the same handles and options, but for the
+  /// executor, `simd` and `broad_phase`. Handles from after the snapshot must be dropped.
+  Result<void> restore(const Snapshot& snapshot);
+
   double time() const;
   const Events& events() const;
   const StepStats& stats() const;
+  /// What the last step may have moved, shrunk or put to sleep, each once. It costs nothing for
+  /// what lies still, and is valid until the world next changes.
+  std::span<const BodyOrPiece> moved() const;
   /// The instruction set in use; never Best.
   Simd simd() const;
   /// Of every pose, velocity and bond: equal hashes mean equal simulations.
@@ -114,6 +137,7 @@ class World {
   std::span<const uint8_t> broken_bonds(DestructibleId destructible) const;
 
  private:
+  friend class Tracker;
   struct State;
   std::unique_ptr<State> state_;
 };

@@ -19,6 +19,7 @@ struct Fabric {
     bool is_breakable() const { return tension < kUnbreakable; }
   };
 
+  Fabric() = default;
   /// The options must be valid, and the collection scaled. If cutting has added pieces, `origins`
   /// has for every piece the authored one that it is or was cut from.
   Fabric(const Collection& collection, const DestructibleOptions& options,
@@ -31,6 +32,8 @@ struct Fabric {
   std::vector<Seam> seams;  ///< For each bond.
   /// False if damage thresholds take the place of waves and standing loads.
   bool physical = true;
+
+  void transfer(auto& archive) { archive(materials, piece_materials, seams, physical); }
 };
 
 }  // namespace rubble::breaking

@@ -116,6 +116,13 @@ class Lattice {
   void list_wear(std::vector<Wear>& wear) const;
   size_t spring_count() const { return bonds_.size(); }
 
+  /// It must then be rebound.
+  void transfer(auto& archive, const Network* network) {
+    if (archive.is_loading()) cluster_.network = network;
+    archive(origin_, confines_, rigid_, members_, node_of_, pieces_, stirred_, nodes_, twists_,
+            wrenches_, bonds_, spring_of_, springs_, breaks_);
+  }
+
  private:
   static constexpr uint32_t kOutside = kNoNode - 1;  ///< In another cluster.
 

@@ -30,7 +30,7 @@ float radius_of(const Body& body) {
   return length(max(body.bounds.high - body.center, body.center - body.bounds.low));
 }
 
-float square(float value) { return value * value; }
+float squared(float value) { return value * value; }
 
 float squared_distance(Vec3 point, const Bounds& box) {
   return length_squared(max(max(box.low - point, point - box.high), Vec3{}));
@@ -190,8 +190,8 @@ void Vicinity::narrow(const Body& target, const Body& striker, float reach) {
     pieces_[i].clear();
     for (const uint32_t piece : candidates(bodies_[i], other, reach)) {
       const auto& [center, radius] = cluster.network->balls[piece];
-      if (length_squared(center - middle) < square(far + radius) &&
-          squared_distance(into_other * center, other.bounds) < square(reach + radius))
+      if (length_squared(center - middle) < squared(far + radius) &&
+          squared_distance(into_other * center, other.bounds) < squared(reach + radius))
         pieces_[i].push_back(piece);
     }
     cluster.pieces = pieces_[i];

@@ -9,7 +9,7 @@ namespace rubble::clusters {
 namespace {
 
 /// Takes all of a state but the motion.
-void resume(Destructible& owner, const DestructibleState& state) {
+void take_state(Destructible& owner, const DestructibleState& state) {
   owner.resumed = true;
   for (size_t i = 0; i < state.pieces.size(); ++i) {
     const PieceState& piece = state.pieces[i];
@@ -33,19 +33,25 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
                                           const DestructibleState* state) {
   const Result<Library::Kit> kit = library_.find(collection, options, dynamics_.context);
   if (!kit) return kit.error();
-  const std::span<const Piece> pieces = kit->asset->collection.pieces();
+  return add(*kit, options, state);
+}
+
+DestructibleId Destructibles::add(const Library::Kit& kit, const DestructibleOptions& options,
+                                  const DestructibleState* state) {
+  const std::span<const Piece> pieces = kit.asset->collection.pieces();
   const DestructibleId id =
-      all_.add({.asset = kit->asset,
-                .fabric = kit->fabric,
-                .network = kit->network,
+      all_.add({.asset = kit.asset,
+                .fabric = kit.fabric,
+                .network = kit.network,
+                .authored = kit,
                 .options = options,
                 .traits = {options.filter, options.damping, options.contact_events, false, true},
-                .colliders = dynamics_.colliders.allocate(uint32_t(kit->asset->hulls.size())),
+                .colliders = dynamics_.colliders.allocate(uint32_t(kit.asset->hulls.size())),
                 .serial = ++last_serial_,
                 .pieces = std::vector<Destructible::Member>(pieces.size()),
                 .transforms = std::vector<Transform>(pieces.size()),
                 .anchors = std::vector<uint32_t>(pieces.size()),
-                .broken = std::vector<uint8_t>(collection.bonds().size()),
+                .broken = std::vector<uint8_t>(kit.asset->collection.bonds().size()),
                 .scales = std::vector<float>(pieces.size(), 1)});
   Destructible& added = all_[id.index];
   threshold_count_ += !added.fabric->physical;
@@ -59,7 +65,7 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
     }
   }
 
-  if (state) resume(added, *state);
+  if (state) take_state(added, *state);
   seeds_.clear();
   for (uint32_t piece = 0; piece < pieces.size(); ++piece)
     if (added.scales[piece] > 0) seeds_.push_back(piece);
@@ -67,6 +73,16 @@ Result<DestructibleId> Destructibles::add(const Collection& collection,
   for (size_t part = 0; part < finder_.count(); ++part)
     assemble(id.index, finder_.pieces_of(part), state);
   return id;
+}
+
+void Destructibles::point_to_assets() {
+  all_.for_each([&](DestructibleId, const Destructible& owner) {
+    for (uint32_t hull = 0; hull < owner.asset->hulls.size(); ++hull)
+      dynamics_.colliders.info[owner.colliders.first + hull].geometry = &owner.asset->hulls[hull];
+  });
+  for (uint32_t body = 0; body < clusters_.size(); ++body)
+    if (const Cluster* cluster = cluster_of(body))
+      dynamics_.bodies.compound[body].hierarchy = &all_[cluster->destructible].asset->hierarchy;
 }
 
 void Destructibles::assemble(uint32_t destructible, std::span<const uint32_t> pieces,

@@ -13,6 +13,7 @@
 #include "collection/cut_piece.hpp"
 #include "dynamics/dynamics.hpp"
 #include "slots.hpp"
+#include "snapshot/forward.hpp"
 
 namespace rubble::clusters {
 
@@ -24,6 +25,7 @@ struct Destructible {
   std::shared_ptr<const Asset> asset;
   std::shared_ptr<const breaking::Fabric> fabric;
   std::shared_ptr<const breaking::Network> network;
+  Library::Kit authored;  ///< The same three, before any piece was cut.
   DestructibleOptions options;
   dynamics::Traits traits;
   Range colliders;      ///< One for each of the collection's hulls; more after a cut.
@@ -43,6 +45,14 @@ struct Destructible {
   float damage_of(uint32_t bond) const { return damage.empty() ? 0 : damage[bond]; }
   float mass_of(uint32_t piece) const {
     return asset->collection.pieces()[piece].volume * fabric->material_of(piece).density;
+  }
+
+  void transfer(auto& archive) {
+    Library::Kit kit{asset, fabric, network};
+    archive.share(authored, kit, options);
+    std::tie(asset, fabric, network) = std::tie(kit.asset, kit.fabric, kit.network);
+    archive(traits, colliders, serial, pieces, transforms, anchors, broken, scales, damage, causes,
+            origins, resumed);
   }
 };
 
@@ -123,7 +133,18 @@ class Destructibles {
   /// Brings the transforms of a body's pieces up to date, if it is a cluster.
   void publish(uint32_t body);
 
+  void transfer(auto& archive) {
+    archive.share(library_);
+    archive(all_, clusters_, threshold_count_, last_serial_, last_revision_, changed_);
+    if (archive.is_loading()) point_to_assets();
+  }
+  void list(snapshot::Inventory& inventory) const;
+  Result<void> resume(const snapshot::Inventory& inventory);
+
  private:
+  DestructibleId add(const Library::Kit& kit, const DestructibleOptions& options,
+                     const DestructibleState* state);
+  void point_to_assets();
   /// Makes a new destructible's cluster of these pieces.
   void assemble(uint32_t destructible, std::span<const uint32_t> pieces,
                 const DestructibleState* state);

@@ -12,7 +12,6 @@ namespace rubble::clusters {
 struct Library::Form {
   Collection source;  ///< Held so that no other collection takes its address.
   std::shared_ptr<const Asset> asset;
-  std::vector<std::weak_ptr<const Make>> makes;
 };
 
 /// A form in its materials.
@@ -25,42 +24,41 @@ struct Library::Make {
   breaking::Network network;
 };
 
-Result<std::shared_ptr<Library::Form>> Library::find_form(const Collection& collection, Vec3 scale,
-                                                          const dynamics::StepContext& context) {
-  if (forms_.size() > 2 * swept_size_) {
-    std::erase_if(forms_, [](const auto& entry) { return entry.second.expired(); });
-    swept_size_ = forms_.size();
+Library::Shelf& Library::shelf_for(const Collection& collection, Vec3 scale) {
+  if (shelves_.size() > 2 * swept_size_) {
+    std::erase_if(shelves_, [](const auto& entry) { return entry.second.form.expired(); });
+    swept_size_ = shelves_.size();
   }
-  std::weak_ptr<Form>& known =
-      forms_[{reinterpret_cast<uintptr_t>(&collection.data()), scale.x, scale.y, scale.z}];
-  if (std::shared_ptr<Form> form = known.lock()) return form;
-
-  const Result<Collection> stretched = scaled(collection, scale);
-  if (!stretched) return stretched.error();
-  const auto asset = Asset::of(*stretched, context);
-  if (!asset) return asset.error();
-  auto form = std::make_shared<Form>(Form{collection, *asset, {}});
-  known = form;
-  return form;
+  return shelves_[{reinterpret_cast<uintptr_t>(&collection.data()), scale.x, scale.y, scale.z}];
 }
 
 Result<Library::Kit> Library::find(const Collection& collection, const DestructibleOptions& options,
                                    const dynamics::StepContext& context) {
-  const auto found = find_form(collection, options.scale, context);
-  if (!found) return found.error();
-  Form& form = **found;
+  Shelf& shelf = shelf_for(collection, options.scale);
+  std::shared_ptr<const Form> form = shelf.form.lock();
+  if (!form) {
+    const Result<Collection> stretched = scaled(collection, options.scale);
+    if (!stretched) return stretched.error();
+    const auto asset = Asset::of(*stretched, context);
+    if (!asset) return asset.error();
+    form = std::make_shared<const Form>(Form{collection, *asset});
+    shelf = {form, {}};
+  }
   const auto kit_of = [&](const std::shared_ptr<const Make>& make) {
-    return Kit{{*found, form.asset.get()}, {make, &make->fabric}, {make, &make->network}};
+    return Kit{{form, form->asset.get()},
+               {make, &make->fabric},
+               {make, &make->network},
+               {form, &form->source}};
   };
 
-  breaking::Makeup makeup(form.asset->collection, options);
-  std::erase_if(form.makes, [](const auto& make) { return make.expired(); });
-  for (const std::weak_ptr<const Make>& known : form.makes)
-    if (const auto make = known.lock(); make->makeup == makeup) return kit_of(make);
+  breaking::Makeup makeup(form->asset->collection, options);
+  std::erase_if(shelf.makes, [](const auto& make) { return make.expired(); });
+  for (const std::weak_ptr<const Make>& known : shelf.makes)
+    if (const auto make = known.lock(); make && make->makeup == makeup) return kit_of(make);
 
   const auto make =
-      std::make_shared<const Make>(form.asset->collection, options, std::move(makeup));
-  form.makes.push_back(make);
+      std::make_shared<const Make>(form->asset->collection, options, std::move(makeup));
+  shelf.makes.push_back(make);
   return kit_of(make);
 }
 

@@ -10,7 +10,7 @@
 
 namespace rubble::clusters {
 
-/// It keeps nothing alive: what it hands out goes with its last user.
+/// It keeps nothing alive: what it hands out goes with its last user. Copies share what it knows.
 class Library {
  public:
   struct Kit {
@@ -18,6 +18,7 @@ class Library {
     // The same if each piece also has the same material and strength, as does each level.
     std::shared_ptr<const breaking::Fabric> fabric;
     std::shared_ptr<const breaking::Network> network;
+    std::shared_ptr<const Collection> source{};  ///< Before it was scaled.
   };
 
   /// The options must be valid.
@@ -29,11 +30,15 @@ class Library {
   struct Make;
   using Key = std::tuple<uintptr_t, float, float, float>;  // A collection's address, and a scale.
 
-  Result<std::shared_ptr<Form>> find_form(const Collection& collection, Vec3 scale,
-                                          const dynamics::StepContext& context);
+  struct Shelf {
+    std::weak_ptr<const Form> form;
+    std::vector<std::weak_ptr<const Make>> makes;
+  };
 
-  std::map<Key, std::weak_ptr<Form>> forms_;  // Its order decides nothing.
-  size_t swept_size_ = 0;                     // When the expired ones were last taken out.
+  Shelf& shelf_for(const Collection& collection, Vec3 scale);
+
+  std::map<Key, Shelf> shelves_;  // Its order decides nothing.
+  size_t swept_size_ = 0;         // When the expired ones were last taken out.
 };
 
 }  // namespace rubble::clusters

@@ -40,28 +40,32 @@ const Mesh* mesh_in(const Shape& shape) {
 
 }  // namespace
 
-Result<std::shared_ptr<const Model>> ModelCache::get(const Shape& shape, bool solid) {
+void ModelCache::forget_unused() {
+  if (by_hash_.size() <= 2 * swept_size_) return;
+  const auto is_unused = [](const auto& entry) { return entry.second.expired(); };
+  std::erase_if(by_hash_, is_unused);
+  std::erase_if(by_mesh_, is_unused);
+  swept_size_ = by_hash_.size();
+}
+
+Result<std::shared_ptr<const Model>> ModelCache::get(const Shape& shape, bool solid, Simd simd) {
   if (const auto known = by_mesh_.find({mesh_in(shape), solid}); known != by_mesh_.end())
-    return known->second->model.lock();
+    if (auto model = known->second.lock()) return model;
   const bool shared = mesh_in(shape) || std::holds_alternative<HeightField>(shape) ||
                       std::holds_alternative<Compound>(shape);
-  const uint64_t hash = shared ? hash_of(shape, 0) : 0;
-  for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at)
-    if (at->second.solid == solid && at->second.shape == shape) return at->second.model.lock();
+  const std::pair key(shared ? hash_of(shape, 0) : 0, solid);
+  for (auto [at, end] = by_hash_.equal_range(key); at != end; ++at)
+    if (auto model = at->second.lock(); model && model->shape == shape) return model;
 
-  Result<Model> made = Model::of(shape, solid, simd_);
+  Result<Model> made = Model::of(shape, solid, simd);
   if (!made) return made.error();
-  if (!shared) return std::make_shared<const Model>(*std::move(made));
-
-  const auto entry = by_hash_.emplace(hash, Entry{shape, solid});
-  if (mesh_in(shape)) by_mesh_[{mesh_in(shape), solid}] = &entry->second;
-  const auto forget = [this, entry](const Model* model) {
-    by_mesh_.erase({mesh_in(entry->second.shape), entry->second.solid});
-    by_hash_.erase(entry);
-    delete model;
-  };
-  std::shared_ptr<const Model> model(new Model(*std::move(made)), forget);
-  entry->second.model = model;
+  made->shape = shape;
+  made->solid = solid;
+  auto model = std::make_shared<const Model>(*std::move(made));
+  if (!shared) return model;
+  forget_unused();
+  by_hash_.emplace(key, model);
+  if (mesh_in(shape)) by_mesh_[{mesh_in(shape), solid}] = model;
   return model;
 }
 

@@ -8,29 +8,20 @@
 
 namespace rubble::collision {
 
-/// Shares the models of meshes, height fields and compounds, for as long as they are in use. It
-/// must outlive them.
+/// Shares the models of meshes, height fields and compounds, for as long as they are in use.
 class ModelCache {
  public:
-  explicit ModelCache(Simd simd) : simd_(simd) {}
-  ModelCache(const ModelCache&) = delete;
-  ModelCache& operator=(const ModelCache&) = delete;
-  ~ModelCache() = default;
-
   /// As Model::of().
-  Result<std::shared_ptr<const Model>> get(const Shape& shape, bool solid);
-  size_t size() const { return by_hash_.size(); }
+  Result<std::shared_ptr<const Model>> get(const Shape& shape, bool solid, Simd simd);
 
  private:
-  struct Entry {
-    Shape shape;
-    bool solid;
-    std::weak_ptr<const Model> model;
-  };
+  using Entry = std::weak_ptr<const Model>;
 
-  Simd simd_;
-  std::multimap<uint64_t, Entry> by_hash_;
-  std::map<std::pair<const Mesh*, bool>, const Entry*> by_mesh_;  // The entries own these meshes.
+  void forget_unused();
+
+  std::multimap<std::pair<uint64_t, bool>, Entry> by_hash_;
+  std::map<std::pair<const Mesh*, bool>, Entry> by_mesh_;  // The models own these meshes.
+  size_t swept_size_ = 0;
 };
 
 }  // namespace rubble::collision

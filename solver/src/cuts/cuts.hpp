@@ -19,6 +19,8 @@ class Cuts {
   /// Goes between finding contacts and impacts. True if it cut anything, which spoils the contacts.
   bool run();
 
+  void transfer(auto& archive) { archive(expected_); }
+
  private:
   /// A hit that is worth a cut.
   struct Hit {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
+#include <utility>
 
 namespace rubble::debris {
 namespace {
@@ -100,6 +102,7 @@ bool Sweeper::wear(uint32_t body) {
   if (!shrinks) return false;
   if (scale * rules.shrink_time <= dt * (1 + kSlack)) return true;
   destructibles_.set_scale(body, std::min(scale - dt / rules.shrink_time, 1 - 1e-7f));
+  shrunk_.push_back(body);
   return false;
 }
 
@@ -119,8 +122,16 @@ void Sweeper::enforce_cap() {
   for (auto rank = ranked_.begin(); rank != kept; ++rank) remove(std::get<2>(*rank));
 }
 
+void Sweeper::set_most(uint32_t most) {
+  if (std::exchange(most_, most) == most) return;
+  std::vector<uint32_t> bodies(dynamics_.bodies.slot_count());
+  std::iota(bodies.begin(), bodies.end(), 0);
+  observe(bodies);
+}
+
 void Sweeper::run() {
   const float dt = dynamics_.context.dt;
+  shrunk_.clear();
   if (count_ > 0) {
     take_due();
     // Removing one wakes its neighbours, so all are aged first.

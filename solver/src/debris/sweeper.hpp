@@ -19,6 +19,13 @@ class Sweeper {
   void observe(std::span<const uint32_t> changed);
   /// At the end of a step.
   void run();
+  /// The bodies that it has just made smaller. Some may be gone.
+  std::span<const uint32_t> shrunk() const { return shrunk_; }
+  void set_most(uint32_t most);
+
+  void transfer(auto& archive) {
+    archive(now_, entries_, count_, last_serial_, agenda_, volumes_, shrunk_);
+  }
 
  private:
   struct Entry {
@@ -56,7 +63,7 @@ class Sweeper {
   std::vector<std::pair<double, uint32_t>> agenda_;  // Times and bodies; a heap, earliest on top.
   std::vector<Volume> volumes_;                      // For each destructible.
   std::vector<std::tuple<float, uint64_t, uint32_t>> ranked_;  // Importance, serial and body.
-  std::vector<uint32_t> looked_at_, pieces_;
+  std::vector<uint32_t> looked_at_, shrunk_, pieces_;
 };
 
 }  // namespace rubble::debris

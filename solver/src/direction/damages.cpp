@@ -4,6 +4,7 @@
 
 #include "core/limits.hpp"
 #include "directory.hpp"
+#include "solver/checks.hpp"
 
 namespace rubble::direction {
 namespace {
@@ -46,11 +47,7 @@ bool reaches(const Damage& damage, float radius, const collision::Placed& hull,
 }  // namespace
 
 Result<void> Damages::add(const Damage& damage) {
-  if (!in_range(damage.position) || !in_range(damage.path))
-    return Error{"a damage's position and path must be finite and under 1e9"};
-  if (!(damage.radius >= 0 && damage.radius <= kLargest))
-    return Error{"a damage's radius must be from 0 to 1e9"};
-  if (!(damage.amount >= 0)) return Error{"a damage's amount must be 0 or more"};
+  if (auto valid = checks::of(damage); !valid) return valid;
   if (damage.only != DestructibleId{} && !destructibles_.all().find(damage.only))
     return stale("destructible");
   pending_.push_back(damage);

@@ -21,6 +21,9 @@ class Damages {
   /// At the start of a step.
   void apply();
 
+  void transfer(auto& archive) { archive(pending_); }
+  void list(snapshot::Inventory& inventory) const;
+
  private:
   /// Fills `reached_` with the cluster's pieces that are within `radius` of the damage's line.
   void find_pieces(const Damage& damage, float radius, uint32_t body);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "slots.hpp"
+
 namespace rubble::dynamics {
 namespace {
 
@@ -35,6 +37,14 @@ void Bodies::remove(uint32_t body) {
   compound[body] = {};
   ++generation[body];
   free_.push_back(body);
+}
+
+void Bodies::prepare(std::span<const uint32_t> generations, std::span<const uint32_t> first) {
+  for (size_t body = 0; body < generations.size(); ++body) add();
+  for (uint32_t body = 0; body < generations.size(); ++body)
+    generation[body] = generations[body] + generations[body] % 2;
+  for (const uint32_t body : first) generation[body] -= 2;
+  free_ = free_list(generations.size(), first);
 }
 
 void Bodies::set_awake(uint32_t body, bool is_awake) {

@@ -110,6 +110,15 @@ struct Bodies {
   uint32_t add();
   void remove(uint32_t body);
   void set_awake(uint32_t body, bool is_awake);
+  /// For a new world: as Slots::prepare().
+  void prepare(std::span<const uint32_t> generations, std::span<const uint32_t> first);
+
+  void transfer(auto& archive) {
+    archive(position, residue, rotation, velocity, angular_velocity, acceleration,
+            angular_acceleration, motion, inverse_mass, inverse_inertia, local_center,
+            turning_radius, grain, thinnest, compound, sole_collider, traits, awake_slot,
+            generation, awake, free_);
+  }
 
  private:
   std::vector<uint32_t> free_;
@@ -162,6 +171,8 @@ struct Colliders {
   /// The slots are not used again until recycle(), because pairs may still name them.
   void release(Range slots) { released_.push_back(slots); }
   void recycle();
+
+  void transfer(auto& archive) { archive(info, state, bounds, released_, free_); }
 
  private:
   std::vector<Range> released_, free_;

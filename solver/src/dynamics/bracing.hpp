@@ -31,6 +31,8 @@ class Bracing {
   /// For an awake body.
   Brace of(uint32_t body) const { return supports_[body].brace; }
 
+  void transfer(auto& archive) { archive(supports_); }
+
  private:
   struct Support {
     float load = 0;       // N, over all its contacts.

@@ -65,6 +65,10 @@ class BroadPhase {
     return !leashes_[body].range.contains({position, position});
   }
 
+  void transfer(auto& archive) {
+    archive(index_, planes_, leashes_, paired_bounds_, stale_, invalid_, refitted_);
+  }
+
  private:
   struct Leash {
     Bounds range;     // Of the centre of mass.

@@ -28,6 +28,10 @@ class ContactSolver {
   void expect_damping() { damping_ = true; }
   void expect_rolling() { rolling_ = true; }
 
+  void transfer(auto& archive) {
+    archive(bracing_, velocity_changes_, bouncing_, damping_, rolling_);
+  }
+
  private:
   enum class Job : uint8_t {
     Load,

@@ -121,6 +121,14 @@ void Dynamics::uproot(uint32_t body) {
   }
 }
 
+void Dynamics::set_options(const WorldOptions& options) {
+  const bool disturbing = options.gravity != gravity_ || (sleep_ && !options.sleep);
+  context.executor = options.executor.get();
+  gravity_ = options.gravity;
+  sleep_ = options.sleep;
+  for (uint32_t body = 0; disturbing && body < bodies.slot_count(); ++body) rouse(body);
+}
+
 void Dynamics::shift_origin(Vec3 origin) {
   for (uint32_t body = 0; body < bodies.slot_count(); ++body) {
     if (!bodies.exists(body)) continue;

@@ -41,6 +41,7 @@ class Dynamics {
   /// Call before changing a body's pose or filter, which spoils what is known of its pairs; then
   /// commit() it. Wakes it and what rests on it.
   void uproot(uint32_t body);
+  void set_options(const WorldOptions& options);
   /// Subtracts `origin` from every position.
   void shift_origin(Vec3 origin);
 
@@ -73,6 +74,13 @@ class Dynamics {
 
   /// Finds contacts again after bodies have changed in mid-step.
   void refresh_contacts();
+
+  /// Joints see to the linkages, and the owners of bodies to their geometries.
+  void transfer(auto& archive) {
+    archive(bodies, colliders, pairs, ties.all, ties.excuses, contacts, context.dt,
+            context.last_substep, broad_phase_, solver_, islands_, some_fell_asleep_, roused_,
+            searches_, detached_, slept_);
+  }
 
  private:
   void prune_pairs();

@@ -42,6 +42,8 @@ class Islands {
   /// Gives up the island of a sleeping body. What it returns is valid until the next settle().
   const Island& dissolve(uint32_t sleeping_body);
 
+  void transfer(auto& archive) { archive(rests_, islands_, free_, wait_); }
+
  private:
   struct Rest {
     Transform pose;         // Where it has stayed near.

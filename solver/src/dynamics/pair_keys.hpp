@@ -22,6 +22,19 @@ class PairKeys {
   /// Makes a later contains() quick.
   void expect(uint32_t a, uint32_t b) const { prefetch(&keys_[home_of(key_of(a, b))]); }
 
+  /// The table is mostly empty, and is built afresh.
+  void transfer(auto& archive) {
+    std::vector<uint64_t> keys;
+    std::ranges::copy_if(keys_, std::back_inserter(keys),
+                         [](uint64_t key) { return key != kEmpty; });
+    archive(keys);
+    if (archive.is_loading()) {
+      coming_ = std::move(keys);
+      catch_up();
+    }
+    archive(coming_, going_);
+  }
+
  private:
   static constexpr uint64_t kEmpty = 0;
   static uint64_t key_of(uint32_t a, uint32_t b) {

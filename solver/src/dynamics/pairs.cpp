@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kRowsAhead = 8;
 /// Fewer pairs, and their shapes, stay in the cache in any order.
 constexpr size_t kFewestToSort = 8192;
-constexpr size_t kFewestInRegion = 256, kPairsPerSample = 64;
+constexpr size_t kFewestPairsInRegion = 256, kPairsPerSample = 64;
 /// A label is twice a pair's region, plus one if it has points.
 constexpr uint32_t kGapLabel = 0;
 
@@ -117,7 +117,7 @@ void Pairs::find_order(const Colliders& colliders, Executor* executor) {
                         &b = colliders.state[newcomers_[i - rows].b];
     return (a.turning_radius < b.turning_radius ? a : b).position;
   };
-  regions_.divide(count, kFewestInRegion, kPairsPerSample, position);
+  regions_.divide(count, kFewestPairsInRegion, kPairsPerSample, position);
   renew(labels_, count);
   sweep(executor, count, 4 * kPairsPerRun, [&](size_t begin, size_t end, int) {
     for (size_t i = begin; i < end; ++i)

@@ -102,6 +102,15 @@ class Pairs {
 
   void unpark(const ParkedPair& parked);
 
+  void transfer(auto& archive) {
+    size_t surface_count = surface_count_;
+    archive(pairs, keys, gaps_, newcomers_, surface_count, out_of_place_);
+    surface_count_ = surface_count;
+    patches.resize(pairs.size());
+    for (size_t row = 0; row < pairs.size(); ++row)
+      if (pairs[row].point_count > 0) archive(patches[row]);
+  }
+
  private:
   /// Puts the new pairs in the gaps, and the last pairs in those that are left.
   void fill_gaps(const Colliders& colliders, Executor* executor);

@@ -15,8 +15,8 @@ constexpr size_t kSurfacePairsPerRun = 64;
 /// How far around an untouched shape to look for the surface, in its radii.
 constexpr float kLookout = 1.5f;
 
-Patches collide(const Pair& pair, const Relative& b, const Colliders& colliders,
-                const StepContext& context) {
+Patches patches_of(const Pair& pair, const Relative& b, const Colliders& colliders,
+                   const StepContext& context) {
   return collide_surface(*colliders.info[pair.a].geometry->surface,
                          *colliders.info[pair.b].geometry, b.frame, b.reach,
                          pair.gap < pair.margin ? pair.normal : Vec3{}, *context.hull_kernels);
@@ -45,7 +45,7 @@ class Rows {
     first_.landing_steps -= first_.landing_steps > 0;
     for (const uint32_t row : rows_) pairs_.pairs[row].landing_steps = first_.landing_steps;
     if (first_.point_count > 0 ? is_reusable() : stays_clear()) return;
-    const Patches found = collide(first_, b_, colliders_, context_);
+    const Patches found = patches_of(first_, b_, colliders_, context_);
     if (found.count > 0 || first_.point_count > 0) replace(found, added);
   }
 
@@ -127,7 +127,7 @@ class Rows {
 Manifold collide_surface_row(const Pair& row, const Colliders& colliders,
                              const StepContext& context) {
   const Relative b = relative(row, colliders, context.dt);
-  const Patches found = collide(row, b, colliders, context);
+  const Patches found = patches_of(row, b, colliders, context);
   const Manifold* like = most_like(row.normal, found);
   Manifold manifold = like ? *like : Manifold::apart(row.normal, b.reach.margin);
   for (collision::ContactPoint& point : manifold.touching()) point.position += b.pose.position;

@@ -75,16 +75,17 @@ void Anchors::release(const Moment& moment) {
   const auto is_held = [](const Destructible& owner, uint32_t piece) {
     return owner.anchors[piece] > 0;
   };
-  for (const auto& [id, pieces] : find(moment, is_held)) {
-    const std::vector<uint32_t>& held = pieces;
-    for (Hold& hold : holds_[id])
-      std::erase_if(hold.pieces,
-                    [&](uint32_t piece) { return std::ranges::binary_search(held, piece); });
-    std::vector<uint32_t> freed;  // Once for each hold, be it a field's or not.
-    for (const uint32_t piece : held)
-      freed.insert(freed.end(), destructibles_.all()[id.index].anchors[piece], piece);
-    destructibles_.anchor(id, freed, false);
-  }
+  for (const auto& [id, pieces] : find(moment, is_held)) release(id, pieces);
+}
+
+void Anchors::release(DestructibleId id, std::span<const uint32_t> pieces) {
+  for (Hold& hold : holds_[id])
+    std::erase_if(hold.pieces,
+                  [&](uint32_t piece) { return std::ranges::binary_search(pieces, piece); });
+  std::vector<uint32_t> freed;  // Once for each hold, be it a field's or not.
+  for (const uint32_t piece : pieces)
+    freed.insert(freed.end(), destructibles_.all()[id.index].anchors[piece], piece);
+  destructibles_.anchor(id, freed, false);
 }
 
 void Anchors::follow(const CutEvent& cut, FieldId field, const Moment& moment) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "effects/reach.hpp"
+#include "snapshot/forward.hpp"
 
 namespace rubble::effects {
 
@@ -19,8 +20,14 @@ class Anchors {
   void let_go(FieldId field);
   /// Frees what it reaches from every field.
   void release(const Moment& moment);
+  /// The same for these pieces, which are in rising order.
+  void release(DestructibleId id, std::span<const uint32_t> pieces);
   /// New pieces inherit their parent's holds. This keeps a field's on those that it reaches.
   void follow(const CutEvent& cut, FieldId field, const Moment& moment);
+
+  void transfer(auto& archive) { archive(holds_); }
+  void list(snapshot::Inventory& inventory) const;
+  Result<void> resume(const snapshot::Inventory& inventory);
 
  private:
   struct Hold {

@@ -32,9 +32,19 @@ class Fields {
   /// The field must be valid.
   FieldId add(Field field);
   bool exists(FieldId id) const { return fields_.find(id); }
+  bool any_disable() const {
+    bool any = false;
+    fields_.for_each([&](FieldId, const Entry& entry) {
+      any |= std::holds_alternative<Disable>(entry.field.effect);
+    });
+    return any;
+  }
   void remove(FieldId id);
   void set_pose(FieldId id, const Transform& pose);
   void shift_origin(Vec3 origin);
+  void release(DestructibleId id, std::span<const uint32_t> pieces) {
+    anchors_.release(id, pieces);
+  }
 
   /// Starts and stops fields for the step that begins at `time`, and applies
   /// those that change bodies, bonds or velocities.
@@ -53,6 +63,10 @@ class Fields {
   /// the fields on.
   void sweep(double time);
 
+  void transfer(auto& archive) { archive(fields_, waiting_, active_, now_, reloaded_, anchors_); }
+  void list(snapshot::Inventory& inventory) const;
+  Result<void> resume(const snapshot::Inventory& inventory);
+
  private:
   struct Entry {
     Field field;               // Its frame is as at the start of its share of this step.
@@ -61,6 +75,11 @@ class Fields {
     bool begun = false;        // Before this step.
     uint64_t last_serial = 0;  // Of the last destructible that it has seen.
     Ages ages{};               // In this step.
+
+    void transfer(auto& archive) {
+      archive.share(field);
+      archive(varies, fresh, begun, last_serial, ages);
+    }
   };
 
   /// Over a part of its time in this step, between two shares of that.

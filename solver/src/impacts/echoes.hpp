@@ -22,6 +22,15 @@ class Echoes {
   bool run();
   bool is_idle() const { return echoes_.empty(); }
 
+  void transfer(auto& archive) {
+    echoes_.resize(archive.count(echoes_.size()),
+                   {.tail = {breaking::Lattice(dynamics_.context.simd)}});
+    for (Echo& echo : echoes_) {
+      archive(echo.destructible, echo.network, echo.tail.dt, echo.tail.steps, echo.waited);
+      echo.tail.lattice.transfer(archive, echo.network.get());
+    }
+  }
+
  private:
   struct Echo {
     DestructibleId destructible;

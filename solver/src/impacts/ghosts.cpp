@@ -11,11 +11,6 @@ namespace {
 using clusters::Cluster;
 using dynamics::Contact;
 
-/// A slower fragment stays in its hole, or it would fall through the wall; m/s.
-constexpr float kLeavingSpeed = 1;
-/// A fragment ignores only what is this many times bigger: two halves must still collide.
-constexpr float kRemainderRatio = 4;
-
 /// Calls visit(body, other) for both ends of a contact.
 template <class Visit>
 void both_ways(const Contact& contact, const Visit& visit) {

@@ -8,6 +8,11 @@
 
 namespace rubble::impacts {
 
+/// A slower fragment stays in its hole, or it would fall through the wall; m/s.
+inline constexpr float kLeavingSpeed = 1;
+/// A fragment ignores only what is this many times bigger: two halves must still collide.
+inline constexpr float kRemainderRatio = 4;
+
 class Ghosts {
  public:
   /// A striker on its way through a destructible, which it meets only in impacts.
@@ -39,6 +44,8 @@ class Ghosts {
   void start_step();
   /// Ends what is over, and marks the contacts that are not to be solved.
   void update();
+
+  void transfer(auto& archive) { archive(passages_, leavers_, roles_); }
 
  private:
   struct Role {

@@ -41,6 +41,8 @@ class HitFinder {
   /// After the last round.
   void excuse_near_misses();
 
+  void transfer(auto& archive) { archive(limits_, last_dt_, last_round_); }
+
  private:
   struct KnownLimits {
     breaking::Limits limits;

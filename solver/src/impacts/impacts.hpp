@@ -30,6 +30,8 @@ class Impacts {
   /// For the other stages that free fragments, which would wedge just the same.
   Ghosts& ghosts() { return ghosts_; }
 
+  void transfer(auto& archive) { archive(ghosts_, echoes_, rounds_, hits_); }
+
  private:
   /// A move of one party to a blow.
   struct Advance {

@@ -25,6 +25,8 @@ class Rounds {
     return round < first_ || round <= last_change(body);
   }
 
+  void transfer(auto& archive) { archive(now_, first_, changed_); }
+
  private:
   uint64_t last_change(uint32_t body) const { return body < changed_.size() ? changed_[body] : 0; }
 

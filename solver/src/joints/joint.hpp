@@ -24,6 +24,7 @@ struct Joint {
   double position = 0;  ///< As last seen, for counting whole turns.
   Vec3d force{}, torque{};
   bool broken = false;
+  uint32_t index = 0;  ///< Of its handle.
 
   /// Pieces of one cluster, or two things that cannot move, have no need of it yet.
   bool is_idle() const { return bodies[0] == bodies[1] || !(dynamic[0] || dynamic[1]); }

@@ -45,7 +45,9 @@ Result<JointId> Joints::add(const JointOptions& options) {
   joint.mounts[1] = mount_on(joint.bodies[1], mount, dynamics_.bodies);
   wake(joint);
   changed_ = true;
-  return all_.add(joint);
+  const JointId id = all_.add(joint);
+  all_[id.index].index = id.index;
+  return id;
 }
 
 Result<void> Joints::remove(JointId id) {

@@ -8,6 +8,7 @@
 #include "directory.hpp"
 #include "joints/joint.hpp"
 #include "slots.hpp"
+#include "snapshot/forward.hpp"
 
 namespace rubble::joints {
 
@@ -31,6 +32,20 @@ class Joints {
   /// After the solve: breaks the joints that bore too much.
   void publish();
   void shift_origin(Vec3 origin);
+
+  void transfer(auto& archive) {
+    archive(all_, fragments_, changed_);
+    if (changed_) return;  // The linkages may name joints that are gone, and will be made afresh.
+    archive.each(dynamics_.ties.linkages, [&](Linkage& linkage) {
+      linkage.transfer(archive, [&](Joint*& joint) {
+        uint32_t index = joint ? joint->index : 0;
+        archive(index);
+        joint = &all_[index];
+      });
+    });
+  }
+  void list(snapshot::Inventory& inventory) const;
+  Result<void> resume(const snapshot::Inventory& inventory);
 
  private:
   /// False if it has lost one.

@@ -47,6 +47,7 @@ class Linkage {
     Mat3d next_rotation{};
   };
 
+  Linkage() = default;
   /// None of the joints is idle, and dynamic bodies connect them all.
   explicit Linkage(std::span<Joint* const> joints);
 
@@ -65,6 +66,12 @@ class Linkage {
   void relax();
   void unload(dynamics::Bodies& bodies);
 
+  void transfer(auto& archive, const auto& transfer_joint) {
+    archive(links_, dynamic_count_, members_, rows_, has_loops_, factored_, least_inverse_mass_,
+            dt_, substep_, matrix_, impulses_, excess_);
+    for (Member& member : members_) transfer_joint(member.joint);
+  }
+
  private:
   /// Where a row is on the staircase that relates its speed to its impulse.
   enum class State : uint8_t { AtLow, Forward, Driven, Backward, AtHigh };
@@ -79,6 +86,11 @@ class Linkage {
     double slowest = 0, fastest = 0, goal = 0, most = 0;  // From its limits and its motor.
     bool solved = false;  // Its speed is known and its impulse sought, not the other way round.
     double slack = 0;     // Added to its diagonal, for rows that others make redundant.
+
+    void transfer(auto& archive) {
+      archive(static_cast<Coordinate&>(*this), member, state, reversals, direction, impulse, bend,
+              last_bend, slowest, fastest, goal, most, solved, slack);
+    }
   };
   struct Member {
     Joint* joint;

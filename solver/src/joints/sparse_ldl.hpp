@@ -31,6 +31,8 @@ class SparseLdl {
   /// Replaces the right-hand side with the solution.
   void solve(std::span<double> values);
 
+  void transfer(auto& archive) { archive(starts_, cells_, pivots_); }
+
  private:
   struct Cell {
     uint32_t row;

@@ -24,6 +24,10 @@ class Sensors {
   /// At the end of a step, while colliders are still where it began.
   void publish();
 
+  void transfer(auto& archive) { archive(sensors_); }
+  void list(snapshot::Inventory& inventory) const;
+  void resume(const snapshot::Inventory& inventory);
+
  private:
   struct Sensor {
     BodyId id;

@@ -10,6 +10,7 @@ namespace rubble::standing {
 
 class Analysis {
  public:
+  Analysis() = default;
   /// It starts from what an `earlier` one of the same body found, if there is one.
   Analysis(const clusters::Destructible& owner, uint32_t body, const clusters::Cluster& cluster,
            const Loading& loading, const Analysis* earlier);
@@ -24,6 +25,15 @@ class Analysis {
   float worst_load() const { return worst_load_; }
   /// By bond.
   std::vector<BondStress> stresses() const;
+
+  void transfer(auto& archive) {
+    archive(structure_, guess_, solver_, stage_, check_, reseatings_, openings_, worst_load_,
+            failures_);
+  }
+  /// After loading. Cutting only adds to an asset, so a later one serves.
+  void set_asset(std::shared_ptr<const clusters::Asset> asset) {
+    structure_.asset = std::move(asset);
+  }
 
  private:
   enum class Stage : uint8_t { Assemble, Solve, Done };

@@ -31,6 +31,8 @@ class Burden {
   /// Appends the lasting pushes.
   void list(std::vector<Push>& pushes) const;
 
+  void transfer(auto& archive) { archive(partners_, pushes_); }
+
  private:
   struct Partner {
     uint32_t body = dynamics::kNone, generation = 0;

@@ -13,6 +13,8 @@ class Cholesky {
   /// A motion that nothing resists is left at zero.
   void solve(std::span<const Screw> loads, std::span<Screw> motions);
 
+  void transfer(auto& archive) { archive(factor_, values_); }
+
  private:
   double* row(size_t index) { return &factor_[index * (index + 1) / 2]; }
 

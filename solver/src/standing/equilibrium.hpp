@@ -8,6 +8,7 @@ namespace rubble::standing {
 
 class Equilibrium {
  public:
+  Equilibrium() = default;
   Equilibrium(Grid grid, std::vector<Screw> loads, std::vector<Screw> guess);
 
   /// Prepares one level, or else makes one iteration.
@@ -15,6 +16,11 @@ class Equilibrium {
   /// Whether the error's energy is under this share of the whole.
   bool is_within(double tolerance) const;
   const std::vector<Screw>& motions() const { return motions_; }
+
+  void transfer(auto& archive) {
+    archive(levels_, coarsest_, loads_, motions_, direction_, response_, prepared_, iterations_,
+            error_, energy_, cycle_work_);
+  }
 
  private:
   struct Level {

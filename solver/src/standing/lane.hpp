@@ -26,6 +26,8 @@ class Lane {
   /// Call front() first.
   void pop_front() { next_.pop_back(); }
 
+  void transfer(auto& archive) { archive(next_, later_); }
+
  private:
   std::vector<Ticket> next_;  // The first is last.
   std::vector<Ticket> later_;

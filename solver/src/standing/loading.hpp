@@ -37,6 +37,8 @@ class Likeness {
   void assign(const Loading& loading, const breaking::Network& network);
   bool matches(const Likeness& other, const breaking::Network& network) const;
 
+  void transfer(auto& archive) { archive(gravity_, anchors_, grounded_, sums_); }
+
  private:
   struct Sum {
     uint32_t piece = 0;

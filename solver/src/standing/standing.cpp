@@ -4,24 +4,17 @@
 #include <utility>
 
 #include "effects/fields.hpp"
+#include "standing/pace.hpp"
 #include "standing/record.hpp"
 
 namespace rubble::standing {
 namespace {
 
-constexpr double kWorkPerSecond = 12e6;
-/// A longer step gets no more work, so that a slow frame does not make the next one slower; s.
-constexpr float kLongestStep = 1.0f / 24;
 /// A cluster goes to the back of its lane after this much.
 constexpr Work kLongestTurn = Work(kWorkPerSecond / 2);
-constexpr Work kLeastWork = 100;
 constexpr size_t kMostInSmallLane = 200;  // Pieces.
 
 constexpr double kSampleInterval = 1.0 / 30;  // s
-/// How long a cluster that is far from failing ignores changes of its loads; s.
-constexpr double kLongestPause = 0.25;
-/// An analysis is begun again if its cluster changes, but not for ever.
-constexpr int kMostRestarts = 2;
 
 bool is_intact(const clusters::Destructible& owner) {
   return owner.causes.empty() && owner.damage.empty();
@@ -43,6 +36,13 @@ Standing::~Standing() = default;
 Record* Standing::find_record(uint32_t body) const {
   Record* record = body < records_.size() ? records_[body].get() : nullptr;
   return record && record->generation == dynamics_.bodies.generation[body] ? record : nullptr;
+}
+
+void Standing::point_to_assets() {
+  for (uint32_t body = 0; body < records_.size(); ++body)
+    if (Record* record = find_record(body); record && record->analysis)
+      record->analysis->set_asset(
+          destructibles_.all()[destructibles_.cluster_of(body)->destructible].asset);
 }
 
 Record* Standing::open_record(uint32_t body) {
@@ -78,6 +78,15 @@ void Standing::observe(std::span<const uint32_t> changed) {
 void Standing::doubt_ground() {
   for (uint32_t body = 0; body < records_.size(); ++body)
     if (Record* record = find_record(body); record && record->grounded) {
+      record->altered = true;
+      enqueue(body, *record, false);
+    }
+}
+
+void Standing::set_gravity(Vec3 gravity) {
+  if (std::exchange(gravity_, gravity) == gravity) return;
+  for (uint32_t body = 0; body < records_.size(); ++body)
+    if (Record* record = find_record(body)) {
       record->altered = true;
       enqueue(body, *record, false);
     }
@@ -228,14 +237,7 @@ void Standing::describe(DestructibleId destructible, uint32_t bond, BondState& s
   const clusters::Destructible& owner = destructibles_.all()[destructible.index];
   const Record* record =
       find_record(owner.pieces[owner.asset->collection.bonds()[bond].pieces[0]].body);
-  if (!record || !record->verdict) return;
-  const std::vector<BondStress>& stresses = record->verdict->stresses;
-  const auto found = std::ranges::lower_bound(stresses, bond, {}, &BondStress::bond);
-  if (found == stresses.end() || found->bond != bond) return;
-  state.tension = found->stress.tension();
-  state.compression = found->stress.compression();
-  state.shear = found->stress.shear;
-  state.load = found->stress.load_on(owner.fabric->seams[bond], owner.damage_of(bond));
+  if (record && record->verdict) record->verdict->describe(owner, bond, state);
 }
 
 }  // namespace rubble::standing

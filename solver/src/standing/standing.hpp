@@ -33,12 +33,20 @@ class Standing {
   void observe(std::span<const uint32_t> changed);
   /// Call when a static body is removed, moved or given another filter.
   void doubt_ground();
+  void set_gravity(Vec3 gravity);
   /// At the start of a step: spends its budget on the stresses, and breaks what is overloaded.
   void run();
   /// Fills in a bond's stresses and load.
   void describe(DestructibleId destructible, uint32_t bond, BondState& state) const;
 
+  void transfer(auto& archive) {
+    archive(records_, watched_, reloaded_, lanes_, precedents_, time_, sample_time_, credit_,
+            inspected_);
+    if (archive.is_loading()) point_to_assets();
+  }
+
  private:
+  void point_to_assets();
   /// Null unless standing loads could break the body.
   Record* open_record(uint32_t body);
   /// Null if it has none.

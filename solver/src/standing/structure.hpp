@@ -30,6 +30,7 @@ struct Structure {
     }
   };
 
+  Structure() = default;
   /// `opened` lists cracks that are known to be open, in rising order.
   Structure(const clusters::Destructible& owner, uint32_t body, const clusters::Cluster& cluster,
             const Loading& loading, std::span<const uint32_t> opened, Vec3d origin);
@@ -57,6 +58,10 @@ struct Structure {
   std::vector<uint32_t> nodes_by_slot;
   std::vector<Link> links;  ///< In the order of their later nodes.
   std::vector<Support> supports;
+
+  void transfer(auto& archive) {
+    archive(fabric, origin, free, pieces, anchored, loads, nodes_by_slot, links, supports);
+  }
 
  private:
   void list_links(const clusters::Destructible& owner, uint32_t body, uint32_t first_piece,

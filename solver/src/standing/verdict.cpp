@@ -20,6 +20,15 @@ bool Verdict::survives_damage(const clusters::Destructible& owner,
          });
 }
 
+void Verdict::describe(const clusters::Destructible& owner, uint32_t bond, BondState& state) const {
+  const auto found = std::ranges::lower_bound(stresses, bond, {}, &BondStress::bond);
+  if (found == stresses.end() || found->bond != bond) return;
+  state.tension = found->stress.tension();
+  state.compression = found->stress.compression();
+  state.shear = found->stress.shear;
+  state.load = found->stress.load_on(owner.fabric->seams[bond], owner.damage_of(bond));
+}
+
 void Precedents::add(uint32_t first_piece, const std::shared_ptr<const Verdict>& verdict) {
   auto& verdicts = known_[{verdict->fabric.get(), first_piece}];
   std::erase_if(verdicts, has_expired);

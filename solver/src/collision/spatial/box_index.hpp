@@ -37,6 +37,18 @@ class BoxIndex {
     front_->query(box, found);
   }
 
+  /// Only the boxes, since how they are laid out decides no result.
+  void transfer(auto& archive) {
+    std::vector<Bounds> boxes = boxes_;
+    archive(boxes);
+    if (!archive.is_loading()) return;
+    for (uint32_t id = 0; id < boxes.size(); ++id)
+      if (!boxes[id].empty()) set(id, boxes[id]);
+    boxes_.resize(boxes.size());
+    is_dirty_.resize(boxes.size());
+    take_in();
+  }
+
  private:
   enum class Stage : uint8_t { Idle, Gathering, Building, CatchingUp };
 

@@ -7,7 +7,7 @@
 namespace rubble::collision::spatial {
 namespace {
 
-constexpr size_t kSamples = 64;
+constexpr size_t kSizeSamples = 64;
 /// A cell is this many times as wide as the boxes that nine in ten are no larger than.
 constexpr double kCellPerBox = 1.25;
 /// There are between this many boxes for each bucket and half as many.
@@ -21,18 +21,18 @@ double greatest(Vec3d v) { return std::max({v.x, v.y, v.z}); }
 }  // namespace
 
 void CellGrid::start(std::span<const Entry> entries, Boxes boxes, Work& work) {
-  std::array<double, kSamples> sizes{};
-  std::array<std::array<double, kSamples>, 3> centers{};
+  std::array<double, kSizeSamples> sizes{};
+  std::array<std::array<double, kSizeSamples>, 3> centers{};
   Random random(entries.size());
-  for (size_t i = 0; i < kSamples && !entries.empty(); ++i) {
+  for (size_t i = 0; i < kSizeSamples && !entries.empty(); ++i) {
     const Entry& entry = entries[random.below(uint32_t(entries.size()))];
     sizes[i] = greatest(size_of(boxes[entry.id]));
     for (int axis = 0; axis < 3; ++axis) centers[axis][i] = entry.center[axis];
   }
-  work.done += kSamples * Work::kPerNode;
+  work.done += kSizeSamples * Work::kPerNode;
 
   // Deciles, so that a few huge or far-flung boxes count for nothing.
-  constexpr size_t kLow = kSamples / 10, kHigh = kSamples - 1 - kLow;
+  constexpr size_t kLow = kSizeSamples / 10, kHigh = kSizeSamples - 1 - kLow;
   std::ranges::sort(sizes);
   cell_ = std::max(kCellPerBox * sizes[kHigh], 1e-5);
   cells_per_metre_ = 1 / cell_;

@@ -4,7 +4,7 @@ namespace rubble::collision::spatial {
 namespace {
 
 /// Of an insertion or a removal, after enough of which the cells may be the wrong size.
-constexpr double kWearPerEdit = 0.125;
+constexpr double kCellWearPerEdit = 0.125;
 
 }  // namespace
 
@@ -80,7 +80,7 @@ void GridTree::set(uint32_t id, const Bounds& box) {
   Place& place = place_of(id);
   if (!holds(place, id)) {
     place = {choose_grid(box)};
-    wear_ += kWearPerEdit;
+    wear_ += kCellWearPerEdit;
   }
   if (place.grid != kNowhere) place.slot = grids_[place.grid].set(place.slot, id, box);
   if (place.slot == kNowhere) return spill_.set(id, box);
@@ -99,7 +99,7 @@ void GridTree::remove(uint32_t id) {
   const Place& place = place_of(id);
   if (!holds(place, id)) return spill_.remove(id);
   grids_[place.grid].remove(place.slot);
-  wear_ += kWearPerEdit;
+  wear_ += kCellWearPerEdit;
 }
 
 void GridTree::flush(Boxes boxes, Work& work) {

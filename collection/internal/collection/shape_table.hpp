@@ -1,4 +1,4 @@
-// A cache's shapes as arrays.
+// Shapes as arrays.
 #pragma once
 
 #include <rubble/shape.hpp>

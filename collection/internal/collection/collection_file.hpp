@@ -1,4 +1,4 @@
-// A collection as arrays, alone in a file or among a cache's.
+// A collection as arrays, alone in a file or among others.
 #pragma once
 
 #include <filesystem>
@@ -13,6 +13,8 @@ namespace rubble::files {
 void write_collection(ContainerWriter& writer, const std::string& prefix,
                       const Collection& collection);
 Result<Collection> read_collection(const ContainerReader& reader, const std::string& prefix);
+/// Of all that is written, but for the extras.
+uint64_t hash_of(const Collection& collection);
 
 void write_mesh(ContainerWriter& writer, const std::string& prefix, const Mesh& mesh);
 /// It is still to be validated.
