@@ -1,1 +1,2 @@
 rubble_module(runtime USES solver)
+add_subdirectory(c)

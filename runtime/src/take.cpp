@@ -76,6 +76,20 @@ Result<void> Take::add(std::string name, BodyId id, const Shape& shape) {
   return {};
 }
 
+Result<void> Take::add_part(std::string name, const Shape& shape) {
+  if (auto added = writer_.add_body(std::move(name), shape); !added) return added;
+  parts_.push_back(uint32_t(bodies_.size()));
+  bodies_.emplace_back();
+  return {};
+}
+
+void Take::attach(uint32_t part, BodyId id, const Transform& offset) {
+  Body& body = bodies_[parts_[part]];
+  body.id = id;
+  body.offset = offset;
+  body_places_.emplace(id, parts_[part]);
+}
+
 Result<void> Take::follow_step() {
   for (const CutEvent& cut : roster_.follow_cuts(*world_)) {
     const Roster::Place parent = roster_.place_of(cut.destructible, cut.piece);
@@ -189,6 +203,7 @@ void Take::add_bodies(CacheFrame& frame) {
   for (Body& body : bodies_) {
     const Result<BodyState> state = world_->body(body.id);
     if (state) body.pose = {state->position, state->rotation};
+    if (state && body.offset != Transform{}) body.pose = body.pose * body.offset;
     add_track(frame, body.pose, state ? 1 : 0, kNone,
               state ? activity_of(*state) : Activity::Asleep);
   }

@@ -19,6 +19,11 @@ class Take {
 
   Result<void> add(std::string name, DestructibleId id);
   Result<void> add(std::string name, BodyId id, const Shape& shape);
+  /// A body's track that is absent until it is attached. Parts are numbered from 0, as they come.
+  Result<void> add_part(std::string name, const Shape& shape);
+  /// From now on the part follows that body, at a place in its frame. It gets the body's events,
+  /// unless another track does.
+  void attach(uint32_t part, BodyId id, const Transform& offset = {});
 
   /// Takes in the cuts and events of the world's last step, for the next frame.
   Result<void> follow_step();
@@ -32,6 +37,7 @@ class Take {
   struct Body {
     BodyId id;
     Transform pose{};  ///< The last that it had.
+    Transform offset{};
   };
   struct Happening {
     BodyOrPiece what;
@@ -54,6 +60,7 @@ class Take {
   std::vector<std::vector<Transform>> last_poses_;  // For each of the roster's entries.
   std::vector<Body> bodies_;
   std::map<BodyId, uint32_t> body_places_;
+  std::vector<uint32_t> parts_;  // Their places in `bodies_`.
   // Since the last frame.
   std::vector<Happening> happenings_;
   std::set<DestructibleId> changed_;  // Their bonds may have broken.
