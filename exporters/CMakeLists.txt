@@ -6,7 +6,8 @@ target_link_libraries(rubble_exporters PRIVATE TinyGLTF::TinyGLTF)
 # For the viewer's page.
 find_package(nlohmann_json REQUIRED)
 find_package(ZLIB REQUIRED)
-target_link_libraries(rubble_exporters PRIVATE rubble::viewer nlohmann_json::nlohmann_json ZLIB::ZLIB)
+target_link_libraries(rubble_exporters PRIVATE rubble::viewer
+  $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ZLIB::ZLIB)
 
 # The shader that is written beside vertex animation textures, as a string.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/vat/playback.glsl)

@@ -46,6 +46,8 @@ Result<recording::Take> begin_take(const Simulation& simulation, const FieldTrai
     if (auto added = take.add(body.name, simulation.bodies()[i].id, body.options.shape); !added)
       return added.error();
   }
+  if (auto added = simulation.cast().add_tracks(take); !added) return added.error();
+  simulation.cast().place_tracks(simulation.world(), take);
   return take;
 }
 
@@ -95,6 +97,7 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
       if (auto stepped = simulation->step(trace.get(), wants_report ? &history : nullptr); !stepped)
         return at(scene.path.string() + ": step " + std::to_string(frame), stepped.error());
       anchors.check(*simulation, context);
+      simulation->cast().place_tracks(simulation->world(), *take);
       if (auto followed = take->follow_step(); !followed) return followed.error();
     }
     if (wants_report) simulation->note_loads();

@@ -101,6 +101,7 @@ std::string report_json(const Simulation& simulation, const History& history) {
   add_destructibles(simulation, report);
   for (size_t i = 0; i < scene.joints.size(); ++i)
     report["joints"].push_back(joint_json(scene.joints[i].name, simulation.joints()[i]));
+  add_cast(simulation.cast(), report);
   add_events(simulation, history, report);
   return text_of(report);
 }

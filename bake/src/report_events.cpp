@@ -14,7 +14,9 @@ constexpr std::array<const char*, DustLog::kTypes> kTypeNames{"break", "collisio
 class Names {
  public:
   explicit Names(const Simulation& simulation)
-      : scene_(simulation.scene()), roster_(simulation.roster()) {
+      : scene_(simulation.scene()),
+        roster_(simulation.roster()),
+        bodies_(simulation.cast().names()) {
     for (size_t i = 0; i < scene_.bodies.size(); ++i)
       bodies_[simulation.bodies()[i].id] = scene_.bodies[i].name;
   }
@@ -82,7 +84,7 @@ void add_events(const Simulation& simulation, const History& history, Json& repo
                           {"piece", names.piece(event.what)},
                           {"began", event.began}});
   }
-  if (any(scene.bodies, asks) || any(scene.destructibles, asks)) {
+  if (any(scene.bodies, asks) || any(scene.destructibles, asks) || any(scene.characters, asks)) {
     Json& contacts = report["contacts"] = Json::array();
     for (const auto& [time, event] : history.log.contacts())
       contacts.push_back({{"time", time},

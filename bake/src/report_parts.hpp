@@ -24,6 +24,7 @@ inline constexpr std::array<const char*, 6> kCauseNames{"impact", "load",   "thr
                                                         "field",  "damage", "removal"};
 
 void add_destructibles(const Simulation& simulation, Json& report);
+void add_cast(const Cast& cast, Json& report);
 void add_events(const Simulation& simulation, const History& history, Json& report);
 
 }  // namespace rubble::baking

@@ -56,6 +56,10 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   const auto bodies = [&](const Node& list) {
     for (const Node& item : list.items()) scene.bodies.push_back(read_body(item, scene, layers));
   };
+  const auto characters = [&](const Node& list) {
+    for (const Node& item : list.items())
+      scene.characters.push_back(read_character(item, scene, layers));
+  };
   const auto fields = [&](const Node& list) {
     for (const Node& item : list.items()) scene.fields.push_back(read_field(item, layers));
   };
@@ -74,6 +78,7 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
              {"material", into_material(scene.material)},  // Before what takes it as a default.
              {"destructibles", destructibles},
              {"bodies", bodies},
+             {"characters", characters},
              {"joints", [&](const Node& list) { scene.joints = read_joints(list, scene); }},
              {"fields", fields},
              {"damage", damage}});
@@ -98,6 +103,11 @@ std::vector<std::filesystem::path> SceneFile::inputs() const {
     for (const ShapeFile& file : entry.files) files.push_back(file.path);
   for (const Body& body : bodies)
     for (const ShapeFile& file : body.files) files.push_back(file.path);
+  for (const Character& character : characters) {
+    files.push_back(character.file);
+    for (const BoneChange& change : character.changes)
+      for (const ShapeFile& file : change.files) files.push_back(file.path);
+  }
   std::set<std::filesystem::path> seen{std::filesystem::path()};
   std::erase_if(files, [&](const auto& file) { return !seen.insert(file).second; });
   return files;

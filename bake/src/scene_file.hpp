@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <rubble/character.hpp>
 #include <rubble/field.hpp>
 #include <rubble/result.hpp>
 #include <rubble/shape.hpp>
+#include <rubble/vehicle.hpp>
 #include <rubble/world.hpp>
 #include <string>
 #include <string_view>
@@ -52,11 +54,46 @@ struct SceneFile {
     float seam_strength = 1;
     float seam_gap = 0.001f;  ///< m
   };
+  struct TimedControls {
+    double time = 0;
+    VehicleControls controls{};
+  };
+  struct Vehicle {
+    VehicleOptions options{};  ///< Without its chassis.
+    std::vector<TimedControls> controls{};
+  };
   struct Body {
     std::string place, name;
     BodyOptions options;
     std::vector<ShapeFile> files{};
     std::vector<Keyframe> keyframes{};
+    std::optional<Vehicle> vehicle{};  ///< Of which it is the chassis.
+  };
+  /// What is unset stays as it was imported.
+  struct BoneChange {
+    std::string place;
+    std::vector<std::string> names{};
+    std::optional<Shape> collider{};
+    std::vector<ShapeFile> files{};
+    std::optional<Vec3> axis{};
+    std::optional<float> swing{};
+    std::optional<Limit> twist{};
+  };
+  struct Character {
+    std::string place, name;
+    CharacterOptions options{};
+    std::vector<Keyframe> keyframes{};  ///< At least one.
+    std::filesystem::path file{};
+    ImportOptions importing{};
+    std::optional<float> thickness{};  ///< Set to fit colliders to the bones.
+    std::vector<BoneChange> changes{};
+    bool plays = true, loop = false;
+    std::optional<std::string> clip_name{};  ///< Unset, the first.
+    double clip_time = 0, clip_speed = 1;
+    std::optional<double> ragdoll_at{};
+    // From the file, once it has been read.
+    Skeleton skeleton{};
+    Clip clip{};
   };
   struct JointEnd {
     std::optional<size_t> body{}, destructible{};  ///< In the scene's lists.
@@ -91,6 +128,7 @@ struct SceneFile {
   std::vector<Destructible> destructibles;
   std::vector<Group> groups;
   std::vector<Body> bodies;
+  std::vector<Character> characters;
   std::vector<Joint> joints;
   std::vector<PlacedField> fields;
   std::vector<TimedDamage> damage;

@@ -6,6 +6,7 @@
 #include "collection/shape_set.hpp"
 #include "importers/grey_image.hpp"
 #include "job.hpp"
+#include "skeleton_files.hpp"
 #include "stretch.hpp"
 
 namespace rubble::baking {
@@ -132,6 +133,12 @@ Result<void> load_shapes(SceneFile& scene, const JobContext& context) {
     if (auto loaded = loader.load(body.files, body.options.shape); !loaded) return loaded;
     if (std::holds_alternative<TriangleMesh>(body.options.shape))
       if (auto ready = loader.share_and_repair(body); !ready) return ready;
+  }
+  for (SceneFile::Character& entry : scene.characters) {
+    for (SceneFile::BoneChange& change : entry.changes)
+      if (change.collider)
+        if (auto loaded = loader.load(change.files, *change.collider); !loaded) return loaded;
+    if (auto loaded = load_skeleton(entry, context); !loaded) return loaded;
   }
   return {};
 }

@@ -17,16 +17,16 @@ namespace {
 constexpr float kSmallest = 0.1f, kLargest = 20, kStandardSize = 2;  // m
 
 // At the standard size.
-constexpr float kLongest = 20;       // s
-constexpr float kFlightTime = 0.6f;  // s
-constexpr float kSleepStart = 2.5f;  // s
-constexpr float kSleepSpeed = 0.2f;  // m/s
-constexpr float kSpeed = 7.5f;       // m/s, on arrival
-constexpr float kStrength = 0.13f;   // As a share of concrete's.
+constexpr float kLongest = 20;          // s
+constexpr float kFlightTime = 0.6f;     // s
+constexpr float kSleepStart = 2.5f;     // s
+constexpr float kSleepSpeed = 0.2f;     // m/s
+constexpr float kShotSpeed = 7.5f;      // m/s, on arrival
+constexpr float kPropStrength = 0.13f;  // As a share of concrete's.
 
 constexpr float kBoulderShare = 0.35f;  // Of the object's mass.
 constexpr float kBoulderDensity = 7800;
-constexpr float kFriction = 0.9f;
+constexpr float kPropFriction = 0.9f;
 constexpr float kMostLoad = 0.8f;       // From its own weight, as a share of its strength.
 constexpr float kMostAnchored = 0.25f;  // Of the object's mass.
 
@@ -93,10 +93,10 @@ std::optional<float> choose_base(const Collection& object, const Bounds& bounds)
 
 Material scaled_concrete(float factor) {
   Material material = materials::concrete;
-  material.friction = kFriction;
+  material.friction = kPropFriction;
   for (float* strength : {&material.tension, &material.shear, &material.compression})
-    *strength = rounded(*strength * kStrength * factor, 2);
-  material.young_modulus = rounded(material.young_modulus * kStrength * factor, 2);
+    *strength = rounded(*strength * kPropStrength * factor, 2);
+  material.young_modulus = rounded(material.young_modulus * kPropStrength * factor, 2);
   return material;
 }
 
@@ -132,7 +132,7 @@ Shot plan_shot(const Collection& object, float vigour) {
   shot.target = rounded(choose_target(object, bounds) + shot.position, 3);
 
   // Back along the parabola from the target.
-  const Vec3 arrival = choose_direction(bounds.size()) * kSpeed * pace * vigour;
+  const Vec3 arrival = choose_direction(bounds.size()) * kShotSpeed * pace * vigour;
   const Vec3 departure = arrival - WorldOptions{}.gravity * shot.flight_time;
   shot.boulder_velocity = rounded(departure, 3);
   shot.boulder_position = rounded(shot.target - (arrival + departure) * (shot.flight_time / 2), 3);
@@ -144,7 +144,7 @@ void make_stand(Shot& shot, float load) {
   Material& material = shot.material;
   for (float* stress :
        {&material.tension, &material.shear, &material.compression, &material.young_modulus})
-    *stress = rounded(*stress * std::min(load / kMostLoad, 1 / kStrength), 2);
+    *stress = rounded(*stress * std::min(load / kMostLoad, 1 / kPropStrength), 2);
 }
 
 }  // namespace rubble::baking

@@ -54,7 +54,7 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
     warn(context, std::string(name_of(context.simd)) + " is not supported here; using " +
                       std::string(name_of(simulation.world_.simd())));
 
-  if (auto added = simulation.add_bodies(scene); !added) return added.error();
+  if (auto added = simulation.add_bodies(scene, context); !added) return added.error();
   Result<Roster> roster = add_destructibles(scene, assets, simulation.world_);
   if (!roster) return roster.error();
   simulation.roster_ = std::move(*roster);
@@ -70,17 +70,20 @@ Result<Simulation> Simulation::create(const SceneFile& scene, const std::vector<
   return simulation;
 }
 
-Result<void> Simulation::add_bodies(const SceneFile& scene) {
+Result<void> Simulation::add_bodies(const SceneFile& scene, const JobContext& context) {
   if (scene.ground) {
     const BodyOptions ground{
         .shape = Plane{}, .motion = Motion::Static, .material = scene.material};
     if (auto id = world_.add_body(ground); !id) return at(scene.path.string(), id.error());
   }
   for (const SceneFile::Body& body : scene.bodies) {
-    const Result<BodyId> id = world_.add_body(body.options);
+    const Result<BodyId> id = body.vehicle ? cast_.add(world_, body, *body.vehicle, context)
+                                           : world_.add_body(body.options);
     if (!id) return at(body.place, id.error());
     bodies_.push_back({*id, *world_.body(*id)});
   }
+  for (const SceneFile::Character& entry : scene.characters)
+    if (auto added = cast_.add(world_, entry); !added) return at(entry.place, added.error());
   return {};
 }
 
@@ -115,6 +118,7 @@ Result<void> Simulation::add_joints(const SceneFile& scene) {
 
 Result<void> Simulation::step(Trace* trace, History* history) {
   if (auto aimed = aim_bodies(); !aimed) return aimed;
+  if (auto directed = cast_.direct(world_, costs_.steps); !directed) return directed;
   move_fields();
   if (auto dealt = deal_damage(); !dealt) return dealt;
   if (trace) trace->begin_step();
@@ -127,6 +131,7 @@ Result<void> Simulation::step(Trace* trace, History* history) {
 
   const double time = time_after(costs_.steps);
   follow_bodies();
+  cast_.follow(world_);
   follow_joints(time);
   roster_.follow_cuts(world_);
   if (history) {

@@ -6,6 +6,7 @@
 #include <rubble/world.hpp>
 #include <vector>
 
+#include "cast.hpp"
 #include "dust_log.hpp"
 #include "event_log.hpp"
 #include "runtime/roster.hpp"
@@ -60,6 +61,7 @@ class Simulation {
   const Costs& costs() const { return costs_; }
   const SceneFile& scene() const { return *scene_; }
   const Roster& roster() const { return roster_; }
+  const Cast& cast() const { return cast_; }
   // In scene order.
   const std::vector<float>& peak_loads() const { return peak_loads_; }
   const std::vector<Body>& bodies() const { return bodies_; }
@@ -67,9 +69,9 @@ class Simulation {
 
  private:
   Simulation(const SceneFile& scene, const WorldOptions& options)
-      : scene_(&scene), world_(options) {}
+      : scene_(&scene), world_(options), cast_(scene) {}
 
-  Result<void> add_bodies(const SceneFile& scene);
+  Result<void> add_bodies(const SceneFile& scene, const JobContext& context);
   Result<void> add_joints(const SceneFile& scene);
   Result<BodyOrPiece> find_end(const SceneFile::JointEnd& end, Vec3 anchor) const;
   /// At the end of so many steps; s.
@@ -82,6 +84,7 @@ class Simulation {
 
   const SceneFile* scene_;
   World world_;
+  Cast cast_;
   Roster roster_;
   std::vector<float> peak_loads_;
   std::vector<Body> bodies_;

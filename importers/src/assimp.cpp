@@ -8,6 +8,7 @@
 #include <assimp/Importer.hpp>
 #include <optional>
 
+#include "assimp_rig.hpp"
 #include "polygon.hpp"
 #include "textures.hpp"
 
@@ -17,10 +18,6 @@ namespace {
 template <class T>
 Vec3 to_vec3(const aiVector3t<T>& v) {
   return {float(v.x), float(v.y), float(v.z)};
-}
-
-Affine to_affine(const aiMatrix4x4& m) {
-  return {{{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}, {m.a4, m.b4, m.c4}};
 }
 
 Wrap to_wrap(aiTextureMapMode mode) {
@@ -59,6 +56,13 @@ class SceneReader {
         surfaces_(scene.mNumMeshes),
         materials_(scene.mNumMaterials) {}
 
+  /// `frame` takes the place of the root's transform.
+  void read(const Affine& frame) {
+    if (draft_.rig) rig_.emplace(scene_, frame, draft_);
+    place(*scene_.mRootNode, frame, 0);
+  }
+
+ private:
   void place(const aiNode& node, const Affine& transform, int depth) {
     if (depth > kMaxDepth) throw BadFile("its nodes are nested too deeply");
     std::optional<uint32_t> part;
@@ -67,7 +71,10 @@ class SceneReader {
       if (!surface) surface = read_surface(*scene_.mMeshes[node.mMeshes[i]]);
       if (surface->triangles.empty()) continue;
       if (!part) part = draft_.add_part(node.mName.C_Str());
-      draft_.place(*surface, transform, *part);
+      if (rig_)
+        rig_->place(node, *scene_.mMeshes[node.mMeshes[i]], *surface, *part);
+      else
+        draft_.place(*surface, transform, *part);
     }
     for (unsigned i = 0; i < node.mNumChildren; ++i) {
       const aiNode& child = *node.mChildren[i];
@@ -75,7 +82,6 @@ class SceneReader {
     }
   }
 
- private:
   static Mesh read_vertices(const aiMesh& source) {
     Mesh mesh;
     for (unsigned v = 0; source.mVertices && v < source.mNumVertices; ++v) {
@@ -95,7 +101,8 @@ class SceneReader {
 
   Mesh read_surface(const aiMesh& source) {
     const std::string name = source.mName.C_Str();
-    if (source.HasBones()) draft_.warn(name + " is taken as modelled, without its skeleton's pose");
+    if (source.HasBones() && !rig_)
+      draft_.warn(name + " is taken as modelled, without its skeleton's pose");
     Mesh mesh = read_vertices(source);
     for (unsigned f = 0; f < source.mNumFaces; ++f) {
       const std::span<const uint32_t> face(source.mFaces[f].mIndices, source.mFaces[f].mNumIndices);
@@ -180,6 +187,7 @@ class SceneReader {
   Draft& draft_;
   std::vector<std::optional<Mesh>> surfaces_;
   std::vector<std::optional<uint32_t>> materials_;
+  std::optional<AssimpRig> rig_;
 };
 
 }  // namespace
@@ -188,7 +196,7 @@ void read_with_assimp(std::string_view file, AssimpFormat format, Draft& draft) 
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, false);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, draft.rig != nullptr);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_CAMERAS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_READ_LIGHTS, false);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_STRICT_MODE, true);
@@ -208,8 +216,7 @@ void read_with_assimp(std::string_view file, AssimpFormat format, Draft& draft) 
   }
   if (!scene->mRootNode) return;
   const aiNode& root = *scene->mRootNode;
-  SceneReader(*scene, draft)
-      .place(root, fbx ? fbx_frame(*scene) : to_affine(root.mTransformation), 0);
+  SceneReader(*scene, draft).read(fbx ? fbx_frame(*scene) : to_affine(root.mTransformation));
 }
 
 }  // namespace rubble::importing

@@ -18,11 +18,11 @@ using Node = pugi::xml_node;
 
 class Document {
  public:
-  explicit Document(std::string_view file) : xml_(parse_xml(file)) {
+  Document(std::string_view file, bool with_clips) : xml_(parse_xml(file)) {
     Node root = xml_.child("COLLADA");
     if (!root) throw BadFile("it is not COLLADA");
     for (const char* unused : {"library_animations", "library_animation_clips"}) {
-      while (root.remove_child(unused)) continue;
+      while (!with_clips && root.remove_child(unused)) continue;
     }
     index(root, 0);
   }
@@ -185,7 +185,7 @@ class Document {
 };
 
 std::string tidied(std::string_view file, Draft& draft) {
-  Document document(file);
+  Document document(file, draft.rig != nullptr);
   document.check();
   document.renumber_uv_sets();
   if (document.had_lines()) draft.warn("points and lines are left out");

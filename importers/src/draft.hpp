@@ -60,6 +60,8 @@ struct DraftMaterial : SurfaceMaterial {
   std::vector<std::pair<TextureSlot SurfaceMaterial::*, UvTransform>> uv_transforms;
 };
 
+struct DraftRig;
+
 /// A mesh on its way in. Until finish(), vertices may be repeated or unused, a normal may be zero
 /// and a triangle's material kNoMaterial. A vertex must not be shared by two textured materials.
 struct Draft {
@@ -68,6 +70,7 @@ struct Draft {
   std::vector<DraftMaterial> materials;
   std::vector<std::string> warnings;
   std::map<std::string, int32_t> texture_files;  ///< By the name that the file calls them.
+  DraftRig* rig = nullptr;                       ///< Set if a skeleton is wanted.
 
   /// Says each thing once.
   void warn(std::string message);

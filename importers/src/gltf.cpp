@@ -5,6 +5,7 @@
 
 #include "faces.hpp"
 #include "readers.hpp"
+#include "rig.hpp"
 
 namespace rubble::importing {
 namespace {
@@ -98,14 +99,16 @@ void add_triangles(Mesh& mesh, const std::optional<Table>& indices, size_t mode)
   }
 }
 
-class SceneReader {
+class GltfSceneReader {
  public:
-  SceneReader(GltfFile& file, Draft& draft)
+  GltfSceneReader(GltfFile& file, Draft& draft)
       : file_(file), draft_(draft), materials_(file, draft), nodes_(list(file.root(), "nodes")) {}
 
   void read() {
     const std::vector<size_t> roots = link_nodes();
     const Json& root = file_.root();
+    if (draft_.rig && nodes_.empty()) return;
+    if (draft_.rig) read_rig(roots);
     if (list(root, "scenes").empty()) {
       for (const size_t node : roots) place_tree(node);
       // A library of meshes, with no nodes.
@@ -154,13 +157,52 @@ class SceneReader {
     return roots;
   }
 
+  void read_rig(const std::vector<size_t>& roots) {
+    DraftRig& rig = *draft_.rig;
+    bones_.resize(nodes_.size());
+    std::vector<std::pair<size_t, int32_t>> stack;  // A node, and its parent's bone.
+    for (size_t k = roots.size(); k-- > 0;) stack.emplace_back(roots[k], -1);
+    while (!stack.empty()) {
+      const auto [i, parent] = stack.back();
+      stack.pop_back();
+      const Json& node = nodes_[i];
+      bones_[i] = rig.add_bone(node.value("name", "node_" + std::to_string(i)), parent,
+                               local_transform(node));
+      // A clip replaces one part at a time, so a mirror must stay in the part that has it.
+      if (!find(node, {"matrix"})) {
+        const auto q = numbers_or(node, "rotation", kNoTurn);
+        const auto s = numbers_or(node, "scale", kNoScale);
+        rig.skeleton.bones.back().rotation = {float(q[0]), float(q[1]), float(q[2]), float(q[3])};
+        rig.skeleton.bones.back().scale = Vec3(Vec3d{s[0], s[1], s[2]});
+      }
+      const Json& children = list(node, "children");
+      for (size_t k = children.size(); k-- > 0;)
+        stack.emplace_back(to_size(children[k]), bones_[i]);
+    }
+    for (const Json& skin : list(file_.root(), "skins")) {
+      for (const Json& joint : list(skin, "joints")) rig.joints.insert(bones_[node_index(joint)]);
+    }
+    read_clips(file_, bones_, draft_);
+  }
+
+  /// Says which bones move the vertices that a node has just added.
+  void note_movers(size_t node) {
+    std::vector<uint32_t>& movers = draft_.rig->movers;
+    for (size_t v = 0; movers.size() < draft_.mesh.positions.size(); ++v) {
+      const size_t joint = strongest_.empty() ? kNoJoint : strongest_[v % strongest_.size()];
+      movers.push_back(bones_[joint == kNoJoint ? node : joint]);
+    }
+  }
+
   void place_tree(size_t root) {
     for (std::vector<size_t> stack{root}; !stack.empty();) {
       const size_t i = stack.back();
       stack.pop_back();
       if (placed_[i]) continue;
       placed_[i] = true;
+      strongest_.clear();
       if (find(nodes_[i], {"mesh"})) place_node(nodes_[i], world_[i]);
+      if (draft_.rig) note_movers(i);
       const Json& children = list(nodes_[i], "children");
       for (size_t k = children.size(); k-- > 0;) stack.push_back(to_size(children[k]));
     }
@@ -259,7 +301,8 @@ class SceneReader {
     const std::vector<Affine> joints = joint_transforms(skin);
     const size_t count = surface.positions.size();
     std::vector<Affine> blends(count, {Mat3d{}, {}});
-    std::vector<double> totals(count);
+    std::vector<double> totals(count), greatest(count);
+    std::vector<size_t> strongest(count, kNoJoint);
     for (int set = 0;; ++set) {
       const Table *ids = column(data.attributes, "JOINTS_" + std::to_string(set), count, 4),
                   *weights = column(data.attributes, "WEIGHTS_" + std::to_string(set), count, 4);
@@ -273,8 +316,12 @@ class SceneReader {
         blends[v].linear += joints[size_t(id)].linear * weight;
         blends[v].offset += joints[size_t(id)].offset * weight;
         totals[v] += weight;
+        if (weight > greatest[v]) strongest[v] = to_size(list(skin, "joints")[size_t(id)]);
+        greatest[v] = std::max(greatest[v], weight);
       }
     }
+    if (!surface.triangles.empty())
+      strongest_.insert(strongest_.end(), strongest.begin(), strongest.end());
     for (size_t v = 0; v < count; ++v) {
       if (totals[v] == 0) continue;
       surface.positions[v] = Vec3(blends[v] * Vec3d(surface.positions[v]) / totals[v]);
@@ -286,6 +333,8 @@ class SceneReader {
     }
   }
 
+  static constexpr size_t kNoJoint = SIZE_MAX;
+
   GltfFile& file_;
   Draft& draft_;
   GltfMaterials materials_;
@@ -293,6 +342,8 @@ class SceneReader {
   std::vector<Affine> world_;
   std::vector<bool> placed_;
   std::map<size_t, std::vector<Mesh>> surfaces_;  ///< By mesh.
+  std::vector<uint32_t> bones_;                   ///< By node.
+  std::vector<size_t> strongest_;  ///< The node that most moves each vertex of a skinned mesh.
 };
 
 }  // namespace
@@ -301,7 +352,7 @@ void read_gltf(std::string_view file, Draft& draft) {
   try {
     GltfFile gltf(file, draft.path.parent_path());
     check_extensions(gltf.root());
-    SceneReader(gltf, draft).read();
+    GltfSceneReader(gltf, draft).read();
   } catch (const Json::exception& error) {
     // Without the library's "[json.exception.type_error.302] ", or a long token that it repeats.
     const std::string_view cause = error.what();

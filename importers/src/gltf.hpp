@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <rubble/result.hpp>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -74,6 +75,9 @@ class GltfFile {
   std::optional<std::string_view> binary_chunk_;
   std::map<size_t, std::string> buffers_, decoded_views_;
 };
+
+/// Adds the animations to the draft's rig. `bones` has the bone of each node.
+void read_clips(GltfFile& file, std::span<const uint32_t> bones, Draft& draft);
 
 /// Adds the materials that are asked for, each once.
 class GltfMaterials {

@@ -4,6 +4,7 @@
 
 #include "adjust.hpp"
 #include "readers.hpp"
+#include "rig.hpp"
 #include "text.hpp"
 
 namespace rubble {
@@ -29,14 +30,17 @@ const Format& format_of(const std::filesystem::path& path) {
   throw BadFile("its extension is not that of a mesh format: " + known);
 }
 
-Result<Mesh> read(Draft& draft, const ImportOptions& options) {
+Result<void> fill(Draft& draft) {
   const Format& format = format_of(draft.path);
-  {
-    const auto file = read_file(draft.path);
-    if (!file) return file.error();
-    if (file->empty()) throw BadFile("it is empty");
-    format.read(*file, draft);
-  }
+  const auto file = read_file(draft.path);
+  if (!file) return file.error();
+  if (file->empty()) throw BadFile("it is empty");
+  format.read(*file, draft);
+  return {};
+}
+
+Result<Mesh> read_mesh(Draft& draft, const ImportOptions& options) {
+  if (auto filled = fill(draft); !filled) return filled.error();
   if (draft.mesh.triangles.empty()) throw BadFile("it has no faces");
   if (draft.mesh.parts.empty()) {
     draft.mesh.triangle_parts.assign(draft.mesh.triangles.size(), draft.add_part(""));
@@ -46,6 +50,35 @@ Result<Mesh> read(Draft& draft, const ImportOptions& options) {
   Mesh mesh = finish(draft);
   if (const auto valid = validate(mesh); !valid) throw BadFile(valid.error().message);
   return mesh;
+}
+
+Result<Skeleton> read_skeleton(Draft& draft, const ImportOptions& options) {
+  if (const auto read = format_of(draft.path).read;
+      read != read_gltf && read != read_fbx && read != read_dae) {
+    throw BadFile("only glTF, GLB, FBX and DAE files hold skeletons");
+  }
+  DraftRig rig;
+  draft.rig = &rig;
+  if (auto filled = fill(draft); !filled) return filled.error();
+  return finish_skeleton(draft, options);
+}
+
+template <class T>
+Result<T> import_with(Result<T> (*read)(Draft&, const ImportOptions&),
+                      const std::filesystem::path& path, const ImportOptions& options) {
+  const std::string prefix = path.string() + ": ";
+  try {
+    Draft draft{.path = path};
+    Result<T> result = read(draft, options);
+    if (options.warnings) {
+      for (const std::string& line : draft.warnings) options.warnings->push_back(prefix + line);
+    }
+    return result;
+  } catch (const std::bad_alloc&) {
+    return Error{prefix + "there is not enough memory to read it"};
+  } catch (const std::exception& error) {
+    return Error{prefix + error.what()};
+  }
 }
 
 }  // namespace
@@ -58,19 +91,11 @@ std::vector<std::string> mesh_extensions() {
 }
 
 Result<Mesh> import_mesh(const std::filesystem::path& path, const ImportOptions& options) {
-  const std::string prefix = path.string() + ": ";
-  try {
-    importing::Draft draft{.path = path};
-    auto mesh = importing::read(draft, options);
-    if (options.warnings) {
-      for (const std::string& line : draft.warnings) options.warnings->push_back(prefix + line);
-    }
-    return mesh;
-  } catch (const std::bad_alloc&) {
-    return Error{prefix + "there is not enough memory to read it"};
-  } catch (const std::exception& error) {
-    return Error{prefix + error.what()};
-  }
+  return importing::import_with(importing::read_mesh, path, options);
+}
+
+Result<Skeleton> import_skeleton(const std::filesystem::path& path, const ImportOptions& options) {
+  return importing::import_with(importing::read_skeleton, path, options);
 }
 
 }  // namespace rubble

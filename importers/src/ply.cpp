@@ -83,7 +83,7 @@ Property read_property(Lines& lines) {
   return property;
 }
 
-Contents read_header(Lines& lines) {
+Contents read_ply_header(Lines& lines) {
   if (!lines.next() || lower_word(lines) != "ply") lines.fail("a PLY file starts with \"ply\"");
   Contents contents;
   while (lines.next()) {
@@ -266,7 +266,7 @@ void read_ply(std::string_view file, Draft& draft) {
   std::string storage;
   file = as_utf8(file, storage);
   Lines lines(file);
-  Contents contents = read_header(lines);
+  Contents contents = read_ply_header(lines);
   if (contents.format == "ascii") {
     read_text(lines, contents);
   } else if (contents.format == "binary_little_endian" || contents.format == "binary_big_endian") {

@@ -8,7 +8,7 @@ namespace rubble::baking {
 namespace {
 
 constexpr Limits kStrength{1e-9, 1e9};
-constexpr Limits kImpulse{1e-9, 1e15, "N·s"};
+constexpr Limits kThreshold{1e-9, 1e15, "N·s"};
 constexpr Limits kSize{0, 1e6, "m"};
 constexpr Limits kAmount{0, 1e6};
 
@@ -74,7 +74,7 @@ Table breaking_keys(DestructibleOptions& options) {
   };
   return {{"zones", zones},
           {"level_strengths", into_levels(options.level_strengths, kStrength)},
-          {"damage_thresholds", into_levels(options.damage_thresholds, kImpulse)},
+          {"damage_thresholds", into_levels(options.damage_thresholds, kThreshold)},
           {"debris", [&options](const Node& value) { read_debris(value, options.debris); }},
           {"cutting", [&options](const Node& value) { read_cutting(value, options.cutting); }}};
 }

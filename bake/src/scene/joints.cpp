@@ -14,10 +14,9 @@ namespace {
 using End = SceneFile::JointEnd;
 
 constexpr Limits kAngle{-1e6, 1e6, "rad"};
-constexpr Limits kSwing{0, 3.1416, "rad"};
 constexpr Limits kDistance{0, 1e6, "m"};
-constexpr Limits kForce{1e-9, 1e15, "N"};
-constexpr Limits kTorque{1e-9, 1e15, "N·m"};
+constexpr Limits kForceLimit{1e-9, 1e15, "N"};
+constexpr Limits kTorqueLimit{1e-9, 1e15, "N·m"};
 
 /// The bodies and destructibles of a scene, by name.
 class Directory {
@@ -93,14 +92,14 @@ Key axis_key(Vec3& axis) {
 Key turning_motor_key(Motor& motor) {
   return {"motor", [&motor](const Node& node) {
             node.read({{"speed", into(motor.speed, kSpin)},
-                       {"max_torque", into(motor.max_force, kTorque), kRequired}});
+                       {"max_torque", into(motor.max_force, kTorqueLimit), kRequired}});
           }};
 }
 
 Key pushing_motor_key(Motor& motor) {
   return {"motor", [&motor](const Node& node) {
             node.read({{"speed", into(motor.speed, kVelocity)},
-                       {"max_force", into(motor.max_force, kForce), kRequired}});
+                       {"max_force", into(motor.max_force, kForceLimit), kRequired}});
           }};
 }
 
@@ -167,8 +166,8 @@ void read_joint(const Node& node, const Directory& directory, SceneFile::Joint& 
                            {"a", [&](const Node& value) { joint.a = directory.read_end(value); }},
                            {"b", [&](const Node& value) { joint.b = directory.read_end(value); }},
                            {"anchor", into(options.anchor, kCoordinate)},
-                           {"break_force", into(options.break_force, kForce)},
-                           {"break_torque", into(options.break_torque, kTorque)},
+                           {"break_force", into(options.break_force, kForceLimit)},
+                           {"break_torque", into(options.break_torque, kTorqueLimit)},
                            {"collide", into(options.collide)}} +
                      own_keys(options);
   for (const char* key : {"axis", "limits", "swing", "twist", "other_anchor", "motor"})

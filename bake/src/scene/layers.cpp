@@ -17,7 +17,7 @@ void for_each_layer(const Node& set, const Reader& read) {
 
 /// Each layer under this key of any filter.
 void for_each_mention(const Node& scene, std::string_view key, const Reader& read) {
-  for (const char* kind : {"destructibles", "bodies", "fields"})
+  for (const char* kind : {"destructibles", "bodies", "characters", "fields"})
     if (const std::optional<Node> list = scene.find(kind))
       for (const Node& object : list->items())
         if (const std::optional<Node> filter = object.find("filter"))

@@ -17,10 +17,10 @@ class Layers {
   explicit Layers(const Node& scene);
 
   Filter read_filter(const Node& node) const;
-
- private:
+  /// One layer, or a list of them.
   uint32_t read_set(const Node& node) const;
 
+ private:
   std::map<std::string, uint32_t> named_{{"default", 1}, {"all", kAllLayers}};
 };
 

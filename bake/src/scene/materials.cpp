@@ -6,7 +6,7 @@ namespace {
 
 constexpr Limits kDensity{1e-3, 1e9, "kg/m³"};
 constexpr Limits kFriction{0, 100};
-constexpr Limits kStress{1e-3, 1e30, "Pa"};
+constexpr Limits kBreakingStress{1e-3, 1e30, "Pa"};
 constexpr Limits kStiffness{1, 1e15, "Pa"};
 
 Material read_preset(const Node& name) {
@@ -23,8 +23,8 @@ void read_grain(const Node& node, Grain& grain) {
     return;
   }
   const bool is_new = grain.tension == 0;
-  node.read({{"tension", into(grain.tension, kStress), is_new},
-             {"compression", into(grain.compression, kStress), is_new},
+  node.read({{"tension", into(grain.tension, kBreakingStress), is_new},
+             {"compression", into(grain.compression, kBreakingStress), is_new},
              {"young_modulus", into(grain.young_modulus, kStiffness), is_new},
              {"direction", [&](const Node& value) { grain.direction = read_direction(value); }}});
 }
@@ -40,9 +40,9 @@ Reader into_material(Material& material) {
                {"friction", into(material.friction, kFriction)},
                {"restitution", into(material.restitution, kShare)},
                {"rolling_resistance", into(material.rolling_resistance, kShare)},
-               {"tension", into(material.tension, kStress)},
-               {"shear", into(material.shear, kStress)},
-               {"compression", into(material.compression, kStress)},
+               {"tension", into(material.tension, kBreakingStress)},
+               {"shear", into(material.shear, kBreakingStress)},
+               {"compression", into(material.compression, kBreakingStress)},
                {"young_modulus", into(material.young_modulus, kStiffness)},
                {"grain", [&](const Node& value) { read_grain(value, material.grain); }},
                {"tag", into_count(material.tag)}});

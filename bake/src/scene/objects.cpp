@@ -6,8 +6,6 @@
 namespace rubble::baking {
 namespace {
 
-constexpr Limits kDamping{0, 1e6, "1/s"};
-
 /// What to call a shape that has no end below, or null for any other.
 const char* ground_kind(const Shape& shape) {
   if (std::holds_alternative<Plane>(shape)) return "a plane";
@@ -101,8 +99,14 @@ SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers
                                            {"static", Motion::Static},
                                            {"kinematic", Motion::Kinematic}});
   };
-  node.read(Table{{"shape", shape, kRequired}} + object_keys(body, layers) +
-            Table{{"sensor", sensor}, {"keyframes", keyframes}, {"motion", motion}});
+  const auto vehicle = [&](const Node& value) {
+    if (options.motion != Motion::Dynamic) value.fail("a vehicle's body must be dynamic");
+    body.vehicle = read_vehicle(value, layers);
+  };
+  node.read(
+      Table{{"shape", shape, kRequired}} + object_keys(body, layers) +
+      Table{
+          {"sensor", sensor}, {"keyframes", keyframes}, {"motion", motion}, {"vehicle", vehicle}});
   if (!body.keyframes.empty()) start_at_first_keyframe(node, body);
   check_motion(node, options);
   return body;

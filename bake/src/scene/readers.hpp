@@ -14,6 +14,8 @@ constexpr Limits kTime{0, 1e9, "s"};
 constexpr Limits kVelocity{-1e5, 1e5, "m/s"};
 constexpr Limits kSpin{-1e5, 1e5, "rad/s"};
 constexpr Limits kAcceleration{-1e6, 1e6, "m/s²"};
+constexpr Limits kSwing{0, 3.1416, "rad"};
+constexpr Limits kDamping{0, 1e6, "1/s"};
 
 using Table = std::vector<Key>;
 
@@ -53,6 +55,8 @@ std::vector<Keyframe> read_keyframes(const Node& list, const Transform& pose);
 SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers& layers);
 SceneFile::Destructible read_destructible(const Node& node, const SceneFile& scene,
                                           const Layers& layers);
+SceneFile::Character read_character(const Node& node, const SceneFile& scene, const Layers& layers);
+SceneFile::Vehicle read_vehicle(const Node& node, const Layers& layers);
 SceneFile::PlacedField read_field(const Node& node, const Layers& layers);
 /// The whole list. The scene has its bodies and destructibles already.
 std::vector<SceneFile::Joint> read_joints(const Node& list, const SceneFile& scene);

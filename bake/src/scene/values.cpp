@@ -11,7 +11,7 @@ namespace {
 using AnyValue = std::variant<ScalarValue, VectorValue>;
 
 constexpr Limits kTerm{-1e15, 1e15};
-constexpr Limits kRate{0, 1e6, "a second"};
+constexpr Limits kNoiseRate{0, 1e6, "a second"};
 
 AnyValue read_any(const Node& node, const Limits& limits = kTerm);
 
@@ -75,7 +75,7 @@ values::Noise read_noise(const Node& node) {
   };
   node.read({type_key(),
              {"size", into(noise.size, kLength)},
-             {"rate", into(noise.rate, kRate)},
+             {"rate", into(noise.rate, kNoiseRate)},
              {"seed", seed}});
   return noise;
 }

@@ -32,7 +32,7 @@ std::set<uint32_t> cut_materials(const CollectionData& data) {
 }
 
 /// All the triangles of one material in a model.
-struct Batch {
+struct Drawing {
   Mesh mesh;
   std::vector<uint32_t> vertex_pieces;
 
@@ -127,7 +127,7 @@ class Library {
 
   Json surfaces(const Mesh& mesh, std::span<const Piece> parts,
                 const std::set<uint32_t>& cut = {}) {
-    std::map<uint32_t, Batch> batches;
+    std::map<uint32_t, Drawing> batches;
     for (uint32_t i = 0; i < parts.size(); ++i)
       for (const Surface& surface : surfaces_of(mesh, parts[i].vertices, parts[i].triangles))
         batches[surface.material].add(surface.mesh, i);

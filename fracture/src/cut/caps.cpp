@@ -6,8 +6,8 @@
 namespace rubble::cutting {
 namespace {
 
-constexpr double kPlaneSteps = 4;  // In one step of the grid.
-constexpr uint32_t kGrain = 128;   // Faces in a run.
+constexpr double kPlaneSteps = 4;    // In one step of the grid.
+constexpr uint32_t kCapGrain = 128;  // Faces in a run.
 
 /// Of cap triangles that face backward.
 struct Folds {
@@ -22,7 +22,7 @@ struct Folds {
   }
 };
 
-struct Run {
+struct CapRun {
   std::vector<Cut::Cap> caps;
   std::vector<uint32_t> corners;
   std::vector<Triangle> triangles;
@@ -38,7 +38,7 @@ class CapMaker {
         tolerance_(kPlaneSteps * cut.tolerance / draft.grid.step),
         triangulator_(tolerance_) {}
 
-  void add(uint32_t face, std::span<const uint32_t> segments, Run& run) {
+  void add(uint32_t face, std::span<const uint32_t> segments, CapRun& run) {
     if (segments.empty()) return;
     const std::array<uint32_t, 2> cells = draft_.voronoi.faces[face];
     const GridPoint first = draft_.voronoi.sites[cells[0]], second = draft_.voronoi.sites[cells[1]];
@@ -60,7 +60,7 @@ class CapMaker {
   }
 
  private:
-  void add_regions(const Cut::Cap& blank, bool pinched, Run& run) {
+  void add_regions(const Cut::Cap& blank, bool pinched, CapRun& run) {
     folds_ = {};
     const Lists& regions = triangulator_.find_regions(projected_, loops_);
     for (uint32_t i = 0; i < regions.size(); ++i) add_region(blank, regions[i], pinched, run);
@@ -102,7 +102,7 @@ class CapMaker {
     }
   }
 
-  void add_region(Cut::Cap cap, std::span<const uint32_t> loops, bool pinched, Run& run) {
+  void add_region(Cut::Cap cap, std::span<const uint32_t> loops, bool pinched, CapRun& run) {
     cap.corners.first = uint32_t(run.corners.size());
     for (const uint32_t loop : loops)
       for (const uint32_t point : loops_[loop].of(chained_)) run.corners.push_back(point);
@@ -121,7 +121,7 @@ class CapMaker {
   }
 
   /// Also notes the cap's folds.
-  void measure(Cut::Cap& cap, const Run& run) {
+  void measure(Cut::Cap& cap, const CapRun& run) {
     const std::span<const uint32_t> corners = cap.corners.of(run.corners);
     const Vec3d origin = cut_.points[corners[0]], normal = cap.normal;
     const auto at = [&](uint32_t corner) { return cut_.points[corners[corner]] - origin; };
@@ -167,10 +167,10 @@ void make_caps(const Draft& draft, Cut& cut, const Job& job) {
   const Lists segments = group_by(draft.voronoi.faces.size(), draft.segments.size(),
                                   [&](uint32_t i) { return draft.segments[i].face; });
   auto makers = job.scratch<CapMaker>(draft, cut);
-  std::vector<Run> runs =
-      job.collect<Run>(segments.size(), kGrain, [&](uint32_t face, Run& run, int worker) {
-        if (face % kGrain == 0) {
-          const uint32_t end = std::min(face + kGrain, segments.size());
+  std::vector<CapRun> runs =
+      job.collect<CapRun>(segments.size(), kCapGrain, [&](uint32_t face, CapRun& run, int worker) {
+        if (face % kCapGrain == 0) {
+          const uint32_t end = std::min(face + kCapGrain, segments.size());
           run.caps.reserve(end - face);
           run.corners.reserve(segments.starts[end] - segments.starts[face]);
           run.triangles.reserve(run.corners.capacity());
@@ -178,8 +178,8 @@ void make_caps(const Draft& draft, Cut& cut, const Job& job) {
         makers[worker].add(face, segments[face], run);
       });
 
-  const std::vector<uint32_t> first_corner = offsets_of(runs, &Run::corners);
-  const std::vector<uint32_t> first_triangle = offsets_of(runs, &Run::triangles);
+  const std::vector<uint32_t> first_corner = offsets_of(runs, &CapRun::corners);
+  const std::vector<uint32_t> first_triangle = offsets_of(runs, &CapRun::triangles);
   Folds folds;
   for (size_t i = 0; i < runs.size(); ++i) {
     for (Cut::Cap& cap : runs[i].caps) {
@@ -190,9 +190,9 @@ void make_caps(const Draft& draft, Cut& cut, const Job& job) {
   }
   cut.folded_area = folds.area;
   cut.worst_fold = folds.worst;
-  cut.caps = joined(runs, &Run::caps);
-  cut.cap_corners = joined(runs, &Run::corners);
-  cut.cap_triangles = joined(runs, &Run::triangles);
+  cut.caps = joined(runs, &CapRun::caps);
+  cut.cap_corners = joined(runs, &CapRun::corners);
+  cut.cap_triangles = joined(runs, &CapRun::triangles);
 }
 
 }  // namespace rubble::cutting

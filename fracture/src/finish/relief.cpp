@@ -11,7 +11,7 @@ constexpr double kMostOfSpacing = 0.7;
 constexpr double kMostOfClearance = 0.6;  // From the faces that stay.
 constexpr double kMostOfThickness = 0.9;  // A piece's volume over its area: half a slab's depth.
 
-using Face = std::array<Vec3d, 3>;
+using Corners3d = std::array<Vec3d, 3>;
 
 /// Random vectors on the unit lattice, blended smoothly between its points.
 Vec3d value_noise(Vec3d point, uint64_t seed) {
@@ -39,7 +39,7 @@ Vec3d bumps(Vec3d point, uint64_t seed) {
   return sum / std::max(1.0, length(sum));
 }
 
-double distance_to(const Face& face, Vec3d point) {
+double distance_to(const Corners3d& face, Vec3d point) {
   const Vec3d normal = normalized(cross(face[1] - face[0], face[2] - face[0]));
   double nearest = Extent::kFar;
   bool above = true;
@@ -65,8 +65,8 @@ class StillFaces {
     for (size_t t = 0; t < moves.size(); ++t) {
       if (moves[t]) continue;
       const auto [a, b, c] = mesh.triangles[t];
-      const Face face{places[places.of_vertex(a)], places[places.of_vertex(b)],
-                      places[places.of_vertex(c)]};
+      const Corners3d face{places[places.of_vertex(a)], places[places.of_vertex(b)],
+                           places[places.of_vertex(c)]};
       if (face[0] == face[1] || face[1] == face[2] || face[2] == face[0]) continue;
       faces_.push_back(face);
       boxes.push_back({min(face[0], min(face[1], face[2])), max(face[0], max(face[1], face[2]))});
@@ -85,7 +85,7 @@ class StillFaces {
   }
 
  private:
-  std::vector<Face> faces_;
+  std::vector<Corners3d> faces_;
   BoxTree tree_;
 };
 

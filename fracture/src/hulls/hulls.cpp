@@ -9,7 +9,7 @@ namespace {
 constexpr float kFinestTolerance = 0.001f;
 constexpr uint32_t kMostVertices = 128;  // The solver keeps no more.
 constexpr double kOverlap = 1e-4;        // Of the diagonal.
-constexpr int kMostRounds = 16;
+constexpr int kMostHullRounds = 16;
 
 using Decompositions = std::vector<std::optional<Decomposition>>;
 using Pair = std::array<uint32_t, 2>;
@@ -110,7 +110,7 @@ Result<void> add_hulls(CollectionData& data, const FractureOptions& options, con
   job.report("hulls", 0.6f);
 
   std::vector<bool> changed(decompositions.size(), true);
-  for (int round = 0; round < kMostRounds; ++round) {
+  for (int round = 0; round < kMostHullRounds; ++round) {
     std::vector<Pair> pairs = find_overlaps(data, decompositions, changed, job);
     if (pairs.empty()) break;
     changed.assign(changed.size(), false);

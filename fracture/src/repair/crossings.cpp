@@ -24,7 +24,7 @@ int side_of(Vec3d a, Vec3d b, Vec3d c, Vec3d point) {
 }
 
 /// A segment whose ends have no numbers yet.
-struct Found {
+struct FoundCrossings {
   struct End {
     uint32_t edge = kNone, triangle = 0;
     uint32_t vertex = kNone;  ///< Set instead, for a vertex.
@@ -40,7 +40,7 @@ class PairTest {
 
   bool tied() const { return tied_; }
 
-  std::optional<Found> run() {
+  std::optional<FoundCrossings> run() {
     for (const uint32_t v : std::span(&surface_.vertex[3 * found_.triangles[0]], 3)) {
       if (surface_.vertex[surface_.corner_of(v, found_.triangles[1])] != v) continue;
       if (shared_ != kNone) return std::nullopt;
@@ -51,7 +51,7 @@ class PairTest {
     const int count = pierce(0, sides[0]) + pierce(1, sides[1]);
     if (count == 0) return std::nullopt;
     tied_ |= count + (shared_ != kNone) != 2;
-    for (Found::End& end : found_.ends) {
+    for (FoundCrossings::End& end : found_.ends) {
       if (end.edge != kNone) continue;
       end.vertex = shared_;
       tied_ |= shared_ == kNone;
@@ -97,7 +97,7 @@ class PairTest {
   }
 
   const Surface& surface_;
-  Found found_;
+  FoundCrossings found_;
   uint32_t shared_ = kNone;
   bool tied_ = false;
 };
@@ -109,11 +109,11 @@ Crossings::Piercing piercing_of(const Surface& surface, uint32_t edge, uint32_t 
   return {edge, triangle, from / (from - to), from > 0};
 }
 
-Crossings number_ends(const Surface& surface, std::vector<Found> found) {
+Crossings number_ends(const Surface& surface, std::vector<FoundCrossings> found) {
   std::sort(found.begin(), found.end(), [](auto& a, auto& b) { return a.triangles < b.triangles; });
   std::vector<std::pair<uint32_t, uint32_t>> names;
-  for (const Found& segment : found)
-    for (const Found::End& end : segment.ends)
+  for (const FoundCrossings& segment : found)
+    for (const FoundCrossings::End& end : segment.ends)
       if (end.edge != kNone) names.emplace_back(end.edge, end.triangle);
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -132,10 +132,10 @@ Crossings number_ends(const Surface& surface, std::vector<Found> found) {
   for (uint32_t i = 0; i < piercings.size(); ++i)
     point_of[name_of(piercings[i].edge, piercings[i].triangle)] =
         uint32_t(surface.positions.size()) + i;
-  const auto point = [&](const Found::End& end) {
+  const auto point = [&](const FoundCrossings::End& end) {
     return end.edge == kNone ? end.vertex : point_of[name_of(end.edge, end.triangle)];
   };
-  for (const Found& segment : found)
+  for (const FoundCrossings& segment : found)
     crossings.segments.push_back(
         {segment.triangles, {point(segment.ends[0]), point(segment.ends[1])}});
   return crossings;
@@ -170,14 +170,14 @@ Shaken::Shaken(const Surface& source, const Components& components, std::span<co
 
 std::optional<Crossings> find_crossings(const Shaken& shaken, const BoxTree& tree, const Job& job) {
   struct Run {
-    std::vector<Found> found;
+    std::vector<FoundCrossings> found;
     bool tied = false;
   };
   const Surface& surface = shaken.surface;
   const auto runs = job.collect<Run>(tree.batch_count(), 512, [&](uint32_t batch, Run& run, int) {
     tree.for_each_pair(batch, [&](uint32_t a, uint32_t b) {
       PairTest test(surface, a, b);
-      if (const std::optional<Found> found = test.run()) run.found.push_back(*found);
+      if (const std::optional<FoundCrossings> found = test.run()) run.found.push_back(*found);
       run.tied |= test.tied();
     });
   });
