@@ -1,23 +1,19 @@
 // Bakes a scene file to a cache, and exports that as an animation.
-#include <cstdio>
 #include <rubble/bake.hpp>
 #include <rubble/export.hpp>
 
-static int fail(const rubble::Error& error) {
-  std::fprintf(stderr, "%s\n", error.message.c_str());
-  return 1;
-}
+#include "example.hpp"
 
 int main(int argc, char** argv) {
-  if (argc != 4) return fail({"usage: bake_cache SCENE.json OUT.rcache OUT.glb"});
+  if (argc != 4) fail({"usage: bake_cache SCENE.json OUT.rcache OUT.glb"});
 
   const auto baked =
       rubble::bake(argv[1], {.cache = argv[2]}, {.executor = rubble::make_executor()});
-  if (!baked) return fail(baked.error());
+  if (!baked) fail(baked.error());
 
   const auto cache = rubble::load_cache(argv[2]);
-  if (!cache) return fail(cache.error());
-  if (auto done = rubble::export_cache(*cache, argv[3]); !done) return fail(done.error());
+  if (!cache) fail(cache.error());
+  if (auto done = rubble::export_cache(*cache, argv[3]); !done) fail(done.error());
 
   std::printf("%u frames, %zu broken bonds\n", cache->frame_count(), size_t(baked->broken_bonds));
 }

@@ -1,24 +1,20 @@
 // What a game does: loads a fractured asset, shoots it, and reads what happened after each step.
 // It links the solver alone, and so neither CGAL nor Assimp.
-#include <cstdio>
 #include <rubble/world.hpp>
 
-static int fail(const rubble::Error& error) {
-  std::fprintf(stderr, "%s\n", error.message.c_str());
-  return 1;
-}
+#include "example.hpp"
 
 int main(int argc, char** argv) {
-  if (argc != 2) return fail({"usage: break_at_run_time ASSET.rgc"});
+  if (argc != 2) fail({"usage: break_at_run_time ASSET.rgc"});
   const auto asset = rubble::load_collection(argv[1]);
-  if (!asset) return fail(asset.error());
+  if (!asset) fail(asset.error());
   const rubble::Bounds bounds = asset->bounds();
 
   rubble::World world({.executor = rubble::make_executor()});
   world.add_body({.shape = rubble::Plane{}, .motion = rubble::Motion::Static});
   const auto wall = world.add_destructible(
       *asset, {.material = rubble::materials::concrete, .position = {0, -bounds.low.y, 0}});
-  if (!wall) return fail(wall.error());
+  if (!wall) fail(wall.error());
   world.add_field({.effect = rubble::Anchor{}, .region = rubble::Region::below(0.05f)});
   world.add_body({.shape = rubble::Sphere{0.15f},
                   .material = {.density = 7800},
@@ -27,7 +23,7 @@ int main(int argc, char** argv) {
 
   size_t cracks = 0;
   for (int frame = 0; frame < 120; ++frame) {
-    if (auto stepped = world.step(1.0f / 60); !stepped) return fail(stepped.error());
+    if (auto stepped = world.step(1.0f / 60); !stepped) fail(stepped.error());
     // A game would spawn dust at each break's position, and draw world.piece_transforms(*wall).
     cracks += world.events().breaks.size();
   }

@@ -1,13 +1,9 @@
 // A small level: a crate is shoved through a swinging gate into a sensor, and a ray finds it there.
-#include <cstdio>
 #include <rubble/world.hpp>
 
-using namespace rubble;
+#include "example.hpp"
 
-static int fail(const Error& error) {
-  std::fprintf(stderr, "%s\n", error.message.c_str());
-  return 1;
-}
+using namespace rubble;
 
 int main() {
   World world;
@@ -23,25 +19,25 @@ int main() {
   const auto crate = world.add_body(
       {.shape = Box{{0.8f, 0.8f, 0.8f}}, .position = {-9, 0.4f, 0.2f}, .velocity = {8, 0, 0}});
   for (const auto* body : {&ground, &gate, &goal, &crate})
-    if (!*body) return fail(body->error());
+    if (!*body) fail(body->error());
 
   // With `a` left empty, the gate hangs on the world. A motor with no speed is a stiff hinge.
   const auto hinge = world.add_joint({.type = HingeJoint{.axis = {0, 1, 0}, .angle = {0, 1.5f}},
                                       .b = *gate,
                                       .anchor = {-7, 0.6f, -1},
                                       .motor = {.max_force = 100}});
-  if (!hinge) return fail(hinge.error());
+  if (!hinge) fail(hinge.error());
 
   for (int frame = 0; frame < 180; ++frame) {
-    if (auto stepped = world.step(1.0f / 60); !stepped) return fail(stepped.error());
+    if (auto stepped = world.step(1.0f / 60); !stepped) fail(stepped.error());
     for (const OverlapEvent& overlap : world.events().overlaps)
       if (overlap.began && overlap.what == *crate) std::printf("the crate is in the goal; ");
   }
 
   const Vec3 above = world.body(*crate)->position + Vec3{0, 10, 0};
   const auto hits = world.cast_ray({.origin = above, .direction = {0, -1, 0}});
-  if (!hits) return fail(hits.error());
-  if (hits->empty() || hits->front().what != *crate) return fail({"the ray missed the crate"});
+  if (!hits) fail(hits.error());
+  if (hits->empty() || hits->front().what != *crate) fail({"the ray missed the crate"});
   std::printf("its top is at %.1f m; the gate stands at %.1f rad\n", hits->front().position.y,
               world.joint(*hinge)->position);
 }

@@ -1,19 +1,9 @@
 // Records a falling asset. Then plays it in another world when a stone hits it, and half way
 // through gives it to the solver.
-#include <cstdio>
-#include <cstdlib>
 #include <rubble/playback.hpp>
 #include <rubble/recorder.hpp>
-#include <type_traits>
 
-template <class T>
-static T must(rubble::Result<T> result) {
-  if (!result) {
-    std::fprintf(stderr, "%s\n", result.error().message.c_str());
-    std::exit(1);
-  }
-  if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
+#include "example.hpp"
 
 constexpr float kStep = 1.0f / 60;
 
@@ -40,7 +30,7 @@ static void record(const rubble::Collection& asset, const char* path) {
 }
 
 int main(int argc, char** argv) {
-  if (argc != 3) must<void>(rubble::Error{"usage: record_and_play ASSET.rgc OUT.rcache"});
+  if (argc != 3) fail({"usage: record_and_play ASSET.rgc OUT.rcache"});
   record(must(rubble::load_collection(argv[1])), argv[2]);
 
   rubble::World world;

@@ -19,7 +19,6 @@ function(rubble_tests module)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_executable(test_${module} ${sources})
   rubble_compile_options(test_${module})
-  rubble_precompile(test_${module} <support/catch.hpp>)
   # Tests spend their time in the library, and Catch2's macros are slow to optimise.
   target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/${module}/src)
@@ -39,7 +38,16 @@ if(RUBBLE_AUTHORING)
   add_test(NAME bench COMMAND ${RUBBLE_PYTHON} -B -m unittest discover -s bench
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(bench PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/harness)
+  add_test(NAME docs COMMAND ${RUBBLE_PYTHON} -B -m unittest discover -s docs
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endif()
+
+# A program that links sanitized libraries would need their flags.
+if(RUBBLE_AUTHORING AND RUBBLE_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
+  add_test(NAME package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/check prefix ${PROJECT_BINARY_DIR})
+endif()
+
+add_subdirectory(pinned)
 
 # Each other folder is named after the module that it tests.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

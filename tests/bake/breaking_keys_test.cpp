@@ -4,7 +4,7 @@
 #include "scene_file.hpp"
 #include "support/catch.hpp"
 
-namespace rubble::baking {
+namespace rubble::baking::breaking_keys_test {
 namespace {
 
 using test::must;
@@ -95,4 +95,4 @@ TEST_CASE("a fault in a key that directs breaking names its place and cause") {
 }
 
 }  // namespace
-}  // namespace rubble::baking
+}  // namespace rubble::baking::breaking_keys_test

@@ -11,7 +11,7 @@
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
-namespace rubble::baking {
+namespace rubble::baking::jobs_test {
 namespace {
 
 using test::must;
@@ -160,4 +160,4 @@ TEST_CASE("the shot starts clear of the object and arrives in solid material") {
 }
 
 }  // namespace
-}  // namespace rubble::baking
+}  // namespace rubble::baking::jobs_test

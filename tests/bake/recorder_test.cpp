@@ -5,7 +5,7 @@
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::recorder_test {
 namespace {
 
 /// Two bonded panes, one of them turned, are shot and cut. Fields pass far overhead.
@@ -83,4 +83,4 @@ TEST_CASE("a bake's cache agrees with its exact twin, and its events with its bo
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::recorder_test

@@ -3,7 +3,7 @@
 #include "scene_file.hpp"
 #include "support/catch.hpp"
 
-namespace rubble::baking {
+namespace rubble::baking::scene_fields_test {
 namespace {
 
 using namespace values;
@@ -85,4 +85,4 @@ TEST_CASE("a fault in a field names its key") {
 }
 
 }  // namespace
-}  // namespace rubble::baking
+}  // namespace rubble::baking::scene_fields_test

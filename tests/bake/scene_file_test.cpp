@@ -6,7 +6,7 @@
 
 #include "support/catch.hpp"
 
-namespace rubble::baking {
+namespace rubble::baking::scene_file_test {
 namespace {
 
 using test::must;
@@ -274,4 +274,4 @@ TEST_CASE("a fault is refused with its place and cause") {
 }
 
 }  // namespace
-}  // namespace rubble::baking
+}  // namespace rubble::baking::scene_file_test

@@ -3,7 +3,7 @@
 #include "core/random.hpp"
 #include "support/catch.hpp"
 
-namespace rubble::test {
+namespace rubble::test::box_tree_test {
 namespace {
 
 using cutting::BoxTree;
@@ -55,4 +55,4 @@ TEST_CASE("a box tree finds what trying every box finds") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::box_tree_test

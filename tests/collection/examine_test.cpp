@@ -4,7 +4,7 @@
 #include "core/random.hpp"
 #include "samples.hpp"
 
-namespace rubble::test {
+namespace rubble::test::examine_test {
 namespace {
 
 Examination examined(CollectionData data) {
@@ -85,4 +85,4 @@ TEST_CASE("two hulls overlap by the depth of the origin in their Minkowski diffe
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::examine_test

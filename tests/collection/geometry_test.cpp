@@ -12,7 +12,7 @@ using namespace rubble::test;
 namespace {
 
 constexpr uint32_t kAll = std::numeric_limits<uint32_t>::max();
-constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
+constexpr float kNotANumber = std::numeric_limits<float>::quiet_NaN();
 
 Polyhedron sound_hull(const std::vector<Vec3>& points, uint32_t max_vertices = kAll) {
   const auto hull = convex_hull(points, max_vertices);
@@ -174,7 +174,7 @@ TEST_CASE("points without a volume have no hull") {
   CHECK_FALSE(convex_hull(std::vector<Vec3>(9, Vec3{1, 2, 3}), 32));
   std::vector<Vec3> cube = placed(lattice(2));
   CHECK_FALSE(convex_hull(cube, 3));
-  cube[5].y = kNan;
+  cube[5].y = kNotANumber;
   CHECK_FALSE(convex_hull(cube, 32));
 }
 
@@ -240,14 +240,14 @@ TEST_CASE("a height field's mesh is centred, faces up, and is cut along the risi
 TEST_CASE("a bad shape is refused with its cause") {
   const std::pair<Shape, const char*> shapes[] = {
       {Sphere{0}, "radius"},
-      {Sphere{kNan}, "radius"},
+      {Sphere{kNotANumber}, "radius"},
       {Box{{1, -1, 1}}, "size"},
       {Box{{1, 1, HUGE_VALF}}, "size"},
       {Sphere{2e9f}, "at most 1e9"},
       {Capsule{0, 1}, "radius"},
       {Capsule{1, -1}, "length"},
-      {TaperedCapsule{1, kNan, 1}, "top radius"},
-      {TaperedCapsule{1, 1, kNan}, "length"},
+      {TaperedCapsule{1, kNotANumber, 1}, "top radius"},
+      {TaperedCapsule{1, 1, kNotANumber}, "length"},
       {TriangleMesh({}), "has area"},
       {TriangleMesh({{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}}, {{0, 1, 2}}}), "has area"},
       {TriangleMesh({{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 1, 3}}}), "triangle 0"},
@@ -255,15 +255,15 @@ TEST_CASE("a bad shape is refused with its cause") {
       {HeightField{}, "at least 2 rows"},
       {HeightField{2, {0, 0}}, "at least 2 rows"},
       {HeightField{2, {0, 0, 0, 0, 0}}, "do not fill rows of 2"},
-      {HeightField{2, {0, 0, kNan, 0}}, "height 2"},
+      {HeightField{2, {0, 0, kNotANumber, 0}}, "height 2"},
       {HeightField{2, {0, 0, 0, 0}, {1, 0}}, "size"},
       {Compound{}, "at least one part"},
       {Compound{{{Box{}}, {Plane{}}}}, "part 1 of a compound: it must be"},
       {Compound{{{Sphere{-1}}}}, "part 0 of a compound: a sphere's radius"},
-      {Compound{{{Box{}, {kNan, 0, 0}}}}, "position"},
+      {Compound{{{Box{}, {kNotANumber, 0, 0}}}}, "position"},
       {Compound{{{Box{}, {}, {0, 0, 0, 0}}}}, "rotation"},
       {Convex{}, "at least 4 points"},
-      {Convex{{{0, 0, 0}, {1, 0, 0}, {0, kNan, 0}, {0, 0, 1}}}, "point 2"},
+      {Convex{{{0, 0, 0}, {1, 0, 0}, {0, kNotANumber, 0}, {0, 0, 1}}}, "point 2"},
       {Convex{placed(lattice(2), {1, 0, 1})}, "flat"}};
   for (const auto& [shape, cause] : shapes) {
     check_error(validate(shape), cause);

@@ -5,7 +5,7 @@
 #include "samples.hpp"
 #include "support/catch.hpp"
 
-namespace rubble {
+namespace rubble::join_test {
 namespace {
 
 using test::must;
@@ -120,4 +120,4 @@ TEST_CASE("bad sources and gaps are refused") {
 }
 
 }  // namespace
-}  // namespace rubble
+}  // namespace rubble::join_test

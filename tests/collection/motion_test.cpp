@@ -7,7 +7,7 @@
 #include "samples.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::motion_test {
 namespace {
 
 using Frames = std::vector<CacheFrame>;
@@ -237,4 +237,4 @@ TEST_CASE("player: shrinking is smooth, but a cut is a step") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::motion_test

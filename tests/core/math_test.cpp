@@ -2,7 +2,7 @@
 
 #include "support/catch.hpp"
 
-namespace rubble {
+namespace rubble::math_test {
 namespace {
 
 [[gnu::noinline]] Vec3d rounded(const Vec3d& v) { return Vec3d(Vec3(v)); }
@@ -13,4 +13,4 @@ TEST_CASE("the compiler keeps the rounding to floats and back") {
 }
 
 }  // namespace
-}  // namespace rubble
+}  // namespace rubble::math_test

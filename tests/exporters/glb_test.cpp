@@ -13,7 +13,7 @@
 #include "support/full_disk.hpp"
 #include "utf8.hpp"
 
-namespace rubble::test {
+namespace rubble::test::glb_test {
 namespace {
 
 using Json = nlohmann::json;
@@ -507,4 +507,4 @@ TEST_CASE("real meshes export as valid files that hold the same mesh", "[meshes]
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::glb_test

@@ -6,7 +6,7 @@
 #include "fields/region.hpp"
 #include "support/catch.hpp"
 
-namespace rubble {
+namespace rubble::field_test {
 namespace {
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
@@ -73,4 +73,4 @@ TEST_CASE("a bad field is refused with its cause") {
 }
 
 }  // namespace
-}  // namespace rubble
+}  // namespace rubble::field_test

@@ -5,7 +5,7 @@
 #include "fields/expression.hpp"
 #include "support/catch.hpp"
 
-namespace rubble {
+namespace rubble::value_test {
 namespace {
 
 using namespace values;
@@ -134,4 +134,4 @@ TEST_CASE("a bad value is refused with its cause, however deep it lies") {
 }
 
 }  // namespace
-}  // namespace rubble
+}  // namespace rubble::value_test

@@ -2,7 +2,7 @@
 #include "checks.hpp"
 #include "core/random.hpp"
 
-namespace rubble::test {
+namespace rubble::test::attributes_test {
 namespace {
 
 /// Calls visit(triangle, corners) with the corners in the collection's frame.
@@ -234,4 +234,4 @@ TEST_CASE("an inside-out mesh is turned, normals and all") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::attributes_test

@@ -12,7 +12,7 @@
 #include "support/catch.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::cut_piece_test {
 namespace {
 
 std::vector<uint32_t> bonds_of(const Collection& collection, uint32_t piece) {
@@ -218,4 +218,4 @@ TEST_CASE("the pieces of real meshes can be cut at run time", "[meshes]") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::cut_piece_test

@@ -6,7 +6,7 @@
 #include "core/random.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::cut_test {
 namespace {
 
 std::vector<double> sorted_volumes(const Collection& collection) {
@@ -254,4 +254,4 @@ TEST_CASE("the file is the same for any number of threads") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::cut_test

@@ -11,7 +11,7 @@
 #include "support/files.hpp"
 #include "support/full_disk.hpp"
 
-namespace rubble::test {
+namespace rubble::test::fracture_cache_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -284,4 +284,4 @@ TEST_CASE("the environment picks the fracture cache's folder") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::fracture_cache_test

@@ -7,7 +7,7 @@
 #include "solver/stage.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::hull_motion_test {
 namespace {
 
 /// 4 × 3 × 0.5 m, with a doorway of 1 × 2 m about x = 0.
@@ -117,4 +117,4 @@ TEST_CASE("pieces of several hulls break apart, and settle on the ground") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::hull_motion_test

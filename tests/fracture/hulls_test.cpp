@@ -9,7 +9,7 @@
 #include "core/random.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::hulls_test {
 namespace {
 
 /// Each mesh is a piece, whatever it overlaps. Only its hulls mean anything.
@@ -202,4 +202,4 @@ TEST_CASE("splitting makes headway in large pieces with many small hollows", "[m
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::hulls_test

@@ -4,7 +4,7 @@
 #include "checks.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::input_test {
 namespace {
 
 Mesh tetrahedron() {
@@ -110,4 +110,4 @@ TEST_CASE("progress rises to the end of each stage, and can cancel at any point"
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::input_test

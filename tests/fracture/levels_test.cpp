@@ -1,6 +1,6 @@
 #include "bond_checks.hpp"
 
-namespace rubble::test {
+namespace rubble::test::levels_test {
 namespace {
 
 struct Chunk {
@@ -80,4 +80,4 @@ TEST_CASE("there may be more levels than the pieces can fill") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::levels_test

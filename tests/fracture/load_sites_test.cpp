@@ -3,7 +3,7 @@
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::load_sites_test {
 namespace {
 
 TEST_CASE("a header says which columns of a sites file are x, y and z") {
@@ -28,4 +28,4 @@ TEST_CASE("a spreadsheet's error in a sites file is not taken for a comment") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::load_sites_test

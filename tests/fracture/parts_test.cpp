@@ -5,7 +5,7 @@
 #include "core/random.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::parts_test {
 namespace {
 
 using patterns::Parts;
@@ -215,4 +215,4 @@ TEST_CASE("real meshes' pieces are read back with the cutter's bonds", "[meshes]
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::parts_test

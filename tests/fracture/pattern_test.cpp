@@ -1,7 +1,7 @@
 // Each pattern against what defines it, and the number of pieces.
 #include "checks.hpp"
 
-namespace rubble::test {
+namespace rubble::test::pattern_test {
 namespace {
 
 using namespace patterns;
@@ -235,4 +235,4 @@ TEST_CASE("a pattern's bad options are errors") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::pattern_test

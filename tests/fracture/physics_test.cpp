@@ -4,7 +4,7 @@
 #include "checks.hpp"
 #include "collection/mass.hpp"
 
-namespace rubble::test {
+namespace rubble::test::physics_test {
 namespace {
 
 double distance(const Mat3d& a, const Mat3d& b) {
@@ -130,4 +130,4 @@ TEST_CASE("each piece's mass is that of the points nearest to its site") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::physics_test

@@ -1,7 +1,7 @@
 #include "bond_checks.hpp"
 #include "core/random.hpp"
 
-namespace rubble::test {
+namespace rubble::test::planes_test {
 namespace {
 
 using patterns::Planes;
@@ -85,4 +85,4 @@ TEST_CASE("a plane that is none is refused") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::planes_test

@@ -6,7 +6,7 @@
 #include "likeness.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::real_meshes_test {
 namespace {
 
 bool passes_check_pieces(const Collection& collection, const std::string& volume) {
@@ -84,4 +84,4 @@ TEST_CASE("every real mesh is cut into closed pieces that look like it", "[meshe
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::real_meshes_test

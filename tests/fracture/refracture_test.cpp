@@ -4,7 +4,7 @@
 #include "collection/examine.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::refracture_test {
 namespace {
 
 /// The ids of every `step`-th piece.
@@ -241,4 +241,4 @@ TEST_CASE("real meshes can be fractured again three times", "[meshes]") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::refracture_test

@@ -5,7 +5,7 @@
 #include "core/random.hpp"
 #include "likeness.hpp"
 
-namespace rubble::test {
+namespace rubble::test::repair_test {
 namespace {
 
 /// Fractures a mesh, checks its pieces against the true volume, and returns what was repaired.
@@ -292,4 +292,4 @@ TEST_CASE("a Möbius strip, and a sheet with detail finer than its wall, become 
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::repair_test

@@ -7,7 +7,7 @@
 #include "support/catch.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::resting_test {
 namespace {
 
 /// 1 m along its longest side, and standing on y = 0.
@@ -44,4 +44,4 @@ TEST_CASE("closed props rest on the ground unbroken, in every stock material", "
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::resting_test

@@ -4,7 +4,7 @@
 #include "checks.hpp"
 #include "core/random.hpp"
 
-namespace rubble::test {
+namespace rubble::test::rough_test {
 namespace {
 
 using namespace patterns;
@@ -187,4 +187,4 @@ TEST_CASE("roughness is from 0 to 1") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::rough_test

@@ -4,7 +4,7 @@
 #include "measure.hpp"
 #include "polygon.hpp"
 
-namespace rubble::test {
+namespace rubble::test::plain_formats_test {
 namespace {
 
 // One tetrahedron, of volume 4.5.
@@ -347,4 +347,4 @@ TEST_CASE("polygons become triangles that cover them once") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::plain_formats_test

@@ -2,7 +2,7 @@
 #include "measure.hpp"
 #include "support/mesh_index.hpp"
 
-namespace rubble::test {
+namespace rubble::test::real_meshes_test {
 namespace {
 
 TEST_CASE("real meshes have their known triangles, size and volume", "[meshes]") {
@@ -46,4 +46,4 @@ TEST_CASE("real meshes keep their looks", "[meshes]") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::real_meshes_test

@@ -6,7 +6,7 @@
 
 #include "measure.hpp"
 
-namespace rubble::test {
+namespace rubble::test::scene_formats_test {
 namespace {
 
 void check_solid(const Result<Mesh>& result, double volume, Vec3 low, Vec3 high) {
@@ -326,4 +326,4 @@ TEST_CASE("3MF comes in metres with Y up, from every part of the archive") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::scene_formats_test

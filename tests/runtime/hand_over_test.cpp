@@ -2,7 +2,7 @@
 
 #include "footage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::hand_over_test {
 namespace {
 
 float percentile(std::vector<float> values, float share) {
@@ -133,4 +133,4 @@ TEST_CASE("a handed-over ruin keeps its anchors until they are released, and gai
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::hand_over_test

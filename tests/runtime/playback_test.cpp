@@ -2,7 +2,7 @@
 
 #include "footage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::playback_test {
 namespace {
 
 /// A 1 m cube on the ground, which goes along x at 2 m/s for a second. It has an event half way.
@@ -152,4 +152,4 @@ TEST_CASE("a playback refuses bad numbers, and leaves the world empty") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::playback_test

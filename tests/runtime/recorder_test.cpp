@@ -4,7 +4,7 @@
 #include <rubble/fracture.hpp>
 #endif
 
-namespace rubble::test {
+namespace rubble::test::recorder_test {
 namespace {
 
 TEST_CASE("every corner of every frame is within a millimetre of where the world had it") {
@@ -152,4 +152,4 @@ TEST_CASE("a recording follows cuts, unless their step is missed") {
 #endif
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::recorder_test

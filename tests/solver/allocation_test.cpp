@@ -34,7 +34,7 @@ void operator delete(void* memory, size_t) noexcept { operator delete(memory); }
 void operator delete(void* memory, std::align_val_t) noexcept { operator delete(memory); }
 void operator delete(void* memory, size_t, std::align_val_t) noexcept { operator delete(memory); }
 
-namespace rubble::test {
+namespace rubble::test::allocation_test {
 namespace {
 
 /// Over some seconds of steps, on any thread.
@@ -96,4 +96,4 @@ TEST_CASE("allocation: ruins among fields, joints and sensors need none") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::allocation_test

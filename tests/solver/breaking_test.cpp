@@ -6,7 +6,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::breaking_test {
 namespace {
 
 constexpr float kBallRadius = 0.15f;
@@ -349,6 +349,6 @@ TEST_CASE("a stiffer wall is no harder to break") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::breaking_test
 
 #endif

@@ -2,7 +2,7 @@
 #include "ordinary_bodies.hpp"
 #include "stage.hpp"
 
-namespace rubble::dynamics {
+namespace rubble::dynamics::broad_phase_test {
 namespace {
 
 using namespace test;
@@ -125,4 +125,4 @@ TEST_CASE("a plane that rises meets everything above it") {
 }
 
 }  // namespace
-}  // namespace rubble::dynamics
+}  // namespace rubble::dynamics::broad_phase_test

@@ -10,8 +10,8 @@
 namespace rubble::test {
 
 /// A hull in the world.
-struct Placed {
-  Placed(const std::vector<Vec3>& cloud, const Transform& pose) {
+struct PlacedPoints {
+  PlacedPoints(const std::vector<Vec3>& cloud, const Transform& pose) {
     const Polyhedron hull = convex_hull(cloud, 128).value();
     for (const Vec3 vertex : hull.vertices) points.push_back(Vec3d(pose * vertex));
     for (const auto& face : hull.faces) {
@@ -41,12 +41,12 @@ struct Placed {
   std::vector<Vec3d> points, normals, tails, edges;
 };
 
-inline double gap_along(Vec3d axis, const Placed& a, const Placed& b) {
+inline double gap_along(Vec3d axis, const PlacedPoints& a, const PlacedPoints& b) {
   return -b.extent(-axis) - a.extent(axis);
 }
 
 /// Over every face and every pair of edges: minus the depth, where the two overlap.
-inline double widest_gap(const Placed& a, const Placed& b) {
+inline double widest_gap(const PlacedPoints& a, const PlacedPoints& b) {
   double widest = -1e30;
   for (const Vec3d normal : a.normals) widest = std::max(widest, gap_along(normal, a, b));
   for (const Vec3d normal : b.normals) widest = std::max(widest, gap_along(-normal, a, b));
@@ -61,7 +61,7 @@ inline double widest_gap(const Placed& a, const Placed& b) {
 }
 
 /// From a point outside the hull.
-inline double distance_to(const Placed& hull, Vec3d point) {
+inline double distance_to(const PlacedPoints& hull, Vec3d point) {
   double least = 1e30;
   for (const Vec3d normal : hull.normals) {
     const double height = dot(point, normal) - hull.extent(normal);

@@ -2,7 +2,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::cluster_test {
 namespace {
 
 constexpr float kEdge = 0.5f;
@@ -170,4 +170,4 @@ TEST_CASE("a destructible can be removed while a ball is on its way through it")
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::cluster_test

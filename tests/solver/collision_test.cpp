@@ -3,7 +3,7 @@
 #include "collision/collide.hpp"
 #include "stage.hpp"
 
-namespace rubble::collision {
+namespace rubble::collision::collision_test {
 namespace {
 
 using namespace test;
@@ -34,12 +34,12 @@ TEST_CASE("hulls overlap by what a search of every axis finds") {
     CAPTURE(trial);
     const Sample a(random), b(random);
     Transform pose{random.direction() * 1.2f, random.rotation()};
-    const Placed first(a.points, {});
+    const PlacedPoints first(a.points, {});
     // Most trials are moved to about where the two touch.
     for (int i = 0; i < trial % 4; ++i)
       pose.position -= normalized(pose.position) *
                        float(widest_gap(first, {b.points, pose}) + random.between(0, 0.02));
-    const Placed second(b.points, pose);
+    const PlacedPoints second(b.points, pose);
     const double gap = widest_gap(first, second);
     const Manifold manifold = touch(a.geometry, b.geometry, pose);
 
@@ -101,7 +101,7 @@ TEST_CASE("a sphere or a plane meets a hull at their true distance, either way r
     CAPTURE(trial);
     const Sample rock(random);
     const Transform pose{random.direction() * float(random.between(0.3, 1.3)), random.rotation()};
-    const Placed placed(rock.points, pose);
+    const PlacedPoints placed(rock.points, pose);
     const double height = placed.height_of({});
     const bool round = trial % 3 > 0;
     const Geometry other = round ? Geometry::sphere(0.4f) : Geometry::plane();
@@ -124,4 +124,4 @@ TEST_CASE("a sphere or a plane meets a hull at their true distance, either way r
 }
 
 }  // namespace
-}  // namespace rubble::collision
+}  // namespace rubble::collision::collision_test

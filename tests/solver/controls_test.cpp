@@ -2,7 +2,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::controls_test {
 namespace {
 
 /// Steps with the target that `pose_at` gives for each step's end, counted from now.
@@ -221,5 +221,52 @@ TEST_CASE("Shifting the origin moves everything, and wakes nothing") {
   CHECK(state(world, crate).position.y == Approx(0.5).margin(0.01));
 }
 
+TEST_CASE("ordered breaks act at once, and the next step reports them", "[orders]") {
+  World world({.gravity = {}});
+  const DestructibleId bar = must(world.add_destructible(boxes(even_cuts({4, 1, 1}, {4, 1, 1}))));
+  check_error(world.break_bonds(bar, std::array{1u, 3u}), "no bond 3");
+  check_error(world.remove_pieces(bar, std::array{4u}), "no piece 4");
+  must(world.break_bonds(bar, std::array{1u, 1u}, BreakCause::Load));
+  CHECK(count_clusters(world, bar) == 2);
+  must(world.remove_pieces(bar, std::array{0u}));
+  CHECK(world.events().breaks.empty());
+
+  const Quat quarter = about({0, 0, 1}, 1.5707963f);
+  must(world.set_pose({bar, 2}, {{0, 5, 0}, quarter}));
+  must(world.set_velocity({bar, 2}, {}, {0, 0, 2}));
+  CHECK(length(must(world.piece(bar, 3)).center - Vec3{0, 6, 0}) < 1e-5f);
+  CHECK(length(must(world.piece(bar, 3)).velocity - Vec3{-2, 0, 0}) < 1e-5f);
+  must(world.step(kFrame));
+  REQUIRE(world.events().breaks.size() == 1);
+  CHECK(world.events().breaks[0].cause == BreakCause::Load);
+  CHECK(world.events().removals.size() == 1);
+  must(world.step(kFrame));
+  CHECK(world.events().breaks.empty());
+}
+
+TEST_CASE("new gravity wakes sleepers and loads bonds, and moved() follows", "[orders]") {
+  World world;
+  add_ground(world);
+  const BodyId box = add(world, {.shape = Box{}, .position = {0, 0.5f, 5}});
+  const DestructibleId beam = must(world.add_destructible(
+      boxes(even_cuts({2, 0.2f, 0.2f}, {10, 1, 1})), {.position = {1, 3, 0}}));
+  must(world.add_field({.effect = Anchor{}, .region = Region::box({0.1f, 1, 1}, {0, 3, 0})}));
+  run(world, 2);
+  CHECK(world.moved().empty());
+  CHECK(count_broken(world, beam) == 0);
+
+  check_error(world.set_options({.gravity = {0, NAN, 0}}), "gravity");
+  must(world.set_options({.gravity = {0, 100, 0}}));
+  run(world, 0.2f);
+  CHECK(state(world, box).velocity.y == Approx(20).epsilon(0.02));
+  CHECK(count_broken(world, beam) > 0);
+  std::set<BodyOrPiece> loose{box};
+  for (uint32_t piece = 0; piece < 10; ++piece)
+    if (!must(world.piece(beam, piece)).fixed) loose.emplace(beam, piece);
+  const std::span<const BodyOrPiece> moved = world.moved();
+  CHECK(std::set(moved.begin(), moved.end()) == loose);
+  CHECK(moved.size() == loose.size());
+}
+
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::controls_test

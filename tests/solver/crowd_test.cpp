@@ -4,7 +4,7 @@
 #include "ordinary_bodies.hpp"
 #include "stage.hpp"
 
-namespace rubble::dynamics {
+namespace rubble::dynamics::crowd_test {
 namespace {
 
 using namespace test;
@@ -119,4 +119,4 @@ TEST_CASE("a crowd gives the same bits for any threads and lanes") {
 }
 
 }  // namespace
-}  // namespace rubble::dynamics
+}  // namespace rubble::dynamics::crowd_test

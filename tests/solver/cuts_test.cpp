@@ -8,7 +8,7 @@
 #include "stage.hpp"
 #include "support/files.hpp"
 
-namespace rubble::test {
+namespace rubble::test::cuts_test {
 namespace {
 
 const Vec3 kPane{1.2f, 1, 0.006f};
@@ -329,6 +329,6 @@ TEST_CASE("a cache of a world with cuts always shows its whole volume") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::cuts_test
 
 #endif

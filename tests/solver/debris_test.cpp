@@ -4,7 +4,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::debris_test {
 namespace {
 
 /// A bar on the ground, of pieces 0.1 m square and 1, 0.2, 0.1, 0.05 and 0.025 m long, that comes
@@ -131,4 +131,4 @@ TEST_CASE("A break tells the size, speed and material of its smaller piece") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::debris_test

@@ -6,7 +6,7 @@
 #include <rubble/fracture.hpp>
 #endif
 
-namespace rubble::test {
+namespace rubble::test::direction_test {
 namespace {
 
 using Ids = std::vector<uint32_t>;
@@ -202,4 +202,4 @@ TEST_CASE("under thresholds a ball goes through a wall of interlocking pieces") 
 #endif
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::direction_test

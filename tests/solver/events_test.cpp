@@ -4,7 +4,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::events_test {
 namespace {
 
 template <class Event>
@@ -196,4 +196,4 @@ TEST_CASE("A block that falls on a level breaks as it does on a plane") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::events_test

@@ -5,7 +5,7 @@
 
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::field_blast_test {
 namespace {
 
 struct Aftermath {
@@ -62,5 +62,5 @@ TEST_CASE("a strain finds the bonds of buried pieces") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::field_blast_test
 #endif

@@ -5,7 +5,7 @@
 #include "effects/fields.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::field_breaking_test {
 namespace {
 
 /// Cubes of 1 m along x, with bonds at x = -4 to 4.
@@ -158,4 +158,4 @@ TEST_CASE("forces are listed as loads on the bonded pieces that they reach, anch
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::field_breaking_test

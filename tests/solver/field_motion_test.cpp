@@ -2,7 +2,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::field_motion_test {
 namespace {
 
 /// 600 kg, with an inertia of 100 kg·m² about any axis.
@@ -162,4 +162,4 @@ TEST_CASE("a collision group drops the sleepers in its region through the ground
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::field_motion_test

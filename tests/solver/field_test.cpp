@@ -2,7 +2,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::field_test {
 namespace {
 
 TEST_CASE("a force gives its impulse over exactly its time, to the bodies in its region") {
@@ -145,4 +145,4 @@ TEST_CASE("a kill field takes what crosses it between two steps, but only in its
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::field_test

@@ -10,7 +10,7 @@
 #include <rubble/fracture.hpp>
 #endif
 
-namespace rubble::test {
+namespace rubble::test::grain_test {
 namespace {
 
 using breaking::Fabric;
@@ -180,4 +180,4 @@ TEST_CASE("Voronoi wood is strong along its grain and splits easily across it") 
 #endif
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::grain_test

@@ -1,7 +1,7 @@
 // Contacts in hard cases: on light bodies that joints hold, in bounces, and under fast spin.
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::hard_contacts_test {
 namespace {
 
 BodyId add_plate(World& world, float density) {
@@ -109,4 +109,4 @@ TEST_CASE("Rolling resistance stops a ball that spins on the spot") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::hard_contacts_test

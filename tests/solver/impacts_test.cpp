@@ -8,7 +8,7 @@
 #include "bowl.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::impacts_test {
 namespace {
 
 Collection fractured(Vec3 size, uint32_t pieces, uint64_t seed) {
@@ -452,6 +452,6 @@ TEST_CASE("a swung kinematic hammer breaks a free block, and is not slowed") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::impacts_test
 
 #endif

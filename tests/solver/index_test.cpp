@@ -6,7 +6,7 @@
 #include "collision/spatial/loose_tree.hpp"
 #include "stage.hpp"
 
-namespace rubble::collision::spatial {
+namespace rubble::collision::spatial::index_test {
 namespace {
 
 using namespace test;
@@ -248,4 +248,4 @@ TEST_CASE("the three indexes give the same bits") {
 }
 
 }  // namespace
-}  // namespace rubble::collision::spatial
+}  // namespace rubble::collision::spatial::index_test

@@ -3,7 +3,7 @@
 
 #include "rigs.hpp"
 
-namespace rubble::test {
+namespace rubble::test::joint_test {
 namespace {
 
 constexpr float kPi = std::numbers::pi_v<float>;
@@ -236,4 +236,4 @@ TEST_CASE("joined bodies in flight keep their momenta and their energy") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::joint_test

@@ -5,7 +5,7 @@
 #include "surface_reference.hpp"
 #include "terrain.hpp"
 
-namespace rubble::test {
+namespace rubble::test::level_test {
 namespace {
 
 BodyId add_level(World& world, const Shape& shape, const Transform& pose = {},
@@ -327,4 +327,4 @@ TEST_CASE("a body wedged in a trough sleeps, wakes, and falls when the trough is
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::level_test

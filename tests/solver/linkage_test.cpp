@@ -4,7 +4,7 @@
 #include "blocks.hpp"
 #include "rigs.hpp"
 
-namespace rubble::test {
+namespace rubble::test::linkage_test {
 namespace {
 
 using Links = WreckingBall::Links;
@@ -266,4 +266,4 @@ TEST_CASE("joints, damping and rolling give the same bits on any threads and ins
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::linkage_test

@@ -5,7 +5,7 @@
 #include "dynamics/dynamics.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::materials_test {
 namespace {
 
 using breaking::Fabric;
@@ -200,4 +200,4 @@ TEST_CASE("bad options are refused with their place and cause") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::materials_test

@@ -5,7 +5,7 @@
 #include "brute_force.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::motion_test {
 namespace {
 
 const WorldOptions kWeightless{.gravity = {}};
@@ -193,12 +193,13 @@ TEST_CASE("a heap of rocks comes to rest with no overlap to speak of") {
   run(world, 12);
   CHECK(world.stats().awake_bodies == 0);
 
-  std::vector<Placed> placed;
+  std::vector<PlacedPoints> placed;
   int touching = 0;
   for (const auto& [rock, body] : rocks) {
-    const Placed next(rock.points, {state(world, body).position, state(world, body).rotation});
+    const PlacedPoints next(rock.points,
+                            {state(world, body).position, state(world, body).rotation});
     CHECK(next.extent({0, -1, 0}) < 0.004);
-    for (const Placed& other : placed) {
+    for (const PlacedPoints& other : placed) {
       if (length(next.points[0] - other.points[0]) > 0.8) continue;
       const double gap = widest_gap(next, other);
       CHECK(gap > -0.004);
@@ -267,4 +268,4 @@ TEST_CASE("boxes that meet squarely gain no spin") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::motion_test

@@ -4,7 +4,7 @@
 #include "soup.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::query_test {
 namespace {
 
 constexpr double kSkin = 2e-4;
@@ -249,4 +249,4 @@ TEST_CASE("Bad queries get errors") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::query_test

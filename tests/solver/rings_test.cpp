@@ -2,7 +2,7 @@
 // Fedkiw, 2003).
 #include "concave.hpp"
 
-namespace rubble {
+namespace rubble::rings_test {
 namespace {
 
 using namespace test;
@@ -156,4 +156,4 @@ TEST_CASE("a thousand rings dropped on poles come to rest and sleep", "[.slow]")
 }
 
 }  // namespace
-}  // namespace rubble
+}  // namespace rubble::rings_test

@@ -4,7 +4,7 @@
 #include "collision/model.hpp"
 #include "stage.hpp"
 
-namespace rubble::collision {
+namespace rubble::collision::shape_pairs_test {
 namespace {
 
 using namespace test;
@@ -55,7 +55,7 @@ struct Reference {
 
   std::vector<Vec3d> centers;
   std::vector<double> radii;
-  std::optional<Placed> hull;
+  std::optional<PlacedPoints> hull;
 };
 
 double gap_along(Vec3d normal, const Reference& a, const Reference& b) {
@@ -218,4 +218,4 @@ TEST_CASE("a capsule that lies on something touches at both ends of what they sh
 }
 
 }  // namespace
-}  // namespace rubble::collision
+}  // namespace rubble::collision::shape_pairs_test

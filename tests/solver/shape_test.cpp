@@ -4,7 +4,7 @@
 #include "collision/model_cache.hpp"
 #include "concave.hpp"
 
-namespace rubble::collision {
+namespace rubble::collision::shape_test {
 namespace {
 
 using namespace test;
@@ -250,21 +250,26 @@ TEST_CASE("a capsule rolls smoothly down an incline, as fast as theory says") {
 }
 
 TEST_CASE("equal shapes share a model, until the last is dropped") {
-  ModelCache cache(Simd::Portable);
+  ModelCache cache;
+  const auto get = [&](const Shape& shape, bool solid) {
+    return must(cache.get(shape, solid, Simd::Portable));
+  };
   const Mesh mesh = ring_mesh(1, 0.2f, 12, 6);
   const std::vector<Shape> shapes{TriangleMesh(mesh), ring_of_capsules(1, 0.2f, 8),
                                   ring_of_capsules(1, 0.3f, 8), HeightField{2, {0, 1, 0, 0}},
                                   HeightField{2, {0, 1, 0, 0}, {2, 2}}};
   std::vector<std::shared_ptr<const Model>> models;
   models.reserve(std::size(shapes));
-  for (const Shape& shape : shapes) models.push_back(must(cache.get(shape, true)));
-  CHECK(cache.size() == shapes.size());
-  for (size_t i = 0; i < shapes.size(); ++i) CHECK(must(cache.get(shapes[i], true)) == models[i]);
-  CHECK(must(cache.get(TriangleMesh(mesh), true)) == models[0]);
-  CHECK(must(cache.get(shapes[0], false))->parts[0].kind == Geometry::Kind::Surface);
+  for (const Shape& shape : shapes) models.push_back(get(shape, true));
+  CHECK(models[1] != models[2]);
+  CHECK(models[3] != models[4]);
+  for (size_t i = 0; i < shapes.size(); ++i) CHECK(get(shapes[i], true) == models[i]);
+  CHECK(get(TriangleMesh(mesh), true) == models[0]);
+  CHECK(get(shapes[0], false)->parts[0].kind == Geometry::Kind::Surface);
+  const std::weak_ptr<const Model> first = models[0];
   models.clear();
-  CHECK(cache.size() == 0);
-  CHECK(must(cache.get(shapes[0], true))->parts.size() > 1);
+  CHECK(first.expired());
+  CHECK(get(shapes[0], true)->parts.size() > 1);
 }
 
 TEST_CASE("a shape that cannot be a body is refused, and the world is as it was") {
@@ -298,4 +303,4 @@ TEST_CASE("a shape that cannot be a body is refused, and the world is as it was"
 }
 
 }  // namespace
-}  // namespace rubble::collision
+}  // namespace rubble::collision::shape_test

@@ -2,7 +2,7 @@
 #include "blocks.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::shots_test {
 namespace {
 
 constexpr float kWide = 400;
@@ -168,4 +168,4 @@ TEST_CASE("Two shots meet head on") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::shots_test

@@ -1,6 +1,6 @@
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::sleep_test {
 namespace {
 
 /// Two boxes asleep, one on the other, and a third asleep by itself.
@@ -85,4 +85,4 @@ TEST_CASE("nothing sleeps with sleep off, or while it drifts") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::sleep_test

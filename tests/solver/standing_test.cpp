@@ -7,7 +7,7 @@
 #include "buildings.hpp"
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::standing_test {
 namespace {
 
 constexpr Material kConcrete{};
@@ -388,6 +388,6 @@ TEST_CASE("A collapse is the same for any number of threads") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::standing_test
 
 #endif

@@ -4,7 +4,7 @@
 #include "surface_reference.hpp"
 #include "terrain.hpp"
 
-namespace rubble::test {
+namespace rubble::test::surface_test {
 namespace {
 
 using namespace collision;
@@ -98,4 +98,4 @@ TEST_CASE("a surface's patches agree with brute force over its triangles") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::surface_test

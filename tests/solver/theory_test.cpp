@@ -1,7 +1,7 @@
 // Slopes, bounces, stacks, tumbling, damping and rolling, over many sizes and frame rates.
 #include "rigs.hpp"
 
-namespace rubble::test {
+namespace rubble::test::theory_test {
 namespace {
 
 /// Among contacts, a body that stops falls short by what it would travel in half a substep; s.
@@ -201,4 +201,4 @@ TEST_CASE("rolling resistance stops a ball where theory says, and holds it on a 
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::theory_test

@@ -3,7 +3,7 @@
 #include "stage.hpp"
 #include "surface_reference.hpp"
 
-namespace rubble::test {
+namespace rubble::test::triangle_test {
 namespace {
 
 using namespace collision;
@@ -68,4 +68,4 @@ TEST_CASE("a degenerate triangle touches nothing") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::triangle_test

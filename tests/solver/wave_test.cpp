@@ -10,7 +10,7 @@
 #include "core/random.hpp"
 #include "support/catch.hpp"
 
-namespace rubble::breaking {
+namespace rubble::breaking::wave_test {
 namespace {
 
 using test::boxes;
@@ -332,4 +332,4 @@ TEST_CASE("An impact is found at its time, and a near miss is not one") {
 }
 
 }  // namespace
-}  // namespace rubble::breaking
+}  // namespace rubble::breaking::wave_test

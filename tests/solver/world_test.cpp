@@ -3,7 +3,7 @@
 
 #include "stage.hpp"
 
-namespace rubble::test {
+namespace rubble::test::world_test {
 namespace {
 
 constexpr float kNan = std::numeric_limits<float>::quiet_NaN();
@@ -98,4 +98,4 @@ TEST_CASE("a step times each of its stages") {
 }
 
 }  // namespace
-}  // namespace rubble::test
+}  // namespace rubble::test::world_test

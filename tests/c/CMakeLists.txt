@@ -1,0 +1,1 @@
+rubble_tests(c rubble::runtime)

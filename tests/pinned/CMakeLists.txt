@@ -1,0 +1,5 @@
+add_executable(test_pinned pinned_test.cpp)
+rubble_compile_options(test_pinned)
+target_compile_options(test_pinned PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(test_pinned PRIVATE rubble::solver)
+add_test(NAME pinned COMMAND test_pinned)
