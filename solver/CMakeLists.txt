@@ -5,6 +5,9 @@ target_link_libraries(rubble_solver PRIVATE hwy::hwy)
 # Highway includes each of these again for every instruction set.
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS src/*kernel.cpp src/*kernels.cpp)
 rubble_compile_alone(${kernels})
+# With Highway's forced inlining and the sanitizers' checks, clang takes over 20 minutes on this.
+set_source_files_properties(src/dynamics/contact_kernels.cpp PROPERTIES
+  COMPILE_DEFINITIONS "$<$<CONFIG:Sanitize>:always_inline=;flatten=>")
 
 # A snapshot's caches are copies of the solver's own structs, so they carry a digest of the files
 # that define those, and of the platform that lays them out.

@@ -56,6 +56,11 @@ MassProperties mass_properties(const Polyhedron& polyhedron) {
   return integrator.result();
 }
 
+MassProperties mass_properties(const Mesh& mesh) {
+  return mass_properties(std::vector<Vec3d>(mesh.positions.begin(), mesh.positions.end()),
+                         mesh.triangles);
+}
+
 Mat3 rounded_gyration(const Mat3d& gyration) {
   const double size = trace(gyration), rounding = 0x1p-22 * size;
   const bool needle = determinant(gyration) < rounding * size * size;

@@ -45,16 +45,22 @@ struct Close {
 
 }  // namespace
 
-Result<std::string> read_file(const fs::path& path) try {
+Result<std::string> read_file(const fs::path& path, uint64_t most) try {
   const std::unique_ptr<std::FILE, Close> stream(open_to_read(path));
   if (!stream) return cannot("read", path, last_cause());
   std::error_code no_size;  // A pipe has none.
   const uintmax_t expected = fs::file_size(path, no_size);
+  const auto too_large = [&] {
+    return cannot("read", path, "it is over the limit of " + std::to_string(most >> 20) + " MiB");
+  };
+  if (!no_size && expected > most) return too_large();
   std::string content(no_size ? 4096 : expected + 1, '\0');
   size_t size = 0;
   while ((size += std::fread(&content[size], 1, content.size() - size, stream.get())) ==
-         content.size())
-    content.resize(2 * size);
+         content.size()) {
+    if (size > most) return too_large();
+    content.resize(std::min<uint64_t>(2 * size, most + 1));
+  }
   if (std::ferror(stream.get())) return cannot("read", path, last_cause());
   content.resize(size);
   return content;

@@ -5,6 +5,8 @@ add_library(rubble::c ALIAS rubble_c)
 rubble_compile_options(rubble_c)
 # These only pass calls on, and would be slow to optimise fully.
 target_compile_options(rubble_c PRIVATE $<$<CONFIG:Release>:-O1>)
+# MinGW takes the copy of an empty std::optional for a use of its value.
+target_compile_options(rubble_c PRIVATE $<$<BOOL:${MINGW}>:-Wno-maybe-uninitialized>)
 target_compile_definitions(rubble_c PRIVATE RUBBLE_VERSION="${PROJECT_VERSION}")
 target_include_directories(rubble_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>)
 target_link_libraries(rubble_c PRIVATE rubble::runtime)

@@ -1,7 +1,6 @@
 // Shapes and collections.
 #include <rubble/join.hpp>
 
-#include "collection/mass.hpp"
 #include "objects.hpp"
 
 using namespace rubble;
@@ -36,27 +35,6 @@ rubble_mesh c_mesh(const Mesh& mesh, const uint8_t* triangle_is_interior) {
           .triangles = reinterpret_cast<const uint32_t*>(or_null(mesh.triangles)),
           .triangle_surfaces = or_null(mesh.triangle_materials),
           .triangle_is_interior = triangle_is_interior};
-}
-
-Collection single_piece(const Shape& shape) {
-  const auto* convex = std::get_if<Convex>(&shape);
-  if (!convex && !std::holds_alternative<Box>(shape)) refuse("shape", "must be a box or convex");
-  CollectionData data{.mesh = must(to_mesh(shape))};
-  Mesh& mesh = data.mesh;
-  const std::vector<Vec3d> corners(mesh.positions.begin(), mesh.positions.end());
-  const MassProperties mass = mass_properties(corners, mesh.triangles);
-  for (Vec3& position : mesh.positions) position -= Vec3(mass.center);
-  const Range vertices{0, uint32_t(corners.size())}, triangles{0, uint32_t(mesh.triangles.size())};
-  data.triangle_is_interior.resize(triangles.count);
-  data.pieces = {{Vec3(mass.center),
-                  float(mass.volume),
-                  rounded_gyration(mass.gyration),
-                  vertices,
-                  triangles,
-                  {0, 1}}};
-  data.hulls = {{vertices}};
-  data.hull_points = mesh.positions;
-  return must(Collection::create(std::move(data)));
 }
 
 }  // namespace
@@ -136,7 +114,7 @@ rubble_error* rubble_collection_save(const rubble_collection* collection, const 
 
 rubble_error* rubble_collection_from_shape(const rubble_shape* shape,
                                            rubble_collection** collection) {
-  return create(collection, [&] { return single_piece(NEED(shape).it); });
+  return create(collection, [&] { return must(to_collection(NEED(shape).it)); });
 }
 
 rubble_error* rubble_collection_join(const rubble_collection* const* sources,

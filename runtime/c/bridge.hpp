@@ -47,7 +47,7 @@ T& need(T* pointer, const char* name) {
 
 /// Gives the caller a new object, or null.
 template <class Object, class Make>
-rubble_error* create(Object** result, const Make& make) noexcept {
+rubble_error* create(Object** result, const Make& make) {
   return guard([&] {
     need(result, "the place for the result") = nullptr;
     *result = new Object{make()};
@@ -173,11 +173,11 @@ template <class C>
 C defaults();
 
 /// Defines TYPE_init(), and begins the definition of the defaults that it gives.
-#define DEFAULTS(C)                                                        \
-  template <>                                                              \
-  C rubble::c_api::defaults<C>();                                          \
-  void C##_init(C* out, size_t size) { ::rubble::c_api::init(out, size); } \
-  template <>                                                              \
+#define DEFAULTS(C)                                                                           \
+  template <>                                                                                 \
+  C rubble::c_api::defaults<C>();                                                             \
+  void C##_init(std::add_pointer_t<C> out, size_t size) { ::rubble::c_api::init(out, size); } \
+  template <>                                                                                 \
   C rubble::c_api::defaults<C>()
 
 template <class C>

@@ -58,6 +58,10 @@ rubble_error* rubble_character_create(rubble_world* world, const rubble_bone* bo
   });
 }
 
+rubble_error* rubble_character_copy(const rubble_character* character, rubble_character** copy) {
+  return create(copy, [&]() -> InWorld<Character> { return NEED(character); });
+}
+
 void rubble_character_free(rubble_character* character) { delete character; }
 
 rubble_error* rubble_character_set_target(rubble_character* character, rubble_transform frame,
@@ -105,6 +109,10 @@ rubble_error* rubble_vehicle_create(rubble_world* world, const rubble_vehicle_op
       wanted.wheels.push_back(convert<Wheel>(wheel, kWheel));
     return {direct(world), must(Vehicle::create(*world->it, wanted))};
   });
+}
+
+rubble_error* rubble_vehicle_copy(const rubble_vehicle* vehicle, rubble_vehicle** copy) {
+  return create(copy, [&]() -> InWorld<Vehicle> { return NEED(vehicle); });
 }
 
 void rubble_vehicle_free(rubble_vehicle* vehicle) { delete vehicle; }

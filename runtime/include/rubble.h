@@ -990,6 +990,9 @@ RUBBLE_API rubble_error* rubble_character_create(rubble_world* world, const rubb
                                                  size_t count,
                                                  const rubble_character_options* options,
                                                  rubble_character** character);
+/// To keep with a snapshot, and use in place of the original after a restore.
+RUBBLE_API rubble_error* rubble_character_copy(const rubble_character* character,
+                                               rubble_character** copy);
 RUBBLE_API void rubble_character_free(rubble_character* character);
 RUBBLE_API rubble_error* rubble_character_set_target(rubble_character* character,
                                                      rubble_transform frame,
@@ -1039,6 +1042,7 @@ typedef struct {
 RUBBLE_API rubble_error* rubble_vehicle_create(rubble_world* world,
                                                const rubble_vehicle_options* options,
                                                rubble_vehicle** vehicle);
+RUBBLE_API rubble_error* rubble_vehicle_copy(const rubble_vehicle* vehicle, rubble_vehicle** copy);
 RUBBLE_API void rubble_vehicle_free(rubble_vehicle* vehicle);
 RUBBLE_API rubble_error* rubble_vehicle_drive(rubble_vehicle* vehicle,
                                               const rubble_vehicle_controls* controls, float dt);

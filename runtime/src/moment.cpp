@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "collection/mass.hpp"
 #include "core/cube_root.hpp"
 #include "solver/rotation.hpp"
 
@@ -13,6 +14,14 @@ namespace {
 constexpr float kMostDamage = 0.995f;
 /// m³. An ordinary body's size only weighs its spin against its speed, so a typical one will do.
 constexpr float kBodyVolume = 0.001f;
+
+/// About this point a body flies on a parabola, however it spins.
+Vec3 middle_of(const Shape& shape) {
+  const Result<Mesh> mesh = to_mesh(shape);
+  if (!mesh) return {};
+  const Vec3 center(mass_properties(*mesh).center);
+  return is_finite(center) && bounds_of(*mesh).contains({center, center}) ? center : Vec3{};
+}
 
 }  // namespace
 
@@ -31,7 +40,7 @@ Vec3d Moment::center_of(std::span<const Part> parts, size_t frame) const {
   Vec3d sum;
   double volume = 0;
   for (const Part& part : parts) {
-    sum += Vec3d(frames_[frame].transforms[part.track].position) * part.volume;
+    sum += Vec3d(frames_[frame].transforms[part.track] * part.center) * part.volume;
     volume += part.volume;
   }
   return sum / volume;
@@ -80,10 +89,11 @@ Moment::Twist Moment::twist_of(std::span<const Part> parts) const {
   return best.value_or(means[1].value_or(means[2].value_or(Twist{})));
 }
 
-std::optional<BodyState> Moment::body(uint32_t track) const {
+std::optional<BodyState> Moment::body(uint32_t track, const Shape& shape) const {
   if (now().scales[track] == 0) return std::nullopt;
-  const Part part{track, kBodyVolume};
-  const Twist twist = twist_of({&part, 1});
+  const Part part{track, kBodyVolume, middle_of(shape)};
+  Twist twist = twist_of({&part, 1});
+  twist.linear -= cross(twist.angular, now().transforms[track].rotation * part.center);
   const Transform pose = pose_ * now().transforms[track];
   return BodyState{pose.position, pose.rotation, pose_.rotation * twist.linear,
                    pose_.rotation * twist.angular};

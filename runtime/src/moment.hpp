@@ -17,7 +17,7 @@ class Moment {
   /// Pieces that have begun to shrink count as removed.
   Result<DestructibleState> destructible(uint32_t index, Range tracks) const;
   /// None if it is absent.
-  std::optional<BodyState> body(uint32_t track) const;
+  std::optional<BodyState> body(uint32_t track, const Shape& shape) const;
 
  private:
   static constexpr size_t kNow = 2;
@@ -25,6 +25,7 @@ class Moment {
   struct Part {
     uint32_t track;
     float volume;
+    Vec3 center{};  ///< Of mass, in its own frame.
   };
   struct Twist {
     Vec3 linear, angular;

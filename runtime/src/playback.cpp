@@ -195,7 +195,7 @@ Result<BodyId> Playback::hand_over_body(uint32_t index, const BodyOptions& optio
   const uint32_t track = state_->first_body() + index;
   const Result<playing::Moment> moment = state_->moment();
   if (!moment) return moment.error();
-  const std::optional<BodyState> state = moment->body(track);
+  const std::optional<BodyState> state = moment->body(track, all[index].shape);
   if (!state || state_->is_gone(track)) return not_there(all[index].name);
 
   BodyOptions live = options;

@@ -81,14 +81,26 @@ Tracker::Stamp Tracker::stamp_of(uint32_t body) const {
   return stamp;
 }
 
-void Tracker::watch(const std::function<void()>& change) {
+void Tracker::watch(const std::function<void()>& change, const std::function<void()>& on_restore) {
   // World::restore() replaces the state, so no reference to it is kept across the change.
-  const auto slot_count = [&] { return world_.state_->dynamics.bodies.slot_count(); };
-  stamps_.resize(slot_count());
-  for (uint32_t body = 0; body < stamps_.size(); ++body) stamps_[body] = stamp_of(body);
+  take_stamps();
+  world_.state_->after_restore = [&] {
+    compare_stamps();
+    on_restore();
+    take_stamps();
+  };
   change();
+  world_.state_->after_restore = nullptr;
+  compare_stamps();
+}
 
-  stamps_.resize(std::max(stamps_.size(), slot_count()));
+void Tracker::take_stamps() {
+  stamps_.resize(world_.state_->dynamics.bodies.slot_count());
+  for (uint32_t body = 0; body < stamps_.size(); ++body) stamps_[body] = stamp_of(body);
+}
+
+void Tracker::compare_stamps() {
+  stamps_.resize(std::max(stamps_.size(), world_.state_->dynamics.bodies.slot_count()));
   suspects_.clear();
   for (uint32_t body = 0; body < stamps_.size(); ++body) {
     const Stamp now = stamp_of(body);

@@ -168,7 +168,7 @@ Result<DestructibleId> World::add_destructible(const Collection& collection,
                                                const DestructibleOptions& options,
                                                const DestructibleState& state) {
   if (auto valid = clusters::validate(collection, state); !valid) return valid.error();
-  const Result<DestructibleId> id = state_->add(collection, options, &state);
+  Result<DestructibleId> id = state_->add(collection, options, &state);
   if (!id) return id;
   // Fragments may be on their way out of their holes.
   for (const clusters::Destructible::Member& piece : state_->destructibles.all()[id->index].pieces)

@@ -43,6 +43,7 @@ struct WorldState {
   }
 
   WorldOptions options;
+  std::function<void()> after_restore;  // A Tracker's.
   double time = 0;
   Events events;
   StepStats stats;

@@ -8,7 +8,6 @@
 #include <rubble/math.hpp>
 #include <rubble/result.hpp>
 #include <rubble/shape.hpp>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -25,7 +24,7 @@ struct CacheContents {
   struct Destructible {
     std::string name;
     Collection collection;
-    std::vector<Birth> births{};  ///< Of its last pieces; see CacheWriter::add_pieces().
+    std::vector<Birth> births{};  ///< Of its last pieces.
     uint32_t first_frame = 0;     ///< It is absent before this.
   };
   struct Body {
@@ -65,7 +64,6 @@ struct CacheFrame {
   std::vector<Transform> transforms;  ///< From the piece's or body's frame to the world.
   /// 1, or less while it shrinks about its frame's origin, or 0 while it is absent from the world.
   std::vector<float> scales;
-  // A writer may leave these two empty, for tracks that are all loose and awake.
   std::vector<uint32_t> clusters{};  ///< The lowest of the tracks that move as one with this one.
   std::vector<Activity> activities{};
 };
@@ -73,7 +71,7 @@ struct CacheFrame {
 /// A destructible's bonds at one moment, with a row for each.
 struct CacheBonds {
   std::vector<uint8_t> broken;
-  // As in BondState, from 0 to 1, to within 0.01. They are those last given to the writer.
+  // As in BondState, from 0 to 1, to within 0.01. They are sampled, and may be a few frames old.
   std::vector<float> damage, load;
 };
 
@@ -120,37 +118,5 @@ class Cache {
 };
 
 Result<Cache> load_cache(const std::filesystem::path& path);
-
-/// Streams frames to disk. The file appears at finish(); without that, nothing is left behind.
-class CacheWriter {
- public:
-  static Result<CacheWriter> create(const std::filesystem::path& path,
-                                    const CacheContents& contents);
-  CacheWriter(CacheWriter&&) noexcept;
-  CacheWriter& operator=(CacheWriter&&) noexcept;
-  ~CacheWriter();
-
-  // From the next frame on, these have tracks. A destructible's come before those of all bodies.
-  Result<void> add_destructible(std::string name, const Collection& collection);
-  Result<void> add_body(std::string name, const Shape& shape);
-  /// Records a CutEvent of the destructible at this index: from the next frame on, the next `count`
-  /// pieces of `grown` have tracks, and take the place of `parent`. `grown` replaces its
-  /// collection, and may hold the pieces of later calls before that frame.
-  Result<void> add_pieces(uint32_t destructible, const Collection& grown, uint32_t parent,
-                          uint32_t count);
-  /// From the next frame on. A broken bond stays broken. `damage` and `load` may both be empty, to
-  /// keep the last ones.
-  Result<void> set_bonds(uint32_t destructible, const CacheBonds& bonds);
-  /// Adds to the poses of the field at this index, without holding them in memory.
-  Result<void> add_field_pose(uint32_t field, const Transform& pose);
-  /// With a row for each track that there is so far. The events' own `frame` is ignored.
-  Result<void> add_frame(const CacheFrame& frame, std::span<const CacheEvent> events = {});
-  Result<void> finish();
-
- private:
-  struct File;
-  explicit CacheWriter(std::unique_ptr<File> file);
-  std::unique_ptr<File> file_;
-};
 
 }  // namespace rubble

@@ -1,7 +1,8 @@
-// Bonding collections to each other where they touch.
+// Making collections without fracturing: from shapes, and from others that touch.
 #pragma once
 
 #include <rubble/collection.hpp>
+#include <rubble/shape.hpp>
 #include <span>
 #include <vector>
 
@@ -26,5 +27,8 @@ struct Joined {
 /// Makes one collection of several, with new bonds where their outer faces lie against each other:
 /// no more than `gap` metres apart, or sunk into each other by no more than that.
 Result<Joined> join(std::span<const JoinSource> sources, float gap = 0.001f);
+
+/// A single piece, from a box or a convex shape: to join to others, or to cut at run time.
+Result<Collection> to_collection(const Shape& shape);
 
 }  // namespace rubble

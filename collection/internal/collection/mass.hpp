@@ -19,6 +19,7 @@ struct MassProperties {
 MassProperties mass_properties(std::span<const Vec3d> positions,
                                std::span<const Triangle> triangles);
 MassProperties mass_properties(const Polyhedron& polyhedron);
+MassProperties mass_properties(const Mesh& mesh);
 
 /// In floats, and still positive definite: a needle's is thickened by a few roundings.
 Mat3 rounded_gyration(const Mat3d& gyration);

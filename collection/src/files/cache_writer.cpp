@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "checker.hpp"
+#include "collection/cache_writer.hpp"
 #include "collection/collection_file.hpp"
 #include "files/births.hpp"
 #include "files/bond_history.hpp"

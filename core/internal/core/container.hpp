@@ -53,6 +53,9 @@ constexpr size_t size_of(ValueType type) {
   return type == ValueType::U8 ? 1 : type == ValueType::F64 ? 8 : 4;
 }
 
+constexpr uint64_t kMaxUnpacked = uint64_t(4) << 30;  // Bytes.
+constexpr const char* kTooLarge = "is over the limit of 4 GiB when unpacked";
+
 /// Rows in memory that is someone else's.
 struct RowsView {
   ValueType type;
@@ -119,6 +122,7 @@ class ContainerReader {
     const auto total = row_count<Row>(name);
     if (!total) return total.error();
     if (first > *total || count > *total - first) return invalid(name, "is too short");
+    if (count > kMaxUnpacked / sizeof(Row)) return invalid(name, kTooLarge);
     std::vector<Row> rows(count);
     const auto done =
         read_bytes(name, first * sizeof(Row), std::as_writable_bytes(std::span(rows)));

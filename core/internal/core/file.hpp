@@ -1,6 +1,7 @@
 // Files, with errors that name the path and the cause.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -10,7 +11,8 @@
 
 namespace rubble {
 
-Result<std::string> read_file(const std::filesystem::path& path);
+/// One of more than `most` bytes is an error.
+Result<std::string> read_file(const std::filesystem::path& path, uint64_t most = uint64_t(8) << 30);
 
 /// Writes to a temporary name and renames it, so `path` is never half written.
 Result<void> write_file(const std::filesystem::path& path, std::string_view content);

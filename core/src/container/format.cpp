@@ -1,5 +1,6 @@
 #include "container/format.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/hash.hpp"
@@ -68,6 +69,17 @@ Entry& Table::insert(Entry entry) {
   const auto [place, is_new] = index_.emplace(entry.name, entries_.size());
   if (is_new) entries_.push_back(std::move(entry));
   return entries_[place->second];
+}
+
+bool Table::is_too_large() const {
+  constexpr std::string_view kReadInParts[] = {"motion.move", "motion.status", "event.",
+                                               "bond_sample.levels"};
+  uint64_t total = 0;
+  for (const Entry& entry : entries_)
+    if (std::ranges::none_of(kReadInParts,
+                             [&](auto start) { return entry.name.starts_with(start); }))
+      total += entry.size();
+  return total > kMaxUnpacked;
 }
 
 std::string Table::encode() const {

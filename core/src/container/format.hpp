@@ -53,6 +53,9 @@ class Table {
   /// The entry of that name, which is `entry` unless there was one already.
   Entry& insert(Entry entry);
 
+  /// What a reader holds in memory is limited. So are the parts in which it reads a cache's frames.
+  bool is_too_large() const;
+
   std::string encode() const;
   /// None unless every entry is sound and every chunk lies between the header and `chunks_end`.
   static std::optional<Table> decode(std::string_view bytes, uint64_t chunks_end);

@@ -112,6 +112,7 @@ Result<Table> read_table(InputFile& file, FileKind kind) {
     return file.error("the file is damaged: its table fails its checksum");
   auto table = Table::decode(*bytes, table_end - size);
   if (!table) return file.error("the file is damaged: its table makes no sense");
+  if (table->is_too_large()) return file.error(std::string("the file ") + kTooLarge);
   return std::move(*table);
 }
 
@@ -222,6 +223,7 @@ uint64_t ContainerReader::stored_size(std::string_view prefix) const {
 Result<Array> ContainerReader::read_array(const std::string& name) const {
   const Entry* entry = state_->table.find(name);
   if (!entry) return invalid(name, "is missing");
+  if (entry->size() > kMaxUnpacked) return invalid(name, kTooLarge);
   Array array{name, entry->width, zeros(entry->type, entry->size() / size_of(entry->type))};
   const auto bytes = std::visit(
       [](auto& values) { return std::as_writable_bytes(std::span(values)); }, array.values);

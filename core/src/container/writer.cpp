@@ -100,6 +100,7 @@ void ContainerWriter::append(const std::string& name, RowsView rows, Packing pac
 const Result<void>& ContainerWriter::status() const { return state_->status; }
 
 Result<void> ContainerWriter::finish() {
+  if (state_->table.is_too_large()) return Error{state_->path + ": cannot write: it " + kTooLarge};
   state_->write(ending_of(state_->table, state_->kind));
   return status() && state_->file ? state_->file->finish() : status();
 }

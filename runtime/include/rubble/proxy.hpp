@@ -14,7 +14,7 @@ using HookId = Id<struct HookTag>;
 
 /// A handle that a SceneWorld gave. It is valid at once, though what it stands for is made later,
 /// and it is never used again. A World does not know it: in a hook, translate it with Handles.
-/// What a hook makes or restores has no other name, so its World handle serves as its proxy.
+/// A body or a destructible that a hook makes or restores has its World handle for a proxy.
 using Proxy = std::variant<BodyId, DestructibleId, FieldId, JointId, CharacterId, HookId>;
 
 /// What the game wants to be sent of one thing.

@@ -75,7 +75,7 @@ class SceneWorld {
   /// The user pointer and `interpolate` change at once.
   Result<void> set_proxy(Proxy proxy, const ProxyOptions& options);
 
-  /// The way to a target is shared among the frame's steps.
+  /// A target is for the frame's own time, so a steady motion is steady at any frame rate.
   Result<void> set_target(BodyId body, const Transform& target);
   Result<void> set_target(CharacterId character, const Transform& frame,
                           std::span<const Transform> bones);

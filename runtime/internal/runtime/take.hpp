@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "collection/cache_writer.hpp"
 #include "runtime/roster.hpp"
 
 namespace rubble::recording {

@@ -14,7 +14,7 @@ using namespace replication;
 
 namespace {
 
-constexpr double kAskEvery = 0.1;  // s
+constexpr double kAskEvery = 0.1, kSettlingTime = 0.5;  // s
 /// The server's clock is followed by this share of each packet's surprise, or at once if that is
 /// over this many seconds.
 constexpr double kClockGain = 0.05, kClockJump = 0.25;
@@ -55,11 +55,25 @@ struct Object {
     } else if (replica) {
       result = replica->advance(world, stride);
     } else if (sighting.sequence > 0) {
-      steer(world, body, sighting, {}, stride);
+      follow_body(world, stride);
     }
     if (result) return {};
     end = about(request.key, result.error().message);
     return *end;
+  }
+
+  /// One that rests on the server is pinned here, since the debris under it is not the same.
+  void follow_body(World& world, const Stride& stride) {
+    if (sighting.done) return;
+    world.remove(std::exchange(pin, {}));
+    const bool arrived = steer(world, body, sighting, {}, stride);
+    if (sighting.pose.course != Course::Resting) return;
+    if (!arrived && stride.time - sighting.time < kSettlingTime) return;
+    sighting.done = true;
+    world.set_pose(body, sighting.pose.frame);
+    world.set_velocity(body, {});
+    if (const auto joint = world.add_joint({.b = body, .anchor = sighting.pose.frame.position}))
+      pin = *joint;
   }
 
   /// The game may have removed it already.
@@ -72,6 +86,7 @@ struct Object {
 
   Request request{};
   BodyId body{};
+  JointId pin{};
   std::unique_ptr<Replica> replica{};
   Sighting sighting{};
   bool answered = false;

@@ -14,7 +14,7 @@ Replica::Replica(Collection collection, DestructibleOptions options)
   // The first saves the cost of waves and loads, and the second stops fields and damage.
   options_.damage_thresholds = {kUnbreakable};
   options_.level_strengths.assign(collection_.level_count(), kUnbreakable);
-  options_.debris = {};
+  options_.debris = {.max_size = 0};  // Only the server removes pieces.
 }
 
 bool Replica::admits(const Entry& entry) const {

@@ -12,7 +12,7 @@ struct Sighting {
   Pose pose{};
   uint32_t sequence = 0;  ///< Zero if none has.
   double time = 0;        ///< s, on the server.
-  bool done = false;      ///< It is of debris, and has had its effect.
+  bool done = false;      ///< It is of debris or a resting body, and has had its effect.
 };
 
 /// The step that a client is about to take.

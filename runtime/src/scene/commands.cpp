@@ -167,6 +167,7 @@ Result<void> SceneWorld::set_target(CharacterId character, const Transform& fram
 Result<void> SceneWorld::set_pose(BodyOrPiece what, const Transform& pose) {
   const auto run = [=](Physics& physics) {
     const BodyOrPiece handle = physics.ledger[what];
+    physics.stop_aiming(handle.body);
     return noticed(physics, whole_of(handle), physics.world.set_pose(handle, pose));
   };
   return order(*bridge_, checks::of(pose), {"set_pose", whole_of(what), run});

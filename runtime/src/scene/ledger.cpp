@@ -1,6 +1,8 @@
 // Who is in the world, and under which name.
 #include "scene/ledger.hpp"
 
+#include <algorithm>
+
 namespace rubble::scene {
 
 Character* Ledger::operator[](CharacterId character) {
@@ -123,11 +125,28 @@ void Ledger::watch(CharacterId character, const std::function<void()>& change) {
 
 void Ledger::watch(const std::function<void()>& change) {
   doubtful_ = true;
-  tracker_.watch(change);
-  for (const auto& [name, character] : characters_) link_bones(name);
-  follow();
-  // At once, because after a restore the next to be made could get the handle of one that is gone.
-  tell_fields_and_joints();
+  const auto settle = [&] {
+    for (auto& [name, character] : characters_) {
+      link_bones(name);
+      // It forgets their handles. A hook may still hold it, and put a copy back.
+      if (is_bodiless(character)) character.remove(world_);
+    }
+    follow();
+    tell_fields_and_joints();
+  };
+  tracker_.watch(change, settle);
+  settle();
+  drop_bodiless();
+}
+
+bool Ledger::is_bodiless(const Character& character) const {
+  return std::ranges::none_of(character.bodies(),
+                              [&](BodyId body) { return body && world_.body(body); });
+}
+
+void Ledger::drop_bodiless() {
+  for (auto next = characters_.begin(); next != characters_.end();)
+    if (const auto& [name, character] = *next++; is_bodiless(character)) leave(name);
 }
 
 Result<void> Ledger::step(float dt) {
@@ -135,6 +154,7 @@ Result<void> Ledger::step(float dt) {
   Result<void> stepped;
   tracker_.watch_step([&] { stepped = world_.step(dt); });
   follow();
+  if (!world_.events().removals.empty()) drop_bodiless();
   open_.events = world_.events();
   rename(open_.events);
   close(true);

@@ -60,6 +60,8 @@ class Ledger final : public Handles {
 
   void unlink(Proxy handle);
   void link_bones(CharacterId character);
+  bool is_bodiless(const Character& character) const;
+  void drop_bodiless();
   /// Passes on the tracker's reforms.
   void follow();
   void tell(Link& link, const Move& move);

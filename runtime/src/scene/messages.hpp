@@ -22,6 +22,7 @@ struct Command {
 struct Job {
   std::vector<Command> commands;
   uint32_t steps = 0;
+  float leftover = 0;  ///< The share of a step by which the frame ends after those.
 };
 
 /// Something entered the world, was given other shapes, or left.

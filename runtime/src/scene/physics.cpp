@@ -1,5 +1,7 @@
 #include "scene/physics.hpp"
 
+#include <algorithm>
+
 #include "core/stopwatch.hpp"
 #include "scene/blend.hpp"
 
@@ -7,16 +9,15 @@ namespace rubble::scene {
 
 Report Physics::run(Job job) {
   const Stopwatch watch;
-  steps_left_ = job.steps;
-  for (Command& command : job.commands) note(command.run(*this), command.call, command.subject);
-  while (steps_left_ > 0) {
+  frame_length_ = float(job.steps) + job.leftover;
+  for (Command& command : std::exchange(job.commands, {}))
+    note(command.run(*this), command.call, command.subject);
+  for (uint32_t step = 0; step < job.steps; ++step) {
+    steer();
     run_hooks(When::BeforeEachStep);
     note(ledger.step(step_), "step", {});
-    if (--steps_left_ > 0)
-      for (const auto& [body, target] : targets_) steer(body, target);
     run_hooks(When::AfterEachStep);
   }
-  targets_.clear();
   return {ledger.take(), std::exchange(errors_, {}), world.time(), watch.elapsed_ms()};
 }
 
@@ -48,36 +49,41 @@ Result<void> Physics::add_hook(HookId name, Hook hook, When when) {
     ledger.enter(name, name, {});
     return {};
   }
-  Result<void> result = run_hook(hook, true);
+  Result<void> result;
+  ledger.watch([&] {
+    result = hook(world, ledger);
+    hook = nullptr;  // What it owns may change the world as it goes.
+  });
   ledger.leave(name);
   return result;
 }
 
-Result<void> Physics::run_hook(Hook& hook, bool last) {
-  Result<void> result;
-  ledger.watch([&] {
-    result = hook(world, ledger);
-    if (last) hook = nullptr;  // What it owns may change the world as it goes.
-  });
-  return result;
-}
-
 void Physics::run_hooks(When when) {
-  for (auto& [name, entry] : hooks_)
-    if (entry.first == when) note(run_hook(entry.second, false), "run", name);
+  if (std::ranges::none_of(hooks_, [&](const auto& hook) { return hook.second.first == when; }))
+    return;
+  ledger.watch([&] {
+    for (auto& [name, entry] : hooks_)
+      if (entry.first == when) note(entry.second(world, ledger), "run", name);
+  });
 }
 
-Result<void> Physics::steer(BodyId body, const Transform& target) {
-  const auto now = world.body(body);
-  if (!now || steps_left_ <= 1) return world.set_target(body, target);
-  return world.set_target(
-      body, blend({now->position, now->rotation}, {target.position, normalized(target.rotation)},
-                  1 / float(steps_left_)));
+void Physics::steer() {
+  for (auto next = targets_.begin(); next != targets_.end();) {
+    auto& [body, aim] = *next;
+    const Result<BodyState> now = world.body(body);
+    const bool arrives = !now || aim.steps <= 1;
+    world.set_target(body, arrives ? aim.target
+                                   : blend({now->position, now->rotation},
+                                           {aim.target.position, normalized(aim.target.rotation)},
+                                           1 / aim.steps));
+    aim.steps -= 1;
+    next = arrives ? targets_.erase(next) : std::next(next);
+  }
 }
 
 Result<void> Physics::aim(BodyId body, const Transform& target) {
-  Result<void> aimed = steer(body, target);
-  if (aimed && steps_left_ > 1) targets_[body] = target;
+  Result<void> aimed = world.set_target(body, target);
+  if (aimed) targets_[body] = {target, frame_length_};
   return aimed;
 }
 

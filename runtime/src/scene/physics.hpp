@@ -25,7 +25,8 @@ class Physics {
   /// It is no error if it has gone, as the game could not know.
   void remove(Proxy name);
   Result<void> add_hook(HookId name, Hook hook, When when);
-  /// Sends a kinematic body, by its handle, to a target that it reaches in the job's last step.
+  /// Sends a kinematic body, by its handle, to a target that it reaches at the frame's own time,
+  /// which may be part of the way into a later step.
   Result<void> aim(BodyId body, const Transform& target);
   void stop_aiming(BodyId body) { targets_.erase(body); }
 
@@ -33,14 +34,18 @@ class Physics {
   Ledger ledger{world};
 
  private:
-  Result<void> run_hook(Hook& hook, bool last);
+  struct Aim {
+    Transform target;
+    float steps = 0;  ///< Until it is there.
+  };
+
   void run_hooks(When when);
-  Result<void> steer(BodyId body, const Transform& target);
+  void steer();
   void note(const Result<void>& result, const char* call, Proxy subject);
 
   float step_;
-  uint32_t steps_left_ = 0;
-  std::map<BodyId, Transform> targets_;
+  float frame_length_ = 0;  // In steps, from the start of the job.
+  std::map<BodyId, Aim> targets_;
   // In the order in which they came. They go before the world, which they may refer to.
   std::map<HookId, std::pair<When, Hook>> hooks_;
   std::vector<CommandError> errors_;

@@ -34,7 +34,8 @@ void start(Bridge& world, const SceneOptions& options, float dt) {
   world.dropped += (due - steps) * options.step;
   world.steps += uint64_t(steps);
   if (steps > 0 || !world.commands.empty())
-    world.lane->send({std::exchange(world.commands, {}), uint32_t(steps)});
+    world.lane->send({std::exchange(world.commands, {}), uint32_t(steps),
+                      owed - due > kSlack ? float(owed - due) : 0});
   world.before = std::exchange(world.now, {double(world.steps) + (owed - due), world.lane->sent()});
 }
 

@@ -20,7 +20,8 @@ void for_each_list(const auto& visit) {
                         &Events::joint_breaks, &Events::collisions, &Events::trails,
                         &Events::sleeps, &Events::cuts));
 }
-static_assert(sizeof(Events) == 9 * sizeof(Events::cuts), "list it above, and in Ledger::rename()");
+static_assert(sizeof(Events) == 9 * sizeof(decltype(Events::cuts)),
+              "list it above, and in Ledger::rename()");
 
 }  // namespace
 

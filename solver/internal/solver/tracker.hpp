@@ -25,7 +25,8 @@ class Tracker {
   /// Calls `step`, which steps the world once. It costs nothing for what lies still.
   void watch_step(const std::function<void()>& step);
   /// Calls `change`, which may do anything to the world. It looks at every body and cluster.
-  void watch(const std::function<void()>& change);
+  /// It also does so after a restore, as handles are then given out again, and calls `on_restore`.
+  void watch(const std::function<void()>& change, const std::function<void()>& on_restore);
 
   /// None for what is not in the world.
   uint32_t query_layers(BodyOrPiece what) const;
@@ -51,6 +52,8 @@ class Tracker {
   };
 
   Stamp stamp_of(uint32_t body) const;
+  void take_stamps();
+  void compare_stamps();
   /// Brings what is known of a handle's slot up to date, and returns it.
   const Reform& review(BodyOrPiece whole);
 

@@ -127,7 +127,7 @@ void ContactGraph::assign_colors(const Bodies& bodies, std::span<const Contact> 
     const int color = both ? std::countr_one(taken) : kColors - 1 - std::countl_one(taken);
     used[a] |= uint64_t(a_moves) << color;
     used[b] |= uint64_t(b_moves) << color;
-    const uint32_t kind = first.landing | second.landing ? 0 : contact.point_count;
+    const uint32_t kind = (first.landing | second.landing) ? 0 : contact.point_count;
     const uint32_t bucket = group * kBuckets + color * kKinds + kind;
     edges_[count++] = {contact.pair, a, b, bucket, contact.point_count};
     ++buckets_[bucket];

@@ -116,7 +116,7 @@ std::span<Hit> HitFinder::find(bool with_debris) {
   std::ranges::sort(spent_, {}, parties_of);
   size_t kept = 0;
   for (Hit& hit : hits_) {
-    for (const Hit& spent : std::ranges::equal_range(spent_, parties_of(hit), {}, parties_of))
+    for (const Hit& spent : equal_span(spent_, parties_of(hit), parties_of))
       hit.speed = std::max(hit.speed, spent.speed);
     if (find_time(hit))
       hits_[kept++] = hit;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "impacts/describe.hpp"
+#include "sorted.hpp"
 
 namespace rubble::impacts {
 namespace {
@@ -50,7 +51,7 @@ std::span<const Press> PressFinder::find(const dynamics::Dynamics& dynamics,
     if (!jaw.sunk || (!presses_.empty() && presses_.back().target == jaw.target)) continue;
     float speed = 0;
     if (dynamics.bodies.is_dynamic(jaw.target)) {
-      for (const Jaw& other : std::ranges::equal_range(jaws_, jaw.target, {}, &Jaw::target))
+      for (const Jaw& other : equal_span(jaws_, jaw.target, &Jaw::target))
         speed = std::max(speed, closing_speed(jaw, other));
     } else {
       const Jaw anchor{jaw.target, jaw.target, -jaw.normal, {}, false};

@@ -44,7 +44,9 @@ Result<void> World::restore(const Snapshot& snapshot) {
   options.broad_phase = state_->options.broad_phase;
   auto state = std::make_unique<State>(options);
   if (!snapshot::load(*snapshot.image(), *state)) return Error{"the snapshot is damaged"};
+  state->after_restore = std::move(state_->after_restore);
   state_ = std::move(state);
+  if (state_->after_restore) state_->after_restore();
   return {};
 }
 

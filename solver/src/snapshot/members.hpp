@@ -76,14 +76,13 @@ template <class T>
 constexpr bool is_plain() {
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T>) {
     return true;
-  } else if constexpr (!std::is_trivially_copyable_v<T> || std::is_pointer_v<T>) {
+  } else if constexpr (!std::is_trivially_copyable_v<T> || std::is_pointer_v<T> || Transfers<T>) {
     return false;
   } else if constexpr (kIsArray<T>) {
     return is_plain<typename T::value_type>();
-  } else if constexpr (Transfers<T>) {
-    return false;
   } else if constexpr (std::is_aggregate_v<T>) {
     return []<class... Members>(std::type_identity<std::tuple<Members&...>>) {
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): a member may be a pointer.
       return (is_plain<Members>() && ...) && (sizeof(Members) + ... + 0) == sizeof(T);
     }(std::type_identity<decltype(members_of(std::declval<T&>()))>{});
   } else {
