@@ -36,9 +36,27 @@ Result<Collection> load_scaled(const std::filesystem::path& path, Vec3 scale) {
   return collection ? scaled(*collection, scale) : collection;
 }
 
+/// Only one if it names no number, as its pattern, sites or file may then decide.
+uint32_t pieces_asked_of(const AssetSource& source) {
+  const FractureOptions& options = source.fracture.options;
+  return options.pieces == FractureOptions{}.pieces ? 1 : options.pieces;
+}
+
+Result<void> check_piece_count(const SceneFile& scene, uint64_t count) {
+  constexpr uint64_t kMost = 2'000'000;
+  if (count <= kMost) return {};
+  return at(scene.path.string(), {"its destructibles are over the limit of " +
+                                  std::to_string(kMost) + " pieces in all"});
+}
+
 }  // namespace
 
 Result<Assets> load_assets(const SceneFile& scene, const JobContext& context) {
+  uint64_t wanted = 0, made_so_far = 0;
+  for (const SceneFile::Destructible& entry : scene.destructibles)
+    wanted += pieces_asked_of(entry.source);
+  if (auto few = check_piece_count(scene, wanted); !few) return few.error();
+
   Assets assets;
   std::vector<size_t> originals;  // The first destructible of each kind.
   for (const SceneFile::Destructible& entry : scene.destructibles) {
@@ -46,16 +64,15 @@ Result<Assets> load_assets(const SceneFile& scene, const JobContext& context) {
       const SceneFile::Destructible& other = scene.destructibles[i];
       return other.scale == entry.scale && other.source == entry.source;
     });
-    if (same != originals.end()) {
-      assets.collections.push_back(assets.collections[*same]);
-      continue;
-    }
     Result<Collection> made =
-        entry.source.collection.empty()
+        same != originals.end() ? assets.collections[*same]
+        : entry.source.collection.empty()
             ? fracture_source(entry.source, entry.scale, context, assets.repairs)
             : load_scaled(entry.source.collection, entry.scale);
     if (!made) return at(entry.place, made.error());
-    originals.push_back(assets.collections.size());
+    made_so_far += made->pieces().size();
+    if (auto few = check_piece_count(scene, made_so_far); !few) return few.error();
+    if (same == originals.end()) originals.push_back(assets.collections.size());
     assets.collections.push_back(std::move(*made));
   }
   return assets;

@@ -114,24 +114,36 @@ Result<BakeSummary> record(const SceneFile& scene, const std::vector<Collection>
   return simulation->summary();
 }
 
+Result<std::vector<std::filesystem::path>> scene_inputs(const std::string& text,
+                                                        const std::filesystem::path& path) {
+  const Result<SceneFile> scene = parse_scene(text, path);
+  if (!scene) return scene.error();
+  return scene->inputs();
+}
+
+Result<BakeSummary> bake_text(const std::string& text, const std::filesystem::path& path,
+                              const BakeOutputs& outputs, const JobContext& context) {
+  return guarded(path, [&]() -> Result<BakeSummary> {
+    Result<SceneFile> parsed = parse_scene(text, path);
+    if (!parsed) return parsed.error();
+    if (auto usable = check_outputs(*parsed, outputs); !usable) return usable.error();
+    for (const std::string& warning : parsed->warnings) warn(context, warning);
+    if (auto loaded = load_shapes(*parsed, context); !loaded) return loaded.error();
+    const Result<Assets> assets = load_assets(*parsed, context);
+    if (!assets) return assets.error();
+    Result<BakeSummary> summary = record(*parsed, assets->collections, outputs, context);
+    if (summary) summary->repairs = assets->repairs;
+    return summary;
+  });
+}
+
 }  // namespace baking
 
 Result<BakeSummary> bake(const std::filesystem::path& scene, const BakeOutputs& outputs,
                          const JobContext& context) {
-  return baking::guarded(scene, [&]() -> Result<BakeSummary> {
-    const Result<std::string> text = read_file(scene);
-    if (!text) return text.error();
-    Result<baking::SceneFile> parsed = baking::parse_scene(*text, scene);
-    if (!parsed) return parsed.error();
-    if (auto usable = baking::check_outputs(*parsed, outputs); !usable) return usable.error();
-    for (const std::string& warning : parsed->warnings) baking::warn(context, warning);
-    if (auto loaded = baking::load_shapes(*parsed, context); !loaded) return loaded.error();
-    const Result<baking::Assets> assets = baking::load_assets(*parsed, context);
-    if (!assets) return assets.error();
-    Result<BakeSummary> summary = baking::record(*parsed, assets->collections, outputs, context);
-    if (summary) summary->repairs = assets->repairs;
-    return summary;
-  });
+  const Result<std::string> text = read_file(scene, baking::kMaxSceneBytes);
+  if (!text) return text.error();
+  return baking::bake_text(*text, scene, outputs, context);
 }
 
 }  // namespace rubble

@@ -67,7 +67,8 @@ void tell_names_apart(std::vector<Work>& works) {
 }
 
 /// Adds an item for each file, and one that has failed for each folder that cannot be used.
-std::vector<Work> plan(const std::vector<fs::path>& inputs, std::vector<BatchItem>& items) {
+std::vector<Work> plan(const std::vector<fs::path>& inputs, const fs::path& folder,
+                       std::vector<BatchItem>& items) {
   std::vector<Work> works;
   std::set<fs::path> seen;
   const auto add = [&](const fs::path& file, const fs::path& subfolder) {
@@ -85,6 +86,7 @@ std::vector<Work> plan(const std::vector<fs::path>& inputs, std::vector<BatchIte
     }
   }
   tell_names_apart(works);
+  for (const Work& work : works) items[work.item].output = folder / work.name();
   return works;
 }
 
@@ -128,6 +130,12 @@ bool is_batch(const std::vector<fs::path>& inputs, const fs::path& output) {
          fs::is_directory(output, missing);
 }
 
+std::vector<BatchItem> plan_batch(const std::vector<fs::path>& inputs, const fs::path& folder) {
+  std::vector<BatchItem> items;
+  plan(inputs, folder, items);
+  return items;
+}
+
 Result<std::vector<BatchItem>> fracture_batch(const std::vector<fs::path>& inputs,
                                               const fs::path& folder, const FractureTask& task,
                                               const JobContext& context) {
@@ -137,9 +145,7 @@ Result<std::vector<BatchItem>> fracture_batch(const std::vector<fs::path>& input
     if (!created) return created.error();
 
     std::vector<BatchItem> items;
-    const std::vector<Work> works = plan(inputs, items);
-    for (const Work& work : works) items[work.item].output = folder / work.name();
-    run(works, task, context, items);
+    run(plan(inputs, folder, items), task, context, items);
     if (std::error_code not_empty; *created) fs::remove(folder, not_empty);
     return items;
   });

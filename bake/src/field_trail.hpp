@@ -4,6 +4,7 @@
 #include <rubble/cache.hpp>
 #include <vector>
 
+#include "collection/cache_writer.hpp"
 #include "scene_file.hpp"
 
 namespace rubble::baking {

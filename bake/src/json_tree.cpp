@@ -10,7 +10,7 @@ namespace {
 
 using Kind = JsonValue::Kind;
 
-constexpr size_t kMaxDepth = 64;
+constexpr size_t kMaxDepth = 64, kMaxValues = 4'000'000;
 
 /// Shares how far the parser has read, which it does not otherwise tell.
 struct Cursor {
@@ -40,6 +40,8 @@ std::string cause_of(std::string_view message) {
   std::string cause(message.substr(0, message.find("; last read")));
   if (cause.starts_with("unexpected '}'; expected string") || cause.starts_with("unexpected ']'"))
     cause += " (is there a comma too many?)";
+  if (cause.starts_with("invalid literal"))
+    cause += R"( (expected "text", a number such as 0.5, true, false or null))";
   return cause;
 }
 
@@ -95,7 +97,9 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   }
   bool attach(JsonValue value) {
     (open_.empty() ? root_ : open_.back().children.emplace_back()) = std::move(value);
-    return true;
+    if (++count_ > kMaxValues)
+      cause_ = "over the limit of " + std::to_string(kMaxValues) + " values";
+    return cause_.empty();
   }
   bool add(JsonValue value) { return attach(placed(std::move(value))); }
   bool open(Kind kind) {
@@ -114,6 +118,7 @@ class TreeBuilder final : public nlohmann::json::json_sax_t {
   const char* last_read_;
   const char* counted_;  ///< line_ is the line that this is on.
   uint32_t line_ = 1;
+  size_t count_ = 0;
   std::vector<JsonValue> open_;
   JsonValue root_;
   std::string key_, cause_;

@@ -92,7 +92,7 @@ void add_events(const Simulation& simulation, const History& history, Json& repo
                           {"a_piece", names.piece(event.a)},
                           {"b", names.of(event.b)},
                           {"b_piece", names.piece(event.b)},
-                          {"point", json_of(event.position)},
+                          {"position", json_of(event.position)},
                           {"normal", json_of(event.normal)},
                           {"impulse", event.impulse},
                           {"speed", event.speed}});

@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint64_t kVersion = 1;
 constexpr double kMaxSteps = 1e7;
+constexpr size_t kMaxEntries = 200'000;  // In each of a scene's lists.
 
 // Far beyond real use, and near enough that single precision cannot overflow.
 constexpr Limits kDuration{1e-4, 1e6, "s"};
@@ -42,9 +43,17 @@ void check_version(const Node& node) {
               ", and this one reads up to version " + std::to_string(kVersion));
 }
 
+void check_counts(const Node& node) {
+  for (const char* key : {"destructibles", "bodies", "characters", "joints", "fields", "damage"})
+    if (const std::optional<Node> list = node.find(key); list && list->items().size() > kMaxEntries)
+      list->fail("over the limit of " + std::to_string(kMaxEntries) + " entries");
+}
+
 SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   // A newer scene's keys are not mistakes, so its version is the fault to report.
   if (const std::optional<Node> version = node.find("version")) check_version(*version);
+
+  check_counts(node);
 
   SceneFile scene{.path = path};
   const Layers layers(node);
@@ -66,7 +75,8 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
   const auto damage = [&](const Node& list) {
     for (const Node& item : list.items()) scene.damage.push_back(read_damage(item, scene));
   };
-  node.read({{"version", check_version},
+  node.read({{"$schema", [](const Node& address) { address.text(); }},  // For editors.
+             {"version", check_version},
              {"duration", into(scene.duration, kDuration)},
              {"fps", into(scene.fps, kFrameRate)},
              {"error", into(scene.error, kError)},

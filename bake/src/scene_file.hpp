@@ -19,6 +19,8 @@
 
 namespace rubble::baking {
 
+constexpr uint64_t kMaxSceneBytes = 256 << 20;
+
 /// Where a collection comes from: one of `shape`, `mesh` and `collection`.
 struct AssetSource {
   std::optional<Shape> shape;

@@ -1,6 +1,6 @@
 #include "skeleton_files.hpp"
 
-#include <rubble/import_skeleton.hpp>
+#include <rubble/import.hpp>
 
 #include "job.hpp"
 #include "text.hpp"

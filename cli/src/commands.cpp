@@ -88,7 +88,7 @@ std::string present(const std::filesystem::path& page, const Arguments& argument
 
 Result<std::string> run_smash(const Arguments& arguments, const JobContext& context) {
   const auto smashed = smash(arguments.input, arguments.output.empty() ? "." : arguments.output,
-                             context, arguments.task.importing);
+                             arguments.task.importing, context);
   if (!smashed) return smashed.error();
   std::string text;
   if (smashed->scale != 1)

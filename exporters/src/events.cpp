@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/file.hpp"
 #include "json.hpp"
 #include "text.hpp"
 
@@ -36,9 +37,19 @@ void put_event(std::string& text, const CacheEvent& event, double fps) {
   text += '}';
 }
 
+/// A cache's scene file often has the same name as its events would.
+void check_is_no_scene(const std::filesystem::path& path) {
+  if (std::error_code missing; !is_regular_file(path, missing)) return;
+  const std::string old = or_throw(read_file(path));
+  const auto has = [&](const char* key) { return old.find(key) != old.npos; };
+  if ((has("\"destructibles\":") || has("\"bodies\":")) && !has("\n\"tracks\":"))
+    throw Failure("cannot write: that would replace a scene file or a report");
+}
+
 }  // namespace
 
 void write_events(const Job& job, Output& output) {
+  check_is_no_scene(output.path());
   const uint32_t frames = job.cache->frame_count();
   std::string text;
   put(text, "{\n\"version\": 1,\n\"fps\": ", job.contents.fps, ",\n\"frames\": ", frames,

@@ -53,7 +53,7 @@ constexpr Format kFormats[] = {
 std::string extensions_taking(unsigned asked) {
   std::string list;
   for (const Format& format : kFormats) {
-    if ((format.takes & asked) != asked || list.find(format.extension) != list.npos) continue;
+    if ((format.takes & asked) != asked || list.ends_with(format.extension)) continue;
     list.append(list.empty() ? "" : ", ").append(format.extension);
   }
   return list;

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <system_error>
 
+#include "core/hash.hpp"
 #include "job.hpp"
 #include "surface.hpp"
 
@@ -57,7 +58,10 @@ void Output::write(std::string_view bytes) {
 }
 
 std::string Output::add_file(std::string_view label, std::string_view extension) {
-  std::string stem = safe_name(path_.stem().string());
+  const std::string own = path_.stem().string();
+  std::string stem = safe_name(own);
+  // Or "shot 1" would replace the files of "shot_1".
+  if (stem != own) stem += "_" + std::to_string(1000 + hash_bytes(own.data(), own.size()) % 9000);
   if (!label.empty()) stem.append("_").append(safe_name(label));
   std::string name = names_.add(stem, extension);
   std::error_code missing;

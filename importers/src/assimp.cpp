@@ -64,7 +64,7 @@ class SceneReader {
 
  private:
   void place(const aiNode& node, const Affine& transform, int depth) {
-    if (depth > kMaxDepth) throw BadFile("its nodes are nested too deeply");
+    if (depth > kMaxDepth) throw BadFile("its nodes are " + kTooDeep);
     std::optional<uint32_t> part;
     for (unsigned i = 0; i < node.mNumMeshes; ++i) {
       std::optional<Mesh>& surface = surfaces_.at(node.mMeshes[i]);

@@ -29,7 +29,7 @@ AssimpRig::AssimpRig(const aiScene& scene, const Affine& frame, Draft& draft)
 }
 
 void AssimpRig::add_node(const aiNode& node, int32_t parent, const Affine& local, int depth) {
-  if (depth > kMaxDepth) throw BadFile("its nodes are nested too deeply");
+  if (depth > kMaxDepth) throw BadFile("its nodes are " + kTooDeep);
   const uint32_t bone = by_node_[&node] = rig_.add_bone(node.mName.C_Str(), parent, local);
   by_name_.emplace(node.mName.C_Str(), bone);
   frames_.push_back(parent < 0 ? local : frames_[parent] * local);

@@ -75,7 +75,7 @@ class Document {
 
  private:
   void index(Node node, int depth) {
-    if (depth > kMaxDepth) throw BadFile("its elements are nested too deeply");
+    if (depth > kMaxDepth) throw BadFile("its elements are " + kTooDeep);
     elements_[node.name()].push_back(node);
     if (node.attribute("id")) ids_.emplace(attribute(node, "id"), node);
     while (node.remove_child("lines") || node.remove_child("linestrips")) had_lines_ = true;
@@ -169,9 +169,9 @@ class Document {
 
   /// Counts an instanced node each time that it is used.
   void count_nodes(Node node, int depth) {
-    if (depth > kMaxDepth) fail(node, "contains itself");
+    if (depth > kMaxDepth) fail(node, "contains itself, or is " + kTooDeep);
     // Assimp takes over a kilobyte for each.
-    if (++nodes_ > kMaxNodes / 10) throw BadFile("it has too many instances");
+    if (++nodes_ > kMaxNodes / 10) throw too_many_instances(kMaxNodes / 10);
     for (const Node inner : node.children("node")) count_nodes(inner, depth + 1);
     for (const Node link : node.children("instance_node"))
       count_nodes(target(link, "url", "node"), depth + 1);

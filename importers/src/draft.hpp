@@ -25,6 +25,11 @@ constexpr size_t kMaxTriangles = 50'000'000;
 constexpr size_t kMaxNodes = 10'000'000;
 constexpr int kMaxDepth = 1000;
 
+inline const std::string kTooDeep = "nested over " + std::to_string(kMaxDepth) + " deep";
+inline BadFile too_many_instances(size_t most) {
+  return BadFile("it is over the limit of " + std::to_string(most) + " instances");
+}
+
 constexpr uint32_t kNoMaterial = UINT32_MAX;
 
 inline constexpr std::array kMaps{

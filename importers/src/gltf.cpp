@@ -237,7 +237,7 @@ class GltfSceneReader {
       tables[name] = file_.accessor(index);
     }
     const size_t count = tables.begin()->second.rows();
-    if (count > kMaxNodes) throw BadFile("it has too many instances");
+    if (count > kMaxNodes) throw too_many_instances(kMaxNodes);
     const Table *moves = column(tables, "TRANSLATION", count, 3),
                 *turns = column(tables, "ROTATION", count, 4),
                 *scales = column(tables, "SCALE", count, 3);

@@ -1,7 +1,7 @@
 // What the readers of scenes fill in when a skeleton is wanted.
 #pragma once
 
-#include <rubble/import_skeleton.hpp>
+#include <rubble/import.hpp>
 #include <set>
 #include <vector>
 

@@ -50,7 +50,8 @@ Result<std::vector<uint8_t>> portable_image(std::string_view file) {
     return std::vector<uint8_t>(bytes, bytes + file.size());
   }
 
-  if (std::abs(int64_t(width) * height) > kMaxPixels) return Error{"it is too large to convert"};
+  if (std::abs(int64_t(width) * height) > kMaxPixels)
+    return Error{"it is over the limit of 16384² pixels for converting"};
   const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
       stbi_load_from_memory(bytes, int(file.size()), &width, &height, &channels, 0),
       stbi_image_free);

@@ -118,8 +118,8 @@ class PackageReader {
 
   /// Places the object that a build item or a component refers to.
   void place(Model& from, Node reference, const Affine& parent, std::string_view name, int depth) {
-    if (depth > kMaxDepth) throw BadFile("an object contains itself");
-    if (++placed_ > kMaxNodes) throw BadFile("it has too many instances");
+    if (depth > kMaxDepth) throw BadFile("an object contains itself, or is " + kTooDeep);
+    if (++placed_ > kMaxNodes) throw too_many_instances(kMaxNodes);
     const std::string_view path = attribute(reference, "path"),
                            id = attribute(reference, "objectid");
     Model& model = path.empty() ? from : load(std::string(path));

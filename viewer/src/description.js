@@ -22,6 +22,7 @@ import { takeBlocks } from './blocks.js';
  * @typedef {object} Model A collection, or a body's shape.
  * @property {(Shape & {material: number})[]} surfaces
  * @property {Pieces} [pieces]
+ * @property {boolean} [plain] It is a body with no materials.
  *
  * @typedef {{image: number, uvSet: number, wrap: [number, number]}} TextureSlot
  *

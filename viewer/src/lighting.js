@@ -31,6 +31,7 @@ export function addLighting(scene, { center, radius }, towardsSun) {
   sun.castShadow = true;
   sun.shadow.mapSize.setScalar(SHADOW_SIZE);
   sun.shadow.radius = 2;
+  sun.shadow.bias = -4e-4;  // For meshes with no normals to offset along.
   sun.shadow.normalBias = 3 * (2 * reach / SHADOW_SIZE);
   Object.assign(sun.shadow.camera,
     { left: -reach, right: reach, bottom: -reach, top: reach, near: 0, far: 5 * reach });

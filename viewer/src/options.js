@@ -28,6 +28,10 @@ export function watchOptions(highestLevel, onChange) {
     byId('level-row').hidden = colour() !== 'level' || highestLevel === 0;
     onChange();
   });
+  // After a click, the keys should still play and step, and not work that control.
+  form.addEventListener('pointerup', () => setTimeout(() => {
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  }));
   return () => ({
     colour: colour(),
     level: input('level').valueAsNumber,

@@ -43,7 +43,7 @@ export class Surfaces extends Group {
   constructor(description, images, tracks) {
     super();
     const ghost = tracks.drive(new MeshStandardMaterial({
-      color: '#8794aa', flatShading: true, transparent: true, opacity: 0.07, depthWrite: false,
+      color: '#8794aa', flatShading: true, transparent: true, opacity: 0.14, depthWrite: false,
     }), TINTED);
     for (const { material, parts } of batchesOf(description)) {
       const geometry = merge(description, parts);

@@ -136,8 +136,9 @@ export class Viewer {
     const { colourOf, key } = COLOURINGS[name]({ description, motion, frame, level, topSpeed });
     const { activities } = motion.frame(frame);
     for (let track = 0; track < tracks.count; ++track) {
-      const isBody = track >= description.pieceCount;
-      const colour = colourOf(track) ?? (isBody ? activities[track] < FIXED ? IRON : SCENERY : null);
+      const isPlain = track >= description.pieceCount &&
+        (name !== 'material' || description.owners[track].model.plain);
+      const colour = colourOf(track) ?? (isPlain ? activities[track] < FIXED ? IRON : SCENERY : null);
       tracks.tint(track, colour ?? CHOSEN, colour ? 1 : 0);
     }
     if (this.#chosen !== null) {

@@ -59,6 +59,6 @@ struct SmashSummary {
 /// Fractures a mesh, throws a boulder at it, and leaves a scene file, a cache, an animated .glb
 /// and the viewer's page in `folder`, which is created if need be.
 Result<SmashSummary> smash(const std::filesystem::path& mesh, const std::filesystem::path& folder,
-                           const JobContext& context = {}, const ImportOptions& importing = {});
+                           const ImportOptions& importing = {}, const JobContext& context = {});
 
 }  // namespace rubble

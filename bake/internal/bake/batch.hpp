@@ -14,6 +14,10 @@ struct BatchItem {
 bool is_batch(const std::vector<std::filesystem::path>& inputs,
               const std::filesystem::path& output);
 
+/// The items that fracture_batch() would have. One with no output is a folder that cannot be used.
+std::vector<BatchItem> plan_batch(const std::vector<std::filesystem::path>& inputs,
+                                  const std::filesystem::path& folder);
+
 /// Fractures each input, or each mesh at any depth in one that is a folder, into `folder`. An item
 /// that fails does not stop the rest. The items are in the order given, and a folder's by name.
 Result<std::vector<BatchItem>> fracture_batch(const std::vector<std::filesystem::path>& inputs,

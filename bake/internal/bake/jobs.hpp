@@ -1,4 +1,4 @@
-// The jobs behind the `fracture`, `export`, `view` and `info`. Programs call the modules instead.
+// The jobs behind the command line and the Python package. Programs call the modules instead.
 #pragma once
 
 #include <cstdint>
@@ -34,6 +34,13 @@ struct FractureTask {
 Result<FractureSummary> fracture_file(const std::filesystem::path& input,
                                       const std::filesystem::path& output, const FractureTask& task,
                                       const JobContext& context);
+
+// For a scene that is in no file. `path` is its name in errors, and where its own paths start.
+Result<BakeSummary> bake_text(const std::string& text, const std::filesystem::path& path,
+                              const BakeOutputs& outputs, const JobContext& context);
+/// `path`, and then the files that the scene names.
+Result<std::vector<std::filesystem::path>> scene_inputs(const std::string& text,
+                                                        const std::filesystem::path& path);
 
 /// `input` is a collection or a cache. Progress goes to the context.
 Result<void> export_file(const std::filesystem::path& input, const std::filesystem::path& output,

@@ -7,7 +7,7 @@
 namespace rubble::baking {
 namespace {
 
-constexpr Limits kStrength{1e-9, 1e9};
+constexpr Limits kStrength{1e-6, 1e6};
 constexpr Limits kThreshold{1e-9, 1e15, "N·s"};
 constexpr Limits kSize{0, 1e6, "m"};
 constexpr Limits kAmount{0, 1e6};

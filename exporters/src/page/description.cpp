@@ -81,7 +81,7 @@ class Library {
     const Mesh mesh = std::holds_alternative<Plane>(shape) ? Mesh{} : or_throw(to_mesh(shape));
     const Piece all{.vertices = {0, uint32_t(mesh.positions.size())},
                     .triangles = {0, uint32_t(mesh.triangles.size())}};
-    models.push_back({{"surfaces", surfaces(mesh, {&all, 1})}});
+    models.push_back({{"surfaces", surfaces(mesh, {&all, 1})}, {"plain", mesh.materials.empty()}});
     return shape_models_.emplace_back(models.size() - 1);
   }
 

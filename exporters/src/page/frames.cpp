@@ -137,7 +137,7 @@ std::vector<int32_t> bond_loads(const Job& job, uint32_t frame) {
     }
     const CacheBonds bonds = or_throw(job.cache->bonds(index, frame));
     for (size_t bond = 0; bond < bonds.broken.size(); ++bond)
-      loads.push_back(bonds.broken[bond] ? -1 : int32_t(bonds.load[bond] * 100 + 0.5f));
+      loads.push_back(bonds.broken[bond] ? -1 : int32_t(std::lround(bonds.load[bond] * 100)));
   }
   return loads;
 }

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <rubble/mesh.hpp>
 #include <rubble/result.hpp>
+#include <rubble/skeleton.hpp>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,11 @@ struct ImportOptions {
 
 /// Reads OBJ, glTF, GLB, FBX, STL, PLY, OFF, DAE or 3MF as one mesh, in metres with Y up.
 Result<Mesh> import_mesh(const std::filesystem::path& path, const ImportOptions& options = {});
+
+/// Reads the bones and clips of a glTF, GLB, FBX or DAE file. Colliders are fitted to the meshes
+/// that the bones move, of which `only` and `skip` choose, or with none, to the bones.
+Result<Skeleton> import_skeleton(const std::filesystem::path& path,
+                                 const ImportOptions& options = {});
 
 /// Those that `import_mesh` reads, in lower case and with their dots.
 std::vector<std::string> mesh_extensions();
