@@ -3,6 +3,7 @@ project(rubble VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RUBBLE_AUTHORING "Build import, fracture, export and the rubble program" ON)
 option(RUBBLE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(RUBBLE_PYTHON "Build the Python module" OFF)
 option(RUBBLE_INSTALL "Make rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(RUBBLE_UNITY "Compile files in batches" ON)
 option(RUBBLE_WERROR "Treat warnings as errors" OFF)
@@ -23,6 +24,15 @@ if(RUBBLE_AUTHORING)
   add_subdirectory(exporters)
   add_subdirectory(bake)
   add_subdirectory(cli)
+  add_subdirectory(blender)
+endif()
+
+# The system's own is the one that has the packaged NumPy.
+if(EXISTS /usr/bin/python3)
+  set(Python_EXECUTABLE /usr/bin/python3 CACHE FILEPATH "For the module and the tests")
+endif()
+if(RUBBLE_AUTHORING AND RUBBLE_PYTHON)
+  add_subdirectory(python)
 endif()
 
 if(RUBBLE_INSTALL)

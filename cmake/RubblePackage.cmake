@@ -60,6 +60,8 @@ if(RUBBLE_AUTHORING)
   rubble_install(authoring exporters viewer)
   rubble_install(authoring bake)
   rubble_install(authoring cli)
+  install(FILES ${PROJECT_BINARY_DIR}/rubble-blender.zip DESTINATION ${CMAKE_INSTALL_DATADIR}/rubble
+    COMPONENT authoring)
   rubble_pkg_config(authoring rubble-bake "Destruction for pipelines: import, fracture, bake and export"
     "rubble-runtime assimp draco gmp minizip mpfr pugixml stb zlib"
     "-lrubble_bake -lrubble_importers -lrubble_fracture -lrubble_delaunay -lrubble_exporters \

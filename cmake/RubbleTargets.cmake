@@ -22,6 +22,10 @@ function(rubble_compile_options target)
     $<$<BOOL:${RUBBLE_WERROR}>:-Werror>)
   # When g++ 12 packs scalars into vectors, it skips the rounding from double to float and back.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+  # Sanitized code is slow to optimise, which pays only where the tests spend their time.
+  if(NOT target MATCHES "^rubble_(core|collection|fields|solver|fracture|delaunay)$")
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitize>:-O0>)
+  endif()
   # On Windows, g++ does not align the stack for the AVX vectors that it keeps there.
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
