@@ -2,6 +2,7 @@
 // is told of blows and loads, and says which bodies to replace. See docs/hosted-breaking.md.
 #include <btBulletDynamicsCommon.h>
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <rubble/breaker.hpp>
@@ -129,6 +130,12 @@ class Game : btCollisionDispatcher {
       clusters_.erase(id);
     }
     for (const Breaker::Cluster& cluster : changes.created) create(cluster, passes);
+    // What is leaving a wall that has broken again is now leaving the most of it.
+    const auto heaviest = std::ranges::max_element(changes.created, {}, &Breaker::Cluster::mass);
+    for (auto& [id, thing] : clusters_)
+      if (heaviest != changes.created.end() &&
+          std::ranges::count(changes.removed, thing.leaving) > 0)
+        thing.leaving = heaviest->id;
     cracks_ += changes.breaks.size();
   }
 

@@ -1,6 +1,6 @@
 // An imported, animated character punches through a wall, and then falls as a ragdoll.
 #include <rubble/character.hpp>
-#include <rubble/import_skeleton.hpp>
+#include <rubble/import.hpp>
 
 #include "example.hpp"
 

@@ -44,6 +44,17 @@ install_node_modules() {
     (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund)
 }
 
+# conda_environment FOLDER PACKAGE... fetches those from conda-forge, unless that is done.
+conda_environment() {
+  [[ ! -f $1/complete ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Install micromamba, which then fetches ${*:2} from conda-forge into $1." >&2
+    return 1
+  fi
+  micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge "${@:2}"
+  touch "$1/complete"
+}
+
 # One for each core, as far as memory allows: a file that uses CGAL takes 2 GB to compile.
 job_count() {
   local cores by_memory

@@ -27,7 +27,7 @@ def check(entry: dict[str, str], version: bytes) -> bool:
     flags = [word for word in words[:words.index("-o")] if word != "-Werror"]
     rule = subprocess.check_output([compiler, *flags, "-M", entry["file"]], text=True)
     key = hashlib.sha256(version + " ".join(flags).encode())
-    for name in [CONFIG, *shlex.split(rule.replace("\\\n", " "))[1:]]:
+    for name in [str(CONFIG), *shlex.split(rule.replace("\\\n", " "))[1:]]:
         key.update(digest(Path(name)))
     stamp = PASSED / key.hexdigest()
     if stamp.exists():

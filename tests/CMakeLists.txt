@@ -1,7 +1,6 @@
 find_package(Catch2 REQUIRED)
 if(RUBBLE_AUTHORING)
-  # The system's own comes first: it is the one that has the packaged NumPy.
-  find_program(RUBBLE_PYTHON python3 HINTS /usr/bin REQUIRED)
+  find_package(Python REQUIRED)
 endif()
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -20,10 +19,10 @@ function(rubble_tests module)
   add_executable(test_${module} ${sources})
   rubble_compile_options(test_${module})
   # Tests spend their time in the library, and Catch2's macros are slow to optimise.
-  target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(test_${module} PRIVATE $<$<CONFIG:Release>:-O1> $<$<CONFIG:Thread>:-O0>)
   target_include_directories(test_${module} PRIVATE ${PROJECT_SOURCE_DIR}/${module}/src)
   target_link_libraries(test_${module} PRIVATE rubble_test_support rubble::${module} ${ARGN})
-  add_test(NAME ${module} COMMAND test_${module} "~[meshes]~[slow]")
+  add_test(NAME ${module} COMMAND test_${module} "~[meshes]~[slow]~[soak]")
 endfunction()
 
 # Put before a test's command, this exits with 77 instead if there are no meshes.
@@ -35,10 +34,10 @@ function(rubble_mesh_tests module)
 endfunction()
 
 if(RUBBLE_AUTHORING)
-  add_test(NAME bench COMMAND ${RUBBLE_PYTHON} -B -m unittest discover -s bench
+  add_test(NAME bench COMMAND ${Python_EXECUTABLE} -B -m unittest discover -s bench
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(bench PROPERTIES ENVIRONMENT PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/harness)
-  add_test(NAME docs COMMAND ${RUBBLE_PYTHON} -B -m unittest discover -s docs
+  add_test(NAME docs COMMAND ${Python_EXECUTABLE} -B -m unittest discover -s docs
     WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 endif()
 
@@ -48,6 +47,10 @@ if(RUBBLE_AUTHORING AND RUBBLE_INSTALL AND NOT CMAKE_CXX_FLAGS MATCHES sanitize)
 endif()
 
 add_subdirectory(pinned)
+add_subdirectory(promises)
+if(RUBBLE_AUTHORING)
+  add_subdirectory(fuzz)
+endif()
 
 # Each other folder is named after the module that it tests.
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */CMakeLists.txt)

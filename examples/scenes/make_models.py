@@ -24,19 +24,21 @@ for side, x in (("left", 1), ("right", -1)):
          (0.24, 0.48, 0.26), 1.25),
         (f"{side}_fist", f"{side}_forearm", (0.7 * x, 1.1, 0), (0.7 * x, 0.92, 0),
          (0.38, 0.34, 0.38), 0.9),
-        (f"{side}_thigh", "hips", (0.21 * x, 1.22, 0), (0.21 * x, 0.95, 0), (0.35, 0.54, 0.38), 0.8),
+        (f"{side}_thigh", "hips", (0.21 * x, 1.22, 0), (0.21 * x, 0.95, 0),
+         (0.35, 0.54, 0.38), 0.8),
         (f"{side}_shin", f"{side}_thigh", (0.21 * x, 0.67, 0), (0.21 * x, 0.42, 0),
          (0.26, 0.48, 0.28), 1.15),
         (f"{side}_foot", f"{side}_shin", (0.21 * x, 0.17, 0), (0.21 * x, 0.08, 0.09),
          (0.3, 0.16, 0.48), 1.1)]
 
 # A pose is a time, the hips' height and travel, and bones' turns about x and y in degrees.
-Pose = tuple[float, float, float, dict[str, tuple[float, float]]]
+Turns = dict[str, tuple[float, float]]
+Pose = tuple[float, float, float, Turns]
 
 
 def stride(time: float, travel: float, front: str, back: str) -> list[Pose]:
     """One foot lands, and then the other swings past it."""
-    bent = {"chest": (10, 0), "left_forearm": (-50, 0), "right_forearm": (-50, 0)}
+    bent: Turns = {"chest": (10, 0), "left_forearm": (-50, 0), "right_forearm": (-50, 0)}
     return [
         (time, 1.23, travel,
          {**bent, f"{front}_thigh": (-30, 0), f"{front}_shin": (10, 0), f"{front}_foot": (15, 0),
@@ -57,10 +59,11 @@ def smash() -> list[Pose]:
                  f"{out}_arm": (-105, -turn), f"{out}_forearm": (-5, 0),
                  f"{back}_arm": (45, 0), f"{back}_forearm": (-125, 0)})
 
-    guard = {"left_arm": (-20, 0), "left_forearm": (-110, 0)}
-    wound = {**legs, **guard, "chest": (-5, -40), "head": (0, 30),
-             "right_arm": (50, 0), "right_forearm": (-125, 0)}
-    return poses + [(1, 1.23, 2, {**wound, "chest": (0, -20)}), (1.25, 1.23, 2, wound),
+    guard: Turns = {"left_arm": (-20, 0), "left_forearm": (-110, 0)}
+    wound: Turns = {**legs, **guard, "chest": (-5, -40), "head": (0, 30),
+                    "right_arm": (50, 0), "right_forearm": (-125, 0)}
+    winding: Turns = {**wound, "chest": (0, -20)}
+    return poses + [(1, 1.23, 2, winding), (1.25, 1.23, 2, wound),
                     punch(1.42, 2.12, 18, 35, "right", "left"),
                     punch(1.75, 2.12, 14, 40, "right", "left"),
                     punch(1.95, 2.2, 24, -35, "left", "right"),
@@ -133,7 +136,8 @@ def write_golem() -> None:
     poses = smash()
     times = glb.add([pose[:1] for pose in poses])
     tracks = [(0, "translation", glb.add([(0, height, travel) for _, height, travel, _ in poses]))]
-    tracks += [(node, "rotation", glb.add([quaternion(*pose[3].get(name, (0, 0))) for pose in poses]))
+    tracks += [(node, "rotation",
+                glb.add([quaternion(*pose[3].get(name, (0, 0))) for pose in poses]))
                for node, name in enumerate(places)]
     glb.write(FOLDER / "golem.glb", {
         "scene": 0, "scenes": [{"nodes": [0, len(nodes)]}],

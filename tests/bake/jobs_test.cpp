@@ -126,7 +126,7 @@ TEST_CASE("an output that cannot be written is refused before any work") {
   test::check_error(bake(scene, {cache, folder.path()}, context), "is a folder");
   test::check_error(bake(scene, {cache, folder / "./a.json"}, context), "would replace");
   test::check_error(bake(scene, {cache, cache}, context), "would replace");
-  test::check_error(smash(mesh, scene, context), "cannot create the folder");
+  test::check_error(smash(mesh, scene, {}, context), "cannot create the folder");
   CHECK_FALSE(worked);
   CHECK(file_count(folder.path()) == 3);
 }

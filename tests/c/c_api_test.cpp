@@ -7,7 +7,7 @@ namespace rubble::test::c_api_test {
 namespace {
 
 std::string message_of(rubble_error* error) {
-  const std::string message = error ? rubble_error_message(error) : "";
+  std::string message = error ? rubble_error_message(error) : "";
   rubble_error_free(error);
   return message;
 }

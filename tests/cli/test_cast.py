@@ -19,7 +19,8 @@ def knocked_out(report, axis):
 
 class Characters(ProgramTest):
     def posed(self, skeleton, **keys):
-        return bones_of(self.bake({"duration": 1.75, "characters": [{"skeleton": skeleton, **keys}]}))
+        character = {"skeleton": skeleton, **keys}
+        return bones_of(self.bake({"duration": 1.75, "characters": [character]}))
 
     def test_the_golem_punches_through_the_wall_and_falls(self):
         report = self.bake(SCENES / "golem.json")
@@ -27,7 +28,8 @@ class Characters(ProgramTest):
         self.assertTrue(report["characters"][0]["ragdoll"])
         bones = bones_of(report)
         self.assertLess(bones["head"][1], 1)
-        self.assertAlmostEqual(math.dist(bones["left_arm"], bones["left_forearm"]), 0.58, delta=0.01)
+        upper_arm = math.dist(bones["left_arm"], bones["left_forearm"])
+        self.assertAlmostEqual(upper_arm, 0.58, delta=0.01)
         self.assertIn("golem_head", self.rubble("info", "baked.rcache", "--json"))
 
     def test_bones_follow_the_clip_in_the_place_and_scale_given(self):
@@ -45,7 +47,7 @@ class Characters(ProgramTest):
 
     @unittest.skipUnless(os.environ.get("RUBBLE_SLOW"), "scripts/test-all runs Blender")
     def test_blenders_exports_move_as_the_original_does(self):
-        self.judge("blender", "-b", "--factory-startup", "--python-exit-code", 1, "--python-expr", f"""
+        self.judge("blender", "-b", "--python-exit-code", 1, "--python-expr", f"""
 import bpy, numpy
 numpy.bool = bool  # For Blender 3.4.
 bpy.ops.wm.read_factory_settings(use_empty=True)
@@ -75,5 +77,6 @@ class Vehicles(ProgramTest):
         car["shape"] = {"type": "box"}
         for words, keys in [("at least one wheel", {"wheels": []}),
                             ("controls[0].throttle", {"controls": [{"time": 0, "throttle": 2}]})]:
-            scene = self.write("scene.json", {"bodies": [{**car, "vehicle": {**car["vehicle"], **keys}}]})
+            wrong = {**car, "vehicle": {**car["vehicle"], **keys}}
+            scene = self.write("scene.json", {"bodies": [wrong]})
             self.refused(1, words, "bake", scene, "-o", "x.rcache")

@@ -21,11 +21,11 @@ def drawn(tracks):
 class Vat(PlaybackTest):
     def export(self):
         self.rubble("export", "baked.rcache", "--vat", "-o", "a b.glb")
-        return json.loads((self.folder / "a_b_vat.json").read_text(encoding="utf-8"))
+        return json.loads((self.folder / "a_b_1284_vat.json").read_text(encoding="utf-8"))
 
     def play(self, *frames):
         output = self.judge("node", ROOT / "tests/viewer/play_vat.js",
-                            BUILD / "viewer/node_modules", "a_b_vat.json", *frames)
+                            BUILD / "viewer/node_modules", "a_b_1284_vat.json", *frames)
         return [np.array(track) for track in json.loads(output)]
 
     def test_it_plays_as_simulated(self):

@@ -3,6 +3,8 @@
 // usage: write_late_cache COLLECTION.rgc OUTPUT.rcache
 #include <rubble/cache.hpp>
 
+#include "collection/cache_writer.hpp"
+
 using namespace rubble;
 
 int main(int count, char** arguments) {

@@ -5,6 +5,7 @@
 #include <rubble/cache.hpp>
 #include <thread>
 
+#include "collection/cache_writer.hpp"
 #include "core/container.hpp"
 #include "core/file.hpp"
 #include "core/random.hpp"
@@ -320,6 +321,7 @@ TEST_CASE("a cache writer refuses bad input and carries on") {
   CHECK(must(load_cache(folder / "file")).frame_count() == 1);
 }
 
+#ifndef _WIN32
 TEST_CASE("a cache that is abandoned or fills the disk leaves the earlier file") {
   const ScratchFolder folder;
   const fs::path path = folder.write("file", "earlier");
@@ -334,6 +336,7 @@ TEST_CASE("a cache that is abandoned or fills the disk leaves the earlier file")
   CHECK(must(read_file(path)) == "earlier");
   CHECK(std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator()) == 1);
 }
+#endif
 
 TEST_CASE("every truncation and every damaged byte of both formats is an error") {
   const Sample sample(GENERATE(FileKind::Collection, FileKind::Cache));

@@ -3,6 +3,7 @@
 #include <functional>
 #include <rubble/player.hpp>
 
+#include "collection/cache_writer.hpp"
 #include "core/random.hpp"
 #include "samples.hpp"
 #include "support/files.hpp"

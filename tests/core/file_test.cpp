@@ -128,13 +128,16 @@ TEST_CASE("a file is read back as it was written") {
     CHECK(must(read_file(folder / "file")) == content);
   }
   CHECK(file_count(folder) == 1);
+#ifndef _WIN32
   must(write_file(folder / std::string(255, 'n'), "the longest name"));
 
   fs::create_symlink("file", folder / "link");
   must(write_file(folder / "link", "through the link"));
   CHECK(must(read_file(folder / "file")) == "through the link");
+#endif
 }
 
+#ifndef _WIN32
 TEST_CASE("file errors name the path and the cause") {
   const ScratchFolder folder;
   check_error(read_file(folder / "absent"), "absent: cannot read: No such file");
@@ -182,6 +185,8 @@ TEST_CASE("writers of one path never mix their bytes") {
   CHECK(faults == 0);
   CHECK(file_count(folder) == 1);
 }
+
+#endif
 
 TEST_CASE("a container holds its arrays as documented") {
   const ScratchFolder folder;

@@ -1,5 +1,6 @@
 // Exports are read back here from the specification, and judged by the programs in tests/judges.
 #include "glb.hpp"
+#include "collection/cache_writer.hpp"
 
 #include <core/file.hpp>
 #include <cstring>
@@ -422,8 +423,9 @@ TEST_CASE("an OBJ reads back with its materials, and its files have safe names")
   mesh.materials[0].normal_map.texture = 1;
   mesh.materials[0].name = mesh.materials[1].name = "wet\nstone";
   must(export_collection(must(Collection::create(data)), folder / "my wall.obj", {.explode = 1}));
-  CHECK(names_in(folder.path()) == std::set<std::string>{"my wall.obj", "my_wall.mtl",
-                                                         "my_wall_a_b_.png", "my_wall_A_B__2.png"});
+  CHECK(names_in(folder.path()) == std::set<std::string>{"my wall.obj", "my_wall_9269.mtl",
+                                                         "my_wall_9269_a_b_.png",
+                                                         "my_wall_9269_A_B__2.png"});
 
   const Mesh back = must(import_mesh(folder / "my wall.obj"));
   CHECK(back.parts == std::vector<std::string>{"piece_0", "piece_1", "piece_2"});

@@ -21,19 +21,7 @@ T must(Result<T> result) {
   if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-/// A collection of one piece.
-Collection block(Vec3 size) {
-  CollectionData data{.mesh = must(to_mesh(Box{size}))};
-  const Range vertices{0, uint32_t(data.mesh.positions.size())};
-  const Range triangles{0, uint32_t(data.mesh.triangles.size())};
-  const Vec3 m = multiply(size, size) / 12;
-  const Mat3 gyration = Mat3::diagonal({m.y + m.z, m.z + m.x, m.x + m.y});
-  data.triangle_is_interior.resize(triangles.count);
-  data.pieces = {{{}, size.x * size.y * size.z, gyration, vertices, triangles, {0, 1}}};
-  data.hulls = {{vertices}};
-  data.hull_points = data.mesh.positions;
-  return must(Collection::create(std::move(data)));
-}
+Collection block(Vec3 size) { return must(to_collection(Box{size})); }
 
 /// Bricks of 0.2 m, from the origin along x and y.
 Collection bricks(int columns, int rows) {
@@ -189,10 +177,10 @@ struct Pinned {
 constexpr Pinned kScenes[] = {
     {"shapes", shapes, has_any<&Events::contacts>, 0x50dc9df299aea4e2},
     {"joints", joints, has_any<&Events::joint_breaks>, 0xe44d575af3f38856},
-    {"fields", fields, has_break<BreakCause::Field>, 0x715148b91bbbd6db},
+    {"fields", fields, has_break<BreakCause::Field>, 0x1a6c9511ccc58630},
     {"waves", waves, has_break<BreakCause::Impact>, 0xfcb37edf17ace191},
-    {"standing loads", standing_loads, has_break<BreakCause::Load>, 0xcd3abd811edc1491},
-    {"cuts", cuts, has_any<&Events::cuts>, 0x2a5b7411bf604fdc},
+    {"standing loads", standing_loads, has_break<BreakCause::Load>, 0x5f763c7281aab296},
+    {"cuts", cuts, has_any<&Events::cuts>, 0xf2e18d5f89df0e25},
 };
 
 bool check(const Pinned& scene, Simd simd, int threads) {

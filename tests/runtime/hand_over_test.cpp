@@ -79,6 +79,25 @@ TEST_CASE("a hand-over has the recorded bonds and velocities, at any frame") {
   CHECK(percentile(spin_errors, 0.5f) < 0.3f);
 }
 
+TEST_CASE("a body that spins far from its origin stays in place after a hand-over") {
+  const ScratchFolder folder;
+  const BodyOptions top{.shape = Compound{{{Box{}, {2, 0, 0}}}},
+                        .velocity = {0, 0, 60},
+                        .angular_velocity = {0, 30, 0}};
+  World source({.gravity = {}}), world({.gravity = {}});
+  Recorder recorder = must(Recorder::create(folder / "top.rcache", source));
+  must(recorder.add("top", add(source, top), top.shape));
+  for (int frame = 0; frame < 20; ++frame) {
+    must(recorder.record());
+    must(source.step(kFrame));
+  }
+  must(recorder.finish());
+  Playback playback =
+      must(Playback::create(world, must(load_cache(folder / "top.rcache")), {.time = 10 * kFrame}));
+  const BodyState live = state(world, must(playback.hand_over_body(0, {})));
+  CHECK(length(live.velocity + cross(live.angular_velocity, live.rotation * Vec3{2, 0, 0})) < 0.1f);
+}
+
 TEST_CASE("after a hand-over, debris flies on as it did") {
   const Footage& shot = footage();
   const uint32_t frame = GENERATE(5u, 6u, 7u, 12u);

@@ -1,5 +1,6 @@
 #include <rubble/playback.hpp>
 
+#include "collection/cache_writer.hpp"
 #include "footage.hpp"
 
 namespace rubble::test::playback_test {

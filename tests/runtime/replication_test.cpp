@@ -86,8 +86,9 @@ TEST_CASE("over a bad network, a client ends with the server's wall", "[replicat
   Siege siege(wall_of_2000());
   Guest guest(siege.server, {});
   const BodyId ball = siege.invite(guest);
-  while (siege.world.time() < 9) {
+  for (int still = 0; still < 60 && siege.world.time() < 30;) {
     siege.step();
+    still = siege.world.stats().awake_bodies == 0 ? still + 1 : 0;
     guest.exchange(siege.server, siege.world.time());
   }
   REQUIRE(count_clusters(siege.world, siege.wall) > 200);
@@ -95,7 +96,7 @@ TEST_CASE("over a bad network, a client ends with the server's wall", "[replicat
   CHECK(length(state(guest.world, ball).position - state(siege.world, siege.ball).position) <
         0.05f);
   CAPTURE(count_broken(siege.world, siege.wall), siege.worst_error(guest),
-          guest.down.bytes_between(0, 9), guest.up.busiest_second());
+          guest.down.bytes_between(0, 30), guest.up.busiest_second());
   CHECK(guest.down.busiest_second() <= Bandwidth{}.bytes_per_second);
   CHECK(guest.down.busiest_second() + guest.up.busiest_second() < 30000);
 }
@@ -183,6 +184,26 @@ TEST_CASE("what leaves the server's world leaves the client's", "[replication]")
   play(90);
   CHECK_FALSE(guest.world.collection(wall));
   check_error(guest.client.destructible(kWallKey), "key 7: the server has no such object");
+}
+
+TEST_CASE("a client's own debris neither moves a resting body nor crowds out pieces",
+          "[replication]") {
+  Siege siege(wall_of_blocks());
+  Guest guest(siege.server, {});
+  must(guest.world.set_options({.max_debris = 0}));
+  const BodyId ball = siege.invite(guest);
+  must(siege.world.set_pose(siege.ball, {{0, 0.65f, -3}}));
+  add(siege.world, {.shape = Box{}, .motion = Motion::Static, .position = {0, 0, -3}});
+  must(siege.world.damage({{-3, 1.5f, 0}, {6, 0, 0}, 0.15f}));
+  for (int step = 0; step < 300; ++step) {
+    must(siege.world.step(kFrame));
+    must(siege.server.update());
+    guest.exchange(siege.server, siege.world.time());
+  }
+  CHECK(state(guest.world, ball).position.y == Approx(0.65).margin(0.005));
+  CHECK(state(guest.world, ball).sleeping);
+  const auto pieces = pieces_of(guest.world, must(guest.client.destructible(kWallKey)));
+  CHECK(std::ranges::none_of(pieces, &PieceState::removed));
 }
 
 TEST_CASE("a client with another asset is told so", "[replication]") {

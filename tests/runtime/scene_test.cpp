@@ -268,6 +268,38 @@ TEST_CASE("the game's side follows a rollback that a hook makes", "[scene]") {
   for (const Transform& pose : world.piece_transforms(wall)) CHECK(pose.position.z == 0);
 }
 
+TEST_CASE("what is made after a rollback is not taken for what it undid", "[scene]") {
+  Skeleton post{{{}, {.parent = 0, .position = {0, 1, 0}}}};
+  must(fit_colliders(post));
+  Scene scene = must(Scene::create({}));
+  SceneWorld& world = scene.world();
+  Snapshot saved;
+  must(world.run([&](World& own, Handles&) { return saved = own.snapshot(), Result<void>(); }));
+  const BodyId ball = must(world.add_body({}));
+  const CharacterId walker = must(world.add_character(post));
+  must(world.run([&](World& own, Handles&) {
+    Result<void> restored = own.restore(saved);
+    for (const float x : {10.0f, 20.0f, 30.0f}) own.add_body({.position = {x, 0, 0}});
+    return restored;
+  }));
+  must(scene.flush());
+  CHECK_FALSE(world.contains(ball));
+  CHECK_FALSE(world.contains(walker));
+  CHECK(must(world.overlap(Box{{100, 1, 1}}, {})).size() == 3);
+}
+
+TEST_CASE("a target that moves steadily does so at any frame rate", "[scene]") {
+  const float dt = GENERATE(1.0f / 25, 1.0f / 50, 1.0f / 75, 1.0f / 144);
+  Scene scene = must(Scene::create({}));
+  SceneWorld& world = scene.world();
+  const BodyId lift = must(world.add_body({.motion = Motion::Kinematic}, {.state = true}));
+  for (int frames = 1; frames <= 40; ++frames) {
+    must(world.set_target(lift, {{0, 5 * dt * float(frames), 0}}));
+    frame(scene, dt);
+    if (world.time() > 0) CHECK(must(world.body(lift)).velocity.y == Approx(5).epsilon(0.002));
+  }
+}
+
 TEST_CASE("a character in a scene follows its targets, and falls as a ragdoll", "[scene]") {
   Skeleton post{{{.position = {0, 1, 0}},
                  {.parent = 0, .position = {0, 0.5f, 0}},
@@ -292,6 +324,10 @@ TEST_CASE("a character in a scene follows its targets, and falls as a ragdoll", 
   must(world.start_ragdoll(walker));
   for (int i = 0; i < 180; ++i) frame(scene);
   for (const Transform& bone : world.bone_transforms(walker)) CHECK(bone.position.y < 0.5f);
+
+  must(world.add_field({.effect = Kill{}}));
+  frame(scene);
+  CHECK(std::ranges::count(world.removed(), Proxy(walker)) == 1);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // A steady step allocates nothing. This file replaces operator new for the whole test program.
+// On Windows the C++ library would go on using its own.
+#ifndef _WIN32
 #include <atomic>
 #include <cstdlib>
 #include <new>
@@ -97,3 +99,4 @@ TEST_CASE("allocation: ruins among fields, joints and sensors need none") {
 
 }  // namespace
 }  // namespace rubble::test::allocation_test
+#endif

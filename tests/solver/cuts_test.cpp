@@ -5,6 +5,7 @@
 #include <rubble/fracture.hpp>
 
 #include "clusters/destructibles.hpp"
+#include "collection/cache_writer.hpp"
 #include "stage.hpp"
 #include "support/files.hpp"
 

@@ -81,7 +81,7 @@ Script workshop() {
                   .motion = Motion::Static});
       add(world,
           {.shape = Sphere{1}, .motion = Motion::Static, .position = {0, 1, 0}, .sensor = true});
-      WreckingBall(world, {.count = 6, .length = 3, .top = {0, 4.5f, 0}});
+      const WreckingBall crane(world, {.count = 6, .length = 3, .top = {0, 4.5f, 0}});
       Random random(3);
       const std::vector<Shape> shapes{
           Sphere{0.2f},

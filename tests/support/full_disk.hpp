@@ -1,5 +1,6 @@
 #pragma once
 
+#ifndef _WIN32
 #include <sys/resource.h>
 
 #include <csignal>
@@ -28,3 +29,4 @@ class FullDisk {
 };
 
 }  // namespace rubble::test
+#endif

@@ -1,0 +1,10 @@
+# libFuzzer's targets, for scripts/fuzz. Any build can lint them, but only `sanitize` links them.
+foreach(name container packets scene sites snapshot)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  rubble_compile_options(fuzz_${name})
+  set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(fuzz_${name} PRIVATE .. ${PROJECT_SOURCE_DIR}/bake/src)
+  target_compile_definitions(fuzz_${name} PRIVATE RUBBLE_SAMPLES="${PROJECT_SOURCE_DIR}/tests/promises/v1")
+  target_link_libraries(fuzz_${name} PRIVATE rubble::bake)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endforeach()

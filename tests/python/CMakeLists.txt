@@ -1,0 +1,2 @@
+add_test(NAME python COMMAND ${CMAKE_COMMAND} -E env PYTHON=${Python_EXECUTABLE}
+  ${CMAKE_CURRENT_SOURCE_DIR}/run prebuilt ${PROJECT_BINARY_DIR})
