@@ -25,4 +25,6 @@ set_source_files_properties(src/snapshot/file.cpp PROPERTIES
 # Arm's NEON has and its SVE has not.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   target_compile_definitions(rubble_solver PRIVATE HWY_COMPILE_ONLY_STATIC)
+  # Highway turns this on for its own functions, which g++ then cannot inline into implicit ones.
+  set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-march=armv8-a+crypto>)
 endif()

@@ -140,10 +140,13 @@ TEST_CASE("Rays, sweeps and overlaps agree with brute force") {
       const Vec3 origin = multiply(random.in_cube(), {6, 2, 6}) + Vec3{0, 1.5f, 0};
       const Ray ray{origin, random.in_cube() * 4 - origin, 12};
       rays += check_cast(yard, soups, std::nullopt, {}, ray);
-      if (i % 4 == 0)
-        sweeps += check_cast(yard, soups, random_convex(random), random.rotation(), ray);
-      overlaps +=
-          check_overlap(yard, soups, random_convex(random), {origin * 0.7f, random.rotation()});
+      // Compilers evaluate arguments in different orders, so each draws at most once.
+      if (i % 4 == 0) {
+        const Quat turn = random.rotation();
+        sweeps += check_cast(yard, soups, random_convex(random), turn, ray);
+      }
+      const Transform pose{origin * 0.7f, random.rotation()};
+      overlaps += check_overlap(yard, soups, random_convex(random), pose);
     }
   }
   CHECK(count_clusters(yard.world, yard.wall) > 1);
