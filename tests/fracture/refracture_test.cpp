@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <rubble/import.hpp>
 
 #include "bond_checks.hpp"
