@@ -31,9 +31,12 @@ Result<Collection> fracture_source(const AssetSource& source, Vec3 scale, const 
   return collection;
 }
 
-Result<Collection> load_scaled(const std::filesystem::path& path, Vec3 scale) {
-  const Result<Collection> collection = load_collection(path);
-  return collection ? scaled(*collection, scale) : collection;
+Result<Collection> load_asset(const SceneFile::Destructible& entry, const JobContext& context,
+                              std::vector<std::string>& repairs) {
+  if (entry.source.collection.empty())
+    return fracture_source(entry.source, entry.scale, context, repairs);
+  const Result<Collection> collection = load_collection(entry.source.collection);
+  return collection ? scaled(*collection, entry.scale) : collection;
 }
 
 /// Only one if it names no number, as its pattern, sites or file may then decide.
@@ -64,11 +67,8 @@ Result<Assets> load_assets(const SceneFile& scene, const JobContext& context) {
       const SceneFile::Destructible& other = scene.destructibles[i];
       return other.scale == entry.scale && other.source == entry.source;
     });
-    Result<Collection> made =
-        same != originals.end() ? assets.collections[*same]
-        : entry.source.collection.empty()
-            ? fracture_source(entry.source, entry.scale, context, assets.repairs)
-            : load_scaled(entry.source.collection, entry.scale);
+    Result<Collection> made = same == originals.end() ? load_asset(entry, context, assets.repairs)
+                                                      : assets.collections[*same];
     if (!made) return at(entry.place, made.error());
     made_so_far += made->pieces().size();
     if (auto few = check_piece_count(scene, made_so_far); !few) return few.error();

@@ -48,11 +48,10 @@ std::string material_name(uint32_t tag) {
 
 Json dust_json(const DustLog::Entry& entry, const Names& names) {
   const DebrisEvent& event = entry.event;
-  Json json = {
-      {"type", kTypeNames[size_t(entry.type)]}, {"time", entry.time},
-      {"name", names.of(event.what)},           {"piece", names.piece(event.what)},
-      {"position", json_of(event.position)},    {"size", event.size},
-      {"speed", length(event.velocity)},        {"material", material_name(event.material)}};
+  Json json = {{"type", kTypeNames[size_t(entry.type)]}, {"time", entry.time},
+               {"name", names.of(event.what)},           {"piece", names.piece(event.what)},
+               {"position", json_of(event.position)},    {"size", event.size},
+               {"speed", length(event.velocity)},        {"material", material_name(event.tag)}};
   if (entry.type == DustLog::Type::Break) {
     json["cause"] = kCauseNames[size_t(entry.crack.cause)];
     json["normal"] = json_of(entry.crack.normal);

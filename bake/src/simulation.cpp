@@ -176,7 +176,7 @@ Result<void> Simulation::deal_damage() {
 void Simulation::follow_bodies() {
   std::map<BodyId, Transform> taken;
   for (const RemovalEvent& removal : world_.events().removals)
-    if (removal.what.body) taken[removal.what.body] = removal.transform;
+    if (removal.what.body) taken[removal.what.body] = removal.pose;
 
   for (Body& body : bodies_) {
     if (const auto last = taken.find(body.id); last != taken.end()) {

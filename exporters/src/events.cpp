@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
+#include <tuple>
 
 #include "core/file.hpp"
 #include "json.hpp"
@@ -27,7 +29,7 @@ void put_event(std::string& text, const CacheEvent& event, double fps) {
   if (event.track != CacheEvent::kNone) put(text, R"(, "track": )", event.track);
   if (event.kind != Kind::JointBreak) {
     put(text, R"(, "velocity": )", json_vector(event.velocity), R"(, "size": )", event.size,
-        R"(, "material": )", event.material);
+        R"(, "tag": )", event.tag);
   }
   if (event.kind == Kind::Break) {
     if (event.bond != CacheEvent::kNone) put(text, R"(, "bond": )", event.bond);
@@ -40,10 +42,18 @@ void put_event(std::string& text, const CacheEvent& event, double fps) {
 /// A cache's scene file often has the same name as its events would.
 void check_is_no_scene(const std::filesystem::path& path) {
   if (std::error_code missing; !is_regular_file(path, missing)) return;
-  const std::string old = or_throw(read_file(path));
-  const auto has = [&](const char* key) { return old.find(key) != old.npos; };
-  if ((has("\"destructibles\":") || has("\"bodies\":")) && !has("\n\"tracks\":"))
-    throw Failure("cannot write: that would replace a scene file or a report");
+  using nlohmann::json;
+  bool has_keys = false, has_tracks = false;
+  const auto look = [&](int depth, json::parse_event_t event, const json& value) {
+    if (depth == 1 && event == json::parse_event_t::key) {
+      has_keys = true;
+      has_tracks |= value == "tracks";
+    }
+    return depth == 0;
+  };
+  std::ignore = json::parse(or_throw(read_file(path)), look, false, true);
+  if (has_keys && !has_tracks)
+    throw Failure("cannot write: that would replace a scene file, or other JSON than events");
 }
 
 }  // namespace

@@ -89,7 +89,7 @@ void evaluate(const Value& value, std::span<const Vec3> points, Ages ages,
               std::span<Vec3> results) {
   for (size_t first = 0; first < points.size(); first += kBatch) {
     const size_t count = std::min(kBatch, points.size() - first);
-    run(*value.expression(), points.subspan(first, count), ages, results.subspan(first, count));
+    run(*Expression::of(value), points.subspan(first, count), ages, results.subspan(first, count));
   }
 }
 

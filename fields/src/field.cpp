@@ -63,7 +63,7 @@ Inputs inputs_of(const Field& field) {
 }
 
 Result<void> validate(const Input& input) {
-  const Expression& expression = *input.value->expression();
+  const Expression& expression = *Expression::of(*input.value);
   const std::string name = input.name;
   if (!expression.fault.empty()) return Error{name + ": " + expression.fault};
   if (expression.largest > input.limit.value)
@@ -105,7 +105,7 @@ Result<void> validate(const Field& field) {
 bool varies_with_time(const Field& field) {
   return field.velocity != Vec3{} || field.angular_velocity != Vec3{} ||
          std::ranges::any_of(inputs_of(field), [](const Input& input) {
-           return input.value->expression()->varies_with_time;
+           return Expression::of(*input.value)->varies_with_time;
          });
 }
 

@@ -17,6 +17,9 @@ constexpr uint32_t kMaxDepth = 32, kMaxTerms = 1000;
 /// Of any term, so that none overflows.
 constexpr double kLargestTerm = 1e30;
 
+ScalarValue scalar_value(Pointer made) { return Expression::as<ScalarValue>(std::move(made)); }
+VectorValue vector_value(Pointer made) { return Expression::as<VectorValue>(std::move(made)); }
+
 Pointer faulty(std::string fault) {
   return std::make_shared<const Expression>(Expression{.fault = std::move(fault)});
 }
@@ -59,13 +62,13 @@ Pointer noisy(Kind kind, const values::Noise& noise) {
 }
 
 Pointer combined(Kind kind, const Value& left, const Value& right) {
-  const Expression &a = *left.expression(), &b = *right.expression();
-  if (!a.fault.empty()) return left.expression();
-  if (!b.fault.empty()) return right.expression();
+  const Expression &a = *Expression::of(left), &b = *Expression::of(right);
+  if (!a.fault.empty()) return Expression::of(left);
+  if (!b.fault.empty()) return Expression::of(right);
   // A chain such as a + b + c is one level deep.
   const bool extends = a.kind == kind;
   Expression made{.kind = kind,
-                  .operands = extends ? a.operands : std::vector{left.expression()},
+                  .operands = extends ? a.operands : std::vector{Expression::of(left)},
                   .largest = kind == Kind::Sum       ? a.largest + b.largest
                              : kind == Kind::Product ? a.largest * b.largest
                              : kind == Kind::Cull    ? a.largest
@@ -73,7 +76,7 @@ Pointer combined(Kind kind, const Value& left, const Value& right) {
                   .depth = std::max(a.depth + (extends ? 0 : 1), b.depth + 1),
                   .terms = a.terms + b.terms,
                   .varies_with_time = a.varies_with_time || b.varies_with_time};
-  made.operands.push_back(right.expression());
+  made.operands.push_back(Expression::of(right));
   return checked(std::move(made));
 }
 
@@ -82,17 +85,17 @@ Pointer made_like(const Expression& e) {
     case Kind::Constant: return constant(e.vector);
     case Kind::Radial:
     case Kind::Vortex: return directed(e.kind, e.size, e.vector, e.position);
-    case Kind::Mask: return values::mask(e.region).expression();
-    case Kind::Falloff: return values::falloff(e.region, e.size, e.fade).expression();
+    case Kind::Mask: return Expression::of(values::mask(e.region));
+    case Kind::Falloff: return Expression::of(values::falloff(e.region, e.size, e.fade));
     case Kind::Noise:
     case Kind::VectorNoise: return noisy(e.kind, e.noise);
-    case Kind::Curve: return values::curve(e.points).expression();
+    case Kind::Curve: return Expression::of(values::curve(e.points));
     default: break;
   }
   if (e.kind > Kind::Cull || e.operands.size() < 2) return faulty("a value is of no known kind");
   Pointer whole = e.operands[0];
   for (const Pointer& next : std::span(e.operands).subspan(1))
-    whole = combined(e.kind, Value(whole), Value(next));
+    whole = combined(e.kind, vector_value(whole), vector_value(next));
   return whole;
 }
 
@@ -117,99 +120,101 @@ Pointer remade(const Expression& read) {
 }
 
 Value::Value(Pointer expression) : expression_(std::move(expression)) {}
+ScalarValue::ScalarValue(Pointer expression) : Value(std::move(expression)) {}
+VectorValue::VectorValue(Pointer expression) : Value(std::move(expression)) {}
 ScalarValue::ScalarValue(float number) : Value(constant({number, number, number})) {}
 VectorValue::VectorValue(Vec3 uniform) : Value(constant(uniform)) {}
 
 Result<void> validate(const Value& value) {
-  if (!value.expression()->fault.empty()) return Error{value.expression()->fault};
+  if (!Expression::of(value)->fault.empty()) return Error{Expression::of(value)->fault};
   return {};
 }
 
 bool operator==(const ScalarValue& a, const ScalarValue& b) {
-  return alike(a.expression(), b.expression());
+  return alike(Expression::of(a), Expression::of(b));
 }
 bool operator==(const VectorValue& a, const VectorValue& b) {
-  return alike(a.expression(), b.expression());
+  return alike(Expression::of(a), Expression::of(b));
 }
 
 ScalarValue operator+(const ScalarValue& a, const ScalarValue& b) {
-  return ScalarValue(combined(Kind::Sum, a, b));
+  return scalar_value(combined(Kind::Sum, a, b));
 }
 VectorValue operator+(const VectorValue& a, const VectorValue& b) {
-  return VectorValue(combined(Kind::Sum, a, b));
+  return vector_value(combined(Kind::Sum, a, b));
 }
 ScalarValue operator*(const ScalarValue& a, const ScalarValue& b) {
-  return ScalarValue(combined(Kind::Product, a, b));
+  return scalar_value(combined(Kind::Product, a, b));
 }
 VectorValue operator*(const ScalarValue& a, const VectorValue& b) {
-  return VectorValue(combined(Kind::Product, a, b));
+  return vector_value(combined(Kind::Product, a, b));
 }
 VectorValue operator*(const VectorValue& a, const ScalarValue& b) {
-  return VectorValue(combined(Kind::Product, a, b));
+  return vector_value(combined(Kind::Product, a, b));
 }
 
 namespace values {
 
 VectorValue radial(float magnitude, Vec3 position) {
-  return VectorValue(directed(Kind::Radial, magnitude, {0, 1, 0}, position));
+  return vector_value(directed(Kind::Radial, magnitude, {0, 1, 0}, position));
 }
 
 VectorValue vortex(float magnitude, Vec3 axis, Vec3 position) {
-  return VectorValue(directed(Kind::Vortex, magnitude, axis, position));
+  return vector_value(directed(Kind::Vortex, magnitude, axis, position));
 }
 
-ScalarValue mask(const Region& region) { return ScalarValue(shaped(Kind::Mask, region, 0, {})); }
+ScalarValue mask(const Region& region) { return scalar_value(shaped(Kind::Mask, region, 0, {})); }
 
 ScalarValue falloff(const Region& region, float width, Fade fade) {
   if (!(width >= 0 && width <= kLargest))
-    return ScalarValue(faulty("a falloff's width must be from 0 to 1e9"));
+    return scalar_value(faulty("a falloff's width must be from 0 to 1e9"));
   if (width == 0 && region.kind == Region::Kind::HalfSpace)
-    return ScalarValue(faulty("a falloff into a half-space needs a width"));
+    return scalar_value(faulty("a falloff into a half-space needs a width"));
   if (region.kind == Region::Kind::Everywhere) return 1;
   const Vec3 half = region.size / 2;
   if (width == 0)
     width = region.kind == Region::Kind::Box ? std::min({half.x, half.y, half.z}) : region.radius;
-  return ScalarValue(shaped(Kind::Falloff, region, width, fade));
+  return scalar_value(shaped(Kind::Falloff, region, width, fade));
 }
 
-ScalarValue noise(const Noise& options) { return ScalarValue(noisy(Kind::Noise, options)); }
+ScalarValue noise(const Noise& options) { return scalar_value(noisy(Kind::Noise, options)); }
 VectorValue vector_noise(const Noise& options) {
-  return VectorValue(noisy(Kind::VectorNoise, options));
+  return vector_value(noisy(Kind::VectorNoise, options));
 }
 
 ScalarValue curve(std::vector<CurvePoint> points) {
-  if (points.empty()) return ScalarValue(faulty("a curve needs at least one point"));
+  if (points.empty()) return scalar_value(faulty("a curve needs at least one point"));
   float largest = 0;
   for (size_t i = 0; i < points.size(); ++i) {
     if (!std::isfinite(points[i].time) || !std::isfinite(points[i].value))
-      return ScalarValue(faulty("a curve's points must be finite"));
+      return scalar_value(faulty("a curve's points must be finite"));
     if (i > 0 && points[i].time <= points[i - 1].time)
-      return ScalarValue(faulty("a curve's times must rise"));
+      return scalar_value(faulty("a curve's times must rise"));
     largest = std::max(largest, std::abs(points[i].value));
   }
-  return ScalarValue(checked({.kind = Kind::Curve,
-                              .points = std::move(points),
-                              .largest = largest,
-                              .varies_with_time = true}));
+  return scalar_value(checked({.kind = Kind::Curve,
+                               .points = std::move(points),
+                               .largest = largest,
+                               .varies_with_time = true}));
 }
 
 ScalarValue min(const ScalarValue& a, const ScalarValue& b) {
-  return ScalarValue(combined(Kind::Min, a, b));
+  return scalar_value(combined(Kind::Min, a, b));
 }
 VectorValue min(const VectorValue& a, const VectorValue& b) {
-  return VectorValue(combined(Kind::Min, a, b));
+  return vector_value(combined(Kind::Min, a, b));
 }
 ScalarValue max(const ScalarValue& a, const ScalarValue& b) {
-  return ScalarValue(combined(Kind::Max, a, b));
+  return scalar_value(combined(Kind::Max, a, b));
 }
 VectorValue max(const VectorValue& a, const VectorValue& b) {
-  return VectorValue(combined(Kind::Max, a, b));
+  return vector_value(combined(Kind::Max, a, b));
 }
 ScalarValue cull(const ScalarValue& value, const ScalarValue& where) {
-  return ScalarValue(combined(Kind::Cull, value, where));
+  return scalar_value(combined(Kind::Cull, value, where));
 }
 VectorValue cull(const VectorValue& value, const ScalarValue& where) {
-  return VectorValue(combined(Kind::Cull, value, where));
+  return vector_value(combined(Kind::Cull, value, where));
 }
 
 }  // namespace values

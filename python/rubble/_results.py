@@ -78,16 +78,16 @@ class BreakEvent:
     cause: BreakCause
     size: float
     velocity: Vector
-    material: int
+    tag: int
 
 
 @dataclass(frozen=True)
 class RemovalEvent:
     what: BodyOrPiece
-    transform: Transform
+    pose: Transform
     size: float
     velocity: Vector
-    material: int
+    tag: int
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class DebrisEvent:
     position: Vector
     size: float
     velocity: Vector
-    material: int
+    tag: int
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class CutEvent:
     piece: int
     first: int
     count: int
-    material: int
+    tag: int
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class CacheEvent:
     position: Vector
     velocity: Vector
     size: float
-    material: int
+    tag: int
     normal: Vector
     area: float
     cause: int

@@ -113,10 +113,10 @@ RECORD(BondState, m.tension, m.compression, m.shear, m.load, m.damage, m.broken_
 RECORD(JointState, m.position, m.speed, m.force, m.torque);
 RECORD(Hit, m.what, m.position, m.normal, m.distance);
 RECORD(BreakEvent, m.destructible, m.bond, m.position, m.normal, m.area, m.cause, m.size,
-       m.velocity, m.material);
-RECORD(RemovalEvent, m.what, m.transform, m.size, m.velocity, m.material);
-RECORD(DebrisEvent, m.what, m.position, m.size, m.velocity, m.material);
-RECORD(CutEvent, m.destructible, m.piece, m.first, m.count, m.material);
+       m.velocity, m.tag);
+RECORD(RemovalEvent, m.what, m.pose, m.size, m.velocity, m.tag);
+RECORD(DebrisEvent, m.what, m.position, m.size, m.velocity, m.tag);
+RECORD(CutEvent, m.destructible, m.piece, m.first, m.count, m.tag);
 RECORD(ContactEvent, m.a, m.b, m.position, m.normal, m.impulse, m.speed);
 RECORD(OverlapEvent, m.sensor, m.what, m.began);
 RECORD(JointBreakEvent, m.joint, m.position);
@@ -127,7 +127,7 @@ RECORD(CacheContents::Body, m.name, m.shape, m.first_frame);
 RECORD(CacheContents, m.fps, m.destructibles, m.bodies, m.error, m.ground);
 RECORD(CacheFrame, m.transforms, m.scales, m.clusters, m.activities);
 RECORD(CacheBonds, m.broken, m.damage, m.load);
-RECORD(CacheEvent, m.kind, m.frame, m.track, m.bond, m.position, m.velocity, m.size, m.material,
+RECORD(CacheEvent, m.kind, m.frame, m.track, m.bond, m.position, m.velocity, m.size, m.tag,
        m.normal, m.area, m.cause);
 RECORD(BakeSummary, m.steps, m.state_hash, m.bodies, m.pieces, m.bonds, m.broken_bonds,
        m.mean_step_ms, m.max_step_ms, m.repairs);

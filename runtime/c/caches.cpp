@@ -49,9 +49,8 @@ uint32_t c_kind(CacheEvent::Kind kind) {
 
 rubble_cache_event c_event(std::span<const CacheEvent> events, size_t index) {
   const CacheEvent& event = row(events, index, "the event");
-  auto all =
-      convert<rubble_cache_event>(event, MEMBERS(m.frame, m.track, m.bond, m.material, m.position,
-                                                 m.normal, m.velocity, m.area, m.size));
+  auto all = convert<rubble_cache_event>(event, MEMBERS(m.frame, m.track, m.bond, m.tag, m.position,
+                                                        m.normal, m.velocity, m.area, m.size));
   all.kind = c_kind(event.kind);
   all.cause = event.cause;
   return all;

@@ -5,8 +5,8 @@ using namespace rubble;
 using namespace rubble::c_api;
 
 rubble_event c_api::c_event(const BreakEvent& event) {
-  auto all = convert<rubble_event>(event, MEMBERS(m.bond, m.position, m.normal, m.area, m.cause,
-                                                  m.size, m.velocity, m.material));
+  auto all = convert<rubble_event>(
+      event, MEMBERS(m.bond, m.position, m.normal, m.area, m.cause, m.size, m.velocity, m.tag));
   all.what.destructible = c(event.destructible);
   return all;
 }
@@ -14,9 +14,9 @@ rubble_event c_api::c_event(const BreakEvent& event) {
 namespace {
 
 rubble_event c_event(const RemovalEvent& event) {
-  auto all = convert<rubble_event>(event, MEMBERS(m.what, m.size, m.velocity, m.material));
-  all.position = c(event.transform.position);
-  all.rotation = c(event.transform.rotation);
+  auto all = convert<rubble_event>(event, MEMBERS(m.what, m.size, m.velocity, m.tag));
+  all.position = c(event.pose.position);
+  all.rotation = c(event.pose.rotation);
   return all;
 }
 
@@ -36,12 +36,12 @@ rubble_event c_event(const JointBreakEvent& event) {
 }
 
 rubble_event c_event(const DebrisEvent& event) {
-  return convert<rubble_event>(event, MEMBERS(m.what, m.position, m.size, m.velocity, m.material));
+  return convert<rubble_event>(event, MEMBERS(m.what, m.position, m.size, m.velocity, m.tag));
 }
 
 rubble_event c_event(const CutEvent& event) {
   return {.what = {.destructible = c(event.destructible), .piece = event.piece},
-          .material = event.material,
+          .tag = event.tag,
           .pieces = {event.first, event.count}};
 }
 

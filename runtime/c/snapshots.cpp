@@ -7,7 +7,7 @@ using namespace rubble::c_api;
 
 struct rubble_snapshot {
   Snapshot it;
-  std::vector<std::byte> bytes{};
+  std::vector<uint8_t> bytes{};
 };
 
 DEFAULTS(rubble_snapshot_options) { return {.exact = SnapshotOptions{}.exact}; }
@@ -45,18 +45,17 @@ rubble_error* rubble_snapshot_save(const rubble_snapshot* snapshot, const char* 
 rubble_error* rubble_snapshot_decode(const uint8_t* bytes, size_t count,
                                      const rubble_snapshot_options* options,
                                      rubble_snapshot** snapshot) {
-  return create(snapshot, [&] {
-    return must(decode_snapshot(std::as_bytes(SPAN(bytes, count)), saving_of(options)));
-  });
+  return create(snapshot,
+                [&] { return must(decode_snapshot(SPAN(bytes, count), saving_of(options))); });
 }
 
 rubble_error* rubble_snapshot_encode(rubble_snapshot* snapshot,
                                      const rubble_snapshot_options* options, const uint8_t** bytes,
                                      size_t* count) {
   return guard([&] {
-    std::vector<std::byte>& kept = NEED(snapshot).bytes;
+    std::vector<uint8_t>& kept = NEED(snapshot).bytes;
     kept = must(encode_snapshot(snapshot->it, saving_of(options)));
-    lend(std::span(reinterpret_cast<const uint8_t*>(kept.data()), kept.size()), bytes, count);
+    lend(std::span<const uint8_t>(kept), bytes, count);
   });
 }
 

@@ -581,16 +581,16 @@ RUBBLE_API rubble_error* rubble_world_set_field_pose(rubble_world* world, rubble
 
 /// Each kind sets the members that are listed, and leaves the others zero.
 enum {
-  /// what.destructible, bond, position, normal, area, cause, size, velocity, material
+  /// what.destructible, bond, position, normal, area, cause, size, velocity, tag
   RUBBLE_EVENT_BREAK,
-  RUBBLE_EVENT_REMOVAL,      ///< what, position, rotation, size, velocity, material
+  RUBBLE_EVENT_REMOVAL,      ///< what, position, rotation, size, velocity, tag
   RUBBLE_EVENT_CONTACT,      ///< what, other, position, normal, impulse, speed
   RUBBLE_EVENT_OVERLAP,      ///< what, other (the sensor), began
   RUBBLE_EVENT_JOINT_BREAK,  ///< joint, position
-  RUBBLE_EVENT_COLLISION,    ///< what, position, size, velocity, material
+  RUBBLE_EVENT_COLLISION,    ///< what, position, size, velocity, tag
   RUBBLE_EVENT_TRAIL,        ///< Likewise.
   RUBBLE_EVENT_SLEEP,        ///< Likewise.
-  RUBBLE_EVENT_CUT           ///< what, pieces, material
+  RUBBLE_EVENT_CUT           ///< what, pieces, tag
 };
 
 typedef struct {
@@ -598,8 +598,8 @@ typedef struct {
   rubble_body_or_piece what, other;
   rubble_joint_id joint;
   uint32_t bond;
-  uint32_t cause;     ///< RUBBLE_CAUSE_*
-  uint32_t material;  ///< Its tag.
+  uint32_t cause;  ///< RUBBLE_CAUSE_*
+  uint32_t tag;    ///< Of its material.
   rubble_range pieces;
   rubble_vec3 position, normal, velocity;
   rubble_quat rotation;
@@ -707,7 +707,7 @@ typedef struct {
   uint32_t kind;  ///< RUBBLE_EVENT_*
   uint32_t frame;
   uint32_t track, bond;  ///< UINT32_MAX for none.
-  uint32_t cause, material;
+  uint32_t cause, tag;
   rubble_vec3 position, normal, velocity;
   float area, size;
 } rubble_cache_event;

@@ -8,8 +8,7 @@ DebrisEvent dust_of(const World& world, const BreakEvent& event) {
   const Collection collection = *world.collection(event.destructible);
   const auto [a, b] = collection.bonds()[event.bond].pieces;
   const uint32_t smaller = collection.pieces()[b].volume < collection.pieces()[a].volume ? b : a;
-  return {
-      {event.destructible, smaller}, event.position, event.size, event.velocity, event.material};
+  return {{event.destructible, smaller}, event.position, event.size, event.velocity, event.tag};
 }
 
 DebrisEvent dust_of(const World& world, const CutEvent& cut) {
@@ -18,11 +17,11 @@ DebrisEvent dust_of(const World& world, const CutEvent& cut) {
           .position = world.piece(cut.destructible, cut.piece)->center,
           .size = edge_of_cube(volume),
           .velocity = world.piece(cut.destructible, cut.first)->velocity,
-          .material = cut.material};
+          .tag = cut.tag};
 }
 
 DebrisEvent dust_of(const RemovalEvent& event) {
-  return {event.what, event.transform.position, event.size, event.velocity, event.material};
+  return {event.what, event.pose.position, event.size, event.velocity, event.tag};
 }
 
 }  // namespace rubble::recording

@@ -11,6 +11,7 @@ struct Recorder::State {
   recording::Take take;
   double fps;
   double start = 0, last = 0;  ///< The world's times at frame 0, and at the last record().
+  bool finished = false;
 };
 
 Recorder::Recorder(std::unique_ptr<State> state) : state_(std::move(state)) {}
@@ -37,6 +38,7 @@ Result<void> Recorder::add(std::string name, BodyId body, const Shape& shape) {
 }
 
 Result<void> Recorder::record() {
+  if (state_->finished) return Error{"the recording is already finished"};
   recording::Take& take = state_->take;
   const double now = state_->world.time(), step = now - std::exchange(state_->last, now);
   if (take.frame_count() == 0) {
@@ -57,7 +59,9 @@ Result<void> Recorder::record() {
 Result<void> Recorder::finish() {
   if (state_->take.frame_count() == 0)
     if (auto recorded = record(); !recorded) return recorded;
-  return state_->take.writer().finish();
+  Result<void> done = state_->take.writer().finish();
+  if (done) state_->finished = true;
+  return done;
 }
 
 }  // namespace rubble

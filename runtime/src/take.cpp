@@ -122,7 +122,7 @@ void Take::note(Kind kind, const DebrisEvent& dust, CacheEvent details) {
   details.position = dust.position;
   details.velocity = dust.velocity;
   details.size = dust.size;
-  details.material = dust.material;
+  details.tag = dust.tag;
   happenings_.push_back({dust.what, details});
 }
 
@@ -143,7 +143,7 @@ void Take::note_events() {
   for (const RemovalEvent& event : events.removals) {
     note(Kind::Removal, dust_of(event));
     if (event.what.body && has(event.what))
-      bodies_[body_places_.at(event.what.body)].pose = event.transform;
+      bodies_[body_places_.at(event.what.body)].pose = event.pose;
   }
   for (const CutEvent& cut : events.cuts)
     if (has({cut.destructible, 0})) note(Kind::Cut, dust_of(*world_, cut));

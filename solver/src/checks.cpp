@@ -36,4 +36,21 @@ Result<void> of_velocities(Vec3 linear, Vec3 angular) {
   return validate_velocities(linear, angular);
 }
 
+Result<void> of_step(float dt) {
+  if (dt >= 1e-6f && dt <= 10) return {};
+  return Error{"a step must last from a microsecond to 10 seconds"};
+}
+
+Result<void> of_index(const char* kind, uint32_t index, size_t count) {
+  if (index < count) return {};
+  return Error{std::string("no ") + kind + " " + std::to_string(index) + ": there are " +
+               std::to_string(count)};
+}
+
+Result<void> of_indices(const char* kind, std::span<const uint32_t> indices, size_t count) {
+  for (const uint32_t index : indices)
+    if (index >= count) return of_index(kind, index, count);
+  return {};
+}
+
 }  // namespace rubble::checks

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "solver/checks.hpp"
+
 namespace rubble {
 
 using dynamics::kNone;
@@ -21,9 +23,9 @@ Result<uint32_t> Directory::find(BodyOrPiece what) const {
   if (!what.destructible) return stale("body");
   const clusters::Destructible* owner = destructibles_.all().find(what.destructible);
   if (!owner) return stale("destructible");
-  const std::string piece = "piece " + std::to_string(what.piece);
-  if (what.piece < owner->pieces.size()) return Error{piece + " has been removed"};
-  return Error{"no " + piece + ": there are " + std::to_string(owner->pieces.size())};
+  if (auto valid = checks::of_index("piece", what.piece, owner->pieces.size()); !valid)
+    return valid.error();
+  return Error{"piece " + std::to_string(what.piece) + " has been removed"};
 }
 
 BodyOrPiece Directory::owner_of(uint32_t collider, uint32_t body) const {

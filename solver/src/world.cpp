@@ -308,7 +308,7 @@ Result<std::vector<BodyOrPiece>> World::overlap(const Shape& shape, const Transf
 }
 
 Result<void> World::step(float dt) {
-  if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
+  if (auto valid = checks::of_step(dt); !valid) return valid;
   if (auto valid = validate_options(state_->options); !valid) return valid;
   state_->dynamics.context.dt = dt;
   state_->step();
@@ -346,18 +346,16 @@ Result<BodyState> World::body(BodyId body) const {
 Result<PieceState> World::piece(DestructibleId destructible, uint32_t piece) const {
   const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
   if (!owner) return stale("destructible");
-  if (piece >= owner->pieces.size())
-    return Error{"no piece " + std::to_string(piece) + ": there are " +
-                 std::to_string(owner->pieces.size())};
+  if (auto valid = checks::of_index("piece", piece, owner->pieces.size()); !valid)
+    return valid.error();
   return state_->destructibles.state_of(*owner, piece);
 }
 
 Result<BondState> World::bond(DestructibleId destructible, uint32_t bond) const {
   const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
   if (!owner) return stale("destructible");
-  if (bond >= owner->broken.size())
-    return Error{"no bond " + std::to_string(bond) + ": there are " +
-                 std::to_string(owner->broken.size())};
+  if (auto valid = checks::of_index("bond", bond, owner->broken.size()); !valid)
+    return valid.error();
   BondState state = clusters::Destructibles::bond_state(*owner, bond);
   if (!state.broken_by) state_->standing.describe(destructible, bond, state);
   return state;

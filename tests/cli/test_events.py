@@ -53,7 +53,7 @@ class Events(PlaybackTest):
         self.assertEqual(len(breaks), len({event["bond"] for event in breaks}))
         first = breaks[0]
         self.assertAlmostEqual(first["time"], 39.85 / 30, delta=2 / 60)
-        self.assertEqual([first["cause"], first["material"]], ["impact", 123])
+        self.assertEqual([first["cause"], first["tag"]], ["impact", 123])
         np.testing.assert_allclose(first["position"], [5, 0, 0], atol=0.6)
         self.assertAlmostEqual(np.linalg.norm(first["normal"]), 1, 2)
 

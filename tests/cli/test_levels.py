@@ -153,7 +153,7 @@ class Motion(SceneTest):
 
     def test_damping_and_rolling_resistance_slow_things(self):
         moving = {"velocity": [1, 0, 0], "angular_velocity": [0, 1, 0], "shape": BOX,
-                  "linear_damping": 0.5, "angular_damping": 1}
+                  "damping": {"linear": 0.5, "angular": 1}}
         report = self.bake({**SPACE, "duration": 1, "bodies": [moving], "destructibles": [
             {**moving, "position": [0, 5, 0], "fracture": {"pieces": 1}}]})
         for thing in report["bodies"] + report["destructibles"][0]["pieces"]:

@@ -90,5 +90,9 @@ class Strangers(ProgramTest):
 
     def test_events_do_not_replace_the_scene(self):
         self.bake({"duration": 0.1, "bodies": [BALL]})
-        self.refused(1, "would replace a scene", "export", "baked.rcache", "-o", "scene.json")
+        self.write("spaced.json", '// "tracks":\n{"bodies" : []}')
+        for name in ("scene.json", "spaced.json"):
+            self.refused(1, "would replace a scene", "export", "baked.rcache", "-o", name)
+        for _ in range(2):
+            self.rubble("export", "baked.rcache", "-o", "events.json")
         self.assertIn("bodies", json.loads((self.folder / "scene.json").read_text()))

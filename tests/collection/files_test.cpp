@@ -372,7 +372,7 @@ TEST_CASE("an intact file whose arrays disagree is an error") {
     if (name != "cache.fps") CHECK_FALSE(sample.read_with(name, std::vector<double>(36)));
     // Every integer of 32 bits is an index or a count, but for these.
     const bool is_free = name.ends_with("uv_set") || name.ends_with("broken_at") ||
-                         name == "motion.move" || name == "event.bond" || name == "event.material";
+                         name == "motion.move" || name == "event.bond" || name == "event.tag";
     const auto* integers = std::get_if<std::vector<uint32_t>>(&original.values);
     if (integers && !is_free)
       CHECK_FALSE(sample.read_with(name, std::vector<uint32_t>(integers->size(), ~0u)));

@@ -178,7 +178,7 @@ TEST_CASE("player: events fire once, in order, either way and at any rate") {
     for (uint32_t f = 0; f <= 30; ++f) {
       std::vector<CacheEvent> events(f == 12 ? 9000 : f % 4 == 1 ? 0 : 3);  // Over pages.
       for (CacheEvent& event : events)
-        all.push_back(event = {.frame = f, .track = f % 2, .material = uint32_t(all.size())});
+        all.push_back(event = {.frame = f, .track = f % 2, .tag = uint32_t(all.size())});
       must(writer.add_frame(rigid_row(2, {}), events));
     }
   });

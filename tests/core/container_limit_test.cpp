@@ -6,7 +6,7 @@ namespace {
 
 TEST_CASE("a small file that would unpack to over 4 GiB is neither written nor read") {
   const std::vector<uint8_t> zeros(container::kMaxChunkSize);
-  std::vector<std::byte> bytes;
+  std::vector<uint8_t> bytes;
   ContainerWriter writer = ContainerWriter::create(bytes, FileKind::Collection);
   for (int chunk = 0; chunk <= 4096; ++chunk) writer.append("zeros", view_of(zeros));
   check_error(writer.finish(), "limit of 4 GiB");
@@ -19,7 +19,7 @@ TEST_CASE("a small file that would unpack to over 4 GiB is neither written nor r
                             .stored_size = uint32_t(stored),
                             .size = uint32_t(zeros.size())});
   const std::string ending = container::ending_of(table, FileKind::Collection);
-  for (const char byte : ending) bytes.push_back(std::byte(byte));
+  bytes.insert(bytes.end(), ending.begin(), ending.end());
   check_error(ContainerReader::open(bytes, "bomb", FileKind::Collection), "limit of 4 GiB");
 }
 

@@ -244,11 +244,8 @@ TEST_CASE("a container says what kind of file it is, and what is wrong with it")
   const ScratchFolder folder;
   must(save(folder / "good", kSmallArrays));
   must(must(ContainerWriter::create(folder / "cache", FileKind::Cache)).finish());
-  CHECK(must(file_kind(folder / "good")) == FileKind::Collection);
-  CHECK(must(file_kind(folder / "cache")) == FileKind::Cache);
-  CHECK(must(file_kind(folder.write("text", "v 0 0 0"))) == FileKind::Other);
-  CHECK(must(file_kind(folder.write("empty", ""))) == FileKind::Other);
-  check_error(file_kind(folder / "absent"), "No such file");
+  folder.write("text", "v 0 0 0");
+  folder.write("empty", "");
 
   check_error(load(folder / "cache"), "cache: this is a cache (.rcache), not a collection (.rgc)");
   check_error(load(folder / "text"), "text: not a rubble collection");

@@ -122,7 +122,7 @@ TEST_CASE("a bad value is refused with its cause, however deep it lies") {
   check_error(validate(Field{Acceleration{1e6f * radial(1e6f)}}), "acceleration must stay under");
   check_error(validate(Field{.effect = Drag{}, .once = true}), "once");
   check_error(validate(Field{.effect = Kill{}, .where = kNan}), "where");
-  check_error(validate(explosion({}, {.radius = 0})), "radius");
+  check_error(validate(Field{.effect = Explosion{.radius = 0}}), "radius");
 
   ScalarValue chain, nest, doubled = noise();
   for (int i = 0; i < 900; ++i) chain = chain + 1;

@@ -78,11 +78,11 @@ class Sample {
           },
           array.values);
     }
-    std::vector<std::byte> file;
+    std::vector<uint8_t> file;
     ContainerWriter writer = ContainerWriter::create(file, kind_);
     for (const Array& array : arrays) writer.append(array.name, view_of(array));
     writer.finish();
-    return {reinterpret_cast<const char*>(file.data()), file.size()};
+    return {file.begin(), file.end()};
   }
 
   FileKind kind_;

@@ -9,7 +9,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   static const fuzz::Sample kSample("shot.rsnap", FileKind::Snapshot);
   fuzz::Input input(data, size);
   const std::string file = kSample.changed(input);
-  const auto snapshot = decode_snapshot(std::as_bytes(std::span(file)), {.exact = false});
+  const auto snapshot =
+      decode_snapshot(std::vector<uint8_t>(file.begin(), file.end()), {.exact = false});
   if (World world; snapshot && world.restore(*snapshot)) world.step(0.01f);
   return 0;
 }

@@ -70,7 +70,8 @@ Result<uint64_t> read_cache(const fs::path& path) {
     digest(frame->transforms, frame->scales, frame->clusters, frame->activities, bonds->broken,
            bonds->damage, bonds->load);
     for (const CacheEvent& e : *events)
-      digest(e.kind, e.track, e.bond, e.position, e.velocity, e.cause);
+      digest(e.kind, e.track, e.bond, e.position, e.velocity, e.size, e.tag, e.normal, e.area,
+             e.cause);
   }
   return digest.hash;
 }
@@ -106,7 +107,7 @@ struct Sample {
 
 Sample each_sample() {
   return GENERATE(Sample{"wall.rgc", read_collection, 0x08894d890ba60b06},
-                  Sample{"shot.rcache", read_cache, 0x37d77f4be227c1a1},
+                  Sample{"shot.rcache", read_cache, 0x58e84fe47db70980},
                   Sample{"shot.rsnap", read_snapshot, 0x70f7f5a690a3b688});
 }
 

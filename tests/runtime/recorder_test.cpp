@@ -143,6 +143,7 @@ TEST_CASE("a recording follows cuts, unless their step is missed") {
     must(recorder.record());
   }
   must(recorder.finish());
+  check_error(recorder.record(), "already finished");
   const CacheFrame last = must(must(load_cache(folder / "a.rcache")).frame(4));
   REQUIRE(last.scales.size() > 10);
   REQUIRE(std::ranges::equal(last.scales, world.piece_scales(pane)));

@@ -43,8 +43,9 @@ struct Siege {
     }
     if (steps == 60) {
       must(world.damage({{-3, 0.7f * options.position.y, 0}, {6, 0.3f, 0}, 0.15f}));
-      must(world.add_field(explosion({0.3f, 1.5f * options.position.y, -0.4f},
-                                     {.radius = 1, .speed = 4}, world.time())));
+      must(world.add_field({.effect = Explosion{.radius = 1, .speed = 4},
+                            .start = world.time(),
+                            .position = {0.3f, 1.5f * options.position.y, -0.4f}}));
     }
     ++steps;
     must(world.step(kFrame));

@@ -74,7 +74,8 @@ TEST_CASE("allocation: ruins among fields, joints and sensors need none") {
                    slab = boxes(even_cuts({1, 0.2f, 1}, {3, 1, 3}));
   const DestructibleId ruin = must(world.add_destructible(
       wall, {.position = {0, 0.5f, 0}, .contact_events = true, .debris = {.after_break = 100}}));
-  must(world.add_field(explosion({0, 0.6f, -0.2f}, {.radius = 0.7f, .speed = 3})));
+  must(world.add_field(
+      {.effect = Explosion{.radius = 0.7f, .speed = 3}, .position = {0, 0.6f, -0.2f}}));
   // One that is anchored and bears a box, one that lies free, and one that has thresholds.
   must(world.add_destructible(slab, {.position = {8, 0.1f, 0}, .cutting = {.pieces = 8}}));
   must(world.add_field({Anchor{}, Region::box({0.1f, 1, 1}, {7.5f, 0, 0})}));

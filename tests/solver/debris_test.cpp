@@ -113,7 +113,7 @@ TEST_CASE("A falling cluster trails, collides and sleeps") {
   for (const DebrisEvent& event : {trails.at(0), collisions[0], sleeps[0]}) {
     CHECK(event.what == BodyOrPiece(id, 0));
     CHECK(event.size == Approx(0.2));
-    CHECK(event.material == 123);
+    CHECK(event.tag == 123);
   }
 }
 
@@ -127,7 +127,7 @@ TEST_CASE("A break tells the size, speed and material of its smaller piece") {
   const BreakEvent& event = world.events().breaks[0];
   CHECK(event.size == Approx(1));
   CHECK(event.velocity.z == Approx(2));
-  CHECK(event.material == 123);
+  CHECK(event.tag == 123);
 }
 
 }  // namespace

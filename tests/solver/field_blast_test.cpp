@@ -20,7 +20,7 @@ Aftermath blast(Vec3 size, uint32_t pieces, Vec3 position, float dt) {
       must(world.add_destructible(must(fracture(must(to_mesh(Box{size})), {.pieces = pieces}))));
   must(world.add_field({Anchor{}, Region::below(0.05f - size.y / 2)}));
   must(world.add_field({Anchor{}, Region::box({9, 0.1f, 9}, {0, size.y / 2, 0})}));
-  must(world.add_field(explosion(position, {.radius = 0.8f})));
+  must(world.add_field({.effect = Explosion{.radius = 0.8f}, .position = position}));
   const auto before = pieces_of(world, id);
   Aftermath result;
   must(world.step(dt));

@@ -92,7 +92,7 @@ TEST_CASE("an explosion throws bodies of any size alike, asleep or just added") 
   run(world, 1);
   REQUIRE(state(world, boulder).sleeping);
   const BodyId pebble = add(world, {.shape = Sphere{0.01f}, .position = {0, 5, -1}});
-  must(world.add_field(explosion({0, 5, 0}, {.radius = 4, .speed = 12})));
+  must(world.add_field({.effect = Explosion{.radius = 4, .speed = 12}, .position = {0, 5, 0}}));
   run(world, 0.5f);
   CHECK(length(state(world, boulder).velocity - Vec3{6, 0, 0}) < 1e-4f);
   CHECK(length(state(world, pebble).velocity - Vec3{0, 0, -9}) < 1e-4f);
@@ -104,7 +104,7 @@ TEST_CASE("an explosion breaks as far out as the material's strength says") {
   const auto broken = [](const Material& material) {
     World world({.gravity = {}});
     const DestructibleId id = must(world.add_destructible(bar(), {.material = material}));
-    must(world.add_field(explosion({}, {.radius = 4.4f, .speed = 0, .pressure = 48e6f})));
+    must(world.add_field({.effect = Explosion{.radius = 4.4f, .speed = 0, .pressure = 48e6f}}));
     must(world.step(kFrame));
     return count_broken(world, id);
   };

@@ -136,7 +136,8 @@ TEST_CASE("what is disabled stays in place and in sight, and stops nothing") {
   const DestructibleId bar = add_bar(world, {0, -2, 0});
   must(world.add_field({.effect = Disable{1}, .end = 0.1}));
   must(world.add_field({.effect = Release{}}));
-  must(world.add_field(explosion({1.5f, -2, 0}, {.radius = 1}, 0.1)));
+  must(
+      world.add_field({.effect = Explosion{.radius = 1}, .start = 0.1, .position = {1.5f, -2, 0}}));
   run(world, 1);
   CHECK(state(world, cube).position == Vec3{});
   CHECK(state(world, fast).position.y == Approx(2 - 5 - kGravity / 2).margin(0.01));

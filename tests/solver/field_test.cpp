@@ -66,7 +66,7 @@ TEST_CASE("a kill field takes bodies whose centre enters it, and says so") {
   run(world, kFrame);
   REQUIRE(world.events().removals.size() == 1);
   CHECK(world.events().removals[0].what.body == lower);
-  CHECK(world.events().removals[0].transform.position.y == Approx(0.5).margin(1e-3));
+  CHECK(world.events().removals[0].pose.position.y == Approx(0.5).margin(1e-3));
   CHECK_FALSE(world.body(lower).ok());
   CHECK(world.body(upper).ok());
   run(world, 1);

@@ -115,7 +115,7 @@ TEST_CASE("each piece slides with its own friction, and breaks with its own tag"
     const float lost = 3 - must(world.piece(id, 0)).velocity.x;
     must(world.damage({.radius = 100}));
     run(world, kFrame);
-    CHECK(world.events().breaks.at(0).material == (icy_piece == 0 ? materials::ice.tag : 0));
+    CHECK(world.events().breaks.at(0).tag == (icy_piece == 0 ? materials::ice.tag : 0));
     return lost;
   };
   CHECK(slide(0) == Approx(0.05f * kGravity).epsilon(0.05));

@@ -117,7 +117,7 @@ Script workshop() {
           {.effect = Disable{}, .region = Region::sphere(0.3f, {1.5f, 0.5f, -2}), .start = 0.1}));
       must(world.add_field(
           {.effect = Kill{}, .region = Region::sphere(0.6f, {-2, 0.3f, 2}), .start = 0.4}));
-      must(world.add_field(explosion({0, 0, 0}, {.speed = 3}, 0.8)));
+      must(world.add_field({.effect = Explosion{.speed = 3}, .start = 0.8}));
     }
     if (step < 40) must(world.set_target(paddle, {{0, 0.01f * float(step), 0}}));
     if (step == 33) fire(world, {0, 1, -3}, 8);
@@ -186,10 +186,10 @@ Snapshot through_bytes(const Snapshot& snapshot, const SnapshotOptions& options 
 }
 
 /// The same file with one array's bytes changed, and its checksums made good.
-std::vector<std::byte> with_change(std::span<const std::byte> file, const std::string& name,
-                                   const std::function<void(std::span<std::byte>)>& change) {
+std::vector<uint8_t> with_change(std::span<const uint8_t> file, const std::string& name,
+                                 const std::function<void(std::span<std::byte>)>& change) {
   const ContainerReader reader = must(ContainerReader::open(file, "file", FileKind::Snapshot));
-  std::vector<std::byte> changed;
+  std::vector<uint8_t> changed;
   ContainerWriter writer = ContainerWriter::create(changed, FileKind::Snapshot);
   for (const std::string& each : reader.names()) {
     Array array = must(reader.read_array(each));
@@ -320,20 +320,20 @@ TEST_CASE("a damaged snapshot is refused, and nonsense in it does no harm", "[sn
   hold_base(world);
   run(world, 0.2f);
   must(world.damage({}));
-  const std::vector<std::byte> file = must(encode_snapshot(world.snapshot()));
+  const std::vector<uint8_t> file = must(encode_snapshot(world.snapshot()));
   CHECK(file == must(encode_snapshot(through_bytes(world.snapshot()))));
 
   Random random(1);
   for (int trial = 0; trial < 300; ++trial) {
-    std::vector<std::byte> damaged = file;
+    std::vector<uint8_t> damaged = file;
     const uint32_t place = random.below(uint32_t(file.size()));
     CHECK_FALSE(decode_snapshot(std::span(file).first(place)).ok());
-    damaged[place] ^= std::byte(1 + random.below(255));
+    damaged[place] ^= uint8_t(1 + random.below(255));
     CHECK_FALSE(decode_snapshot(damaged).ok());
   }
 
   int refused = 0;
-  const std::vector<std::byte> lean = must(encode_snapshot(world.snapshot(), {.exact = false}));
+  const std::vector<uint8_t> lean = must(encode_snapshot(world.snapshot(), {.exact = false}));
   for (const std::string& name :
        must(ContainerReader::open(lean, "file", FileKind::Snapshot)).names()) {
     const auto scramble = [&](std::span<std::byte> bytes) {

@@ -70,8 +70,7 @@ SceneFile::Character read_character(const Node& node, const SceneFile& scene,
        {"position", into(options.position, kCoordinate)},
        {"rotation", into(options.rotation)},
        {"keyframes", keyframes},
-       {"linear_damping", into(options.damping.linear, kDamping)},
-       {"angular_damping", into(options.damping.angular, kDamping)},
+       {"damping", into_damping(options.damping)},
        {"filter", [&](const Node& value) { options.filter = layers.read_filter(value); }},
        {"contact_events", into(options.contact_events)}});
   if (entry.keyframes.empty()) entry.keyframes = {{0, {options.position, options.rotation}}};

@@ -12,8 +12,8 @@ constexpr Limits kGap{0, 1e3, "m"};
 
 /// What a group has once, as it is one destructible in the world.
 constexpr std::string_view kSharedKeys[] = {
-    "velocity",       "angular_velocity", "linear_damping",    "angular_damping", "filter",
-    "contact_events", "level_strengths",  "damage_thresholds", "debris",          "cutting"};
+    "velocity",        "angular_velocity",  "damping", "filter", "contact_events",
+    "level_strengths", "damage_thresholds", "debris",  "cutting"};
 
 std::vector<size_t> read_partners(const Node& node, size_t self, const SceneFile& scene) {
   std::vector<size_t> partners;

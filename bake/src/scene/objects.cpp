@@ -22,8 +22,7 @@ Table object_keys(Entry& entry, const Layers& layers) {
           {"rotation", into(options.rotation)},
           {"velocity", into(options.velocity, kVelocity)},
           {"angular_velocity", into(options.angular_velocity, kSpin)},
-          {"linear_damping", into(options.damping.linear, kDamping)},
-          {"angular_damping", into(options.damping.angular, kDamping)},
+          {"damping", into_damping(options.damping)},
           {"filter", [&](const Node& value) { options.filter = layers.read_filter(value); }},
           {"contact_events", into(options.contact_events)}};
 }
@@ -110,6 +109,13 @@ SceneFile::Body read_body(const Node& node, const SceneFile& scene, const Layers
   if (!body.keyframes.empty()) start_at_first_keyframe(node, body);
   check_motion(node, options);
   return body;
+}
+
+Reader into_damping(Damping& damping) {
+  return [&damping](const Node& node) {
+    constexpr Limits kRate{0, 1e6, "1/s"};
+    node.read({{"linear", into(damping.linear, kRate)}, {"angular", into(damping.angular, kRate)}});
+  };
 }
 
 SceneFile::Destructible read_destructible(const Node& node, const SceneFile& scene,

@@ -15,7 +15,6 @@ constexpr Limits kVelocity{-1e5, 1e5, "m/s"};
 constexpr Limits kSpin{-1e5, 1e5, "rad/s"};
 constexpr Limits kAcceleration{-1e6, 1e6, "m/s²"};
 constexpr Limits kSwing{0, 3.1416, "rad"};
-constexpr Limits kDamping{0, 1e6, "1/s"};
 
 using Table = std::vector<Key>;
 
@@ -33,6 +32,7 @@ inline Key type_key() {
 Reader into_material(Material& material);
 /// One factor for all axes, or one for each.
 Reader into_scale(Vec3& scale);
+Reader into_damping(Damping& damping);
 Reader into_region(Region& region);
 /// A factor, or "unbreakable".
 Reader into_strength(float& factor);

@@ -87,7 +87,7 @@ struct CacheEvent {
   uint32_t bond = kNone;   ///< Of a break, in that piece's collection. None for a seam.
   Vec3 position{}, velocity{};
   float size = 0;  ///< m
-  uint32_t material = 0;
+  uint32_t tag = 0;
   // Of a break.
   Vec3 normal{};
   float area = 0;     ///< m²

@@ -19,7 +19,7 @@ void event_arrays(Io& io, std::vector<CacheEvent>& events) {
   io.column("event.position", events, &CacheEvent::position);
   io.column("event.velocity", events, &CacheEvent::velocity);
   io.column("event.edge", events, &CacheEvent::size);
-  io.column("event.material", events, &CacheEvent::material);
+  io.column("event.tag", events, &CacheEvent::tag);
   io.column("event.normal", events, &CacheEvent::normal);
   io.column("event.area", events, &CacheEvent::area);
   io.column("event.cause", events, &CacheEvent::cause);

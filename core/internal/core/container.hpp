@@ -19,9 +19,6 @@ namespace rubble {
 
 enum class FileKind { Other, Collection, Cache, Snapshot };
 
-/// By the file's magic, whatever its name. An error only if the file cannot be read.
-Result<FileKind> file_kind(const std::filesystem::path& path);
-
 /// In the order of Array's alternatives.
 enum class ValueType : uint8_t { U8, I32, U32, F32, F64 };
 
@@ -75,7 +72,7 @@ class ContainerWriter {
  public:
   static Result<ContainerWriter> create(const std::filesystem::path& path, FileKind kind);
   /// Appends to `bytes` instead.
-  static ContainerWriter create(std::vector<std::byte>& bytes, FileKind kind);
+  static ContainerWriter create(std::vector<uint8_t>& bytes, FileKind kind);
   ContainerWriter(ContainerWriter&&) noexcept;
   ContainerWriter& operator=(ContainerWriter&&) noexcept;
   ~ContainerWriter();
@@ -99,7 +96,7 @@ class ContainerReader {
  public:
   static Result<ContainerReader> open(const std::filesystem::path& path, FileKind kind);
   /// The bytes must outlive it. Errors call them `name`.
-  static Result<ContainerReader> open(std::span<const std::byte> bytes, const std::string& name,
+  static Result<ContainerReader> open(std::span<const uint8_t> bytes, const std::string& name,
                                       FileKind kind);
 
   /// Those that start with `prefix`, in the order in which they were written.

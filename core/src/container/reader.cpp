@@ -34,7 +34,7 @@ class InputFile {
     return {};
   }
 
-  void open(std::span<const std::byte> bytes, const std::string& name) {
+  void open(std::span<const uint8_t> bytes, const std::string& name) {
     path_ = name;
     memory_ = {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
     size_ = bytes.size();
@@ -165,14 +165,6 @@ decltype(Array::values) zeros(ValueType type, size_t count) {
 
 }  // namespace
 
-Result<FileKind> file_kind(const std::filesystem::path& path) {
-  InputFile file;
-  if (const auto opened = file.open(path); !opened) return opened.error();
-  const auto header = file.read_header();
-  if (!header) return header.error();
-  return kind_of(*header);
-}
-
 struct ContainerReader::State {
   InputFile file;
   FileKind kind = FileKind::Other;
@@ -185,7 +177,7 @@ Result<ContainerReader> ContainerReader::open(const std::filesystem::path& path,
   return begin(std::move(state), kind);
 }
 
-Result<ContainerReader> ContainerReader::open(std::span<const std::byte> bytes,
+Result<ContainerReader> ContainerReader::open(std::span<const uint8_t> bytes,
                                               const std::string& name, FileKind kind) {
   auto state = std::make_shared<State>();
   state->file.open(bytes, name);

@@ -30,7 +30,7 @@ struct ContainerWriter::State {
   std::string path;
   FileKind kind;
   std::unique_ptr<OutputFile> file;
-  std::vector<std::byte>* memory = nullptr;  // Unless there is a file.
+  std::vector<uint8_t>* memory = nullptr;  // Unless there is a file.
   uint64_t size = 0;
   Table table;
   Result<void> status;
@@ -40,8 +40,7 @@ struct ContainerWriter::State {
   std::string stored;
 
   void write(std::string_view bytes) {
-    const auto raw = std::as_bytes(std::span(bytes));
-    if (memory) memory->insert(memory->end(), raw.begin(), raw.end());
+    if (memory) memory->insert(memory->end(), bytes.begin(), bytes.end());
     if (file && status) status = file->write(bytes);
     size += bytes.size();
   }
@@ -80,7 +79,7 @@ Result<ContainerWriter> ContainerWriter::create(const std::filesystem::path& pat
   return ContainerWriter(std::move(state));
 }
 
-ContainerWriter ContainerWriter::create(std::vector<std::byte>& bytes, FileKind kind) {
+ContainerWriter ContainerWriter::create(std::vector<uint8_t>& bytes, FileKind kind) {
   auto state = std::make_unique<State>(State{"memory", kind, nullptr, &bytes});
   if (!state->zstd) state->status = Error{"out of memory"};
   state->write(header_of(kind));

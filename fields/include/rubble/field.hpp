@@ -113,10 +113,6 @@ struct Field {
   Vec3 angular_velocity{};  ///< rad/s
 };
 
-inline Field explosion(Vec3 position, const Explosion& charge = {}, double start = 0) {
-  return {.effect = charge, .start = start, .position = position};
-}
-
 /// Checks that numbers are finite, sizes positive, and that the field does not end before it
 /// starts.
 Result<void> validate(const Field& field);

@@ -15,25 +15,31 @@ struct Expression;
 /// A cheap handle to an immutable expression. Its places and directions are in its field's frame.
 /// One that is made from bad input carries the error, until validate() or World::add_field().
 class Value {
- public:
+ protected:
   explicit Value(std::shared_ptr<const Expression> expression);
-  const std::shared_ptr<const Expression>& expression() const { return expression_; }
 
  private:
+  friend struct Expression;
   std::shared_ptr<const Expression> expression_;
 };
 
 class ScalarValue : public Value {
  public:
-  using Value::Value;
   ScalarValue(float constant = 0);
+
+ private:
+  friend struct Expression;
+  explicit ScalarValue(std::shared_ptr<const Expression> expression);
 };
 
 class VectorValue : public Value {
  public:
-  using Value::Value;
   VectorValue(Vec3 uniform = {});
   VectorValue(float x, float y, float z) : VectorValue(Vec3{x, y, z}) {}
+
+ private:
+  friend struct Expression;
+  explicit VectorValue(std::shared_ptr<const Expression> expression);
 };
 
 /// Checks its numbers, and that it has at most 1,000 terms, nested at most 32 deep.

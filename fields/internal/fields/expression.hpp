@@ -40,6 +40,15 @@ struct Expression {
   double largest = 1;   ///< No component is ever further from zero.
   uint32_t depth = 1, terms = 1;
   bool varies_with_time = false;
+
+  static const std::shared_ptr<const Expression>& of(const Value& value) {
+    return value.expression_;
+  }
+  /// T is ScalarValue or VectorValue.
+  template <class T>
+  static T as(std::shared_ptr<const Expression> expression) {
+    return T(std::move(expression));
+  }
 };
 
 /// Checks one that was read from a file, whose operands are sound, and works out its other members.

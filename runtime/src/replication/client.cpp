@@ -7,6 +7,7 @@
 
 #include "collection/scale.hpp"
 #include "replication/replica.hpp"
+#include "solver/checks.hpp"
 
 namespace rubble {
 
@@ -202,7 +203,7 @@ Result<void> ReplicationClient::read(std::span<const uint8_t> packet) {
 }
 
 Result<void> ReplicationClient::advance(float dt) {
-  if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
+  if (auto valid = checks::of_step(dt); !valid) return valid;
   State& state = *state_;
   const Stride stride{state.time + state.lead, dt, dt / (dt + state.options.blend_time)};
   state.time += dt;

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "scene/bridge.hpp"
+#include "solver/checks.hpp"
 
 namespace rubble {
 namespace {
@@ -29,8 +30,7 @@ Error unwanted(const char* option) {
 Result<const Record*> present_part(View& view, BodyOrPiece what) {
   auto record = present(view, whole_of(what));
   if (!record || what.piece < (*record)->parts.size()) return record;
-  return Error{"no piece " + std::to_string(what.piece) + ": there are " +
-               std::to_string((*record)->parts.size())};
+  return checks::of_index("piece", what.piece, (*record)->parts.size()).error();
 }
 
 Result<PieceState> state_of(View& view, BodyOrPiece what) {

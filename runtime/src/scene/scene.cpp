@@ -15,8 +15,7 @@ using scene::Bridge;
 constexpr double kSlack = 1e-4;
 
 Result<void> check(const SceneOptions& options) {
-  if (!(options.step >= 1e-6f && options.step <= 10))
-    return Error{"a step must last from a microsecond to 10 seconds"};
+  if (auto valid = checks::of_step(options.step); !valid) return valid.error();
   if (options.max_steps == 0) return Error{"max_steps must be at least 1"};
   if (options.threading > Threading::Thread) return Error{"no such threading"};
   if (options.buffering > Buffering::Triple) return Error{"no such buffering"};

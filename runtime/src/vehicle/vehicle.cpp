@@ -4,6 +4,7 @@
 #include <rubble/vehicle.hpp>
 
 #include "core/limits.hpp"
+#include "solver/checks.hpp"
 #include "solver/rotation.hpp"
 #include "vehicle/tyres.hpp"
 
@@ -97,7 +98,7 @@ Result<void> Vehicle::drive(World& world, const VehicleControls& controls, float
   if (!(std::abs(controls.throttle) <= 1 && std::abs(controls.steering) <= 1))
     return Error{"the throttle and the steering must be from -1 to 1"};
   if (!(controls.brake >= 0 && controls.brake <= 1)) return Error{"the brake must be from 0 to 1"};
-  if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must be from a microsecond to 10 s"};
+  if (auto valid = checks::of_step(dt); !valid) return valid;
   const auto body = world.body(chassis_);
   if (!body) return body.error();
   steering_ = controls.steering;

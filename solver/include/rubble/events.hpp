@@ -17,7 +17,7 @@ enum class BreakCause : uint8_t {
   Removal,  ///< One of its pieces was removed or cut, which gives no BreakEvent.
 };
 
-// Below, a size is the edge of a cube of the same volume, in m, and a material is Material::tag.
+// Below, a size is the edge of a cube of the same volume, in m, and a tag is Material::tag.
 
 /// A bond that broke.
 struct BreakEvent {
@@ -27,18 +27,18 @@ struct BreakEvent {
   Vec3 normal;     ///< Of the crack, in the world.
   float area = 0;  ///< m²
   BreakCause cause = BreakCause::Impact;
-  float size = 0;         ///< Of the smaller of its pieces.
-  Vec3 velocity{};        ///< Of that piece, at the end of the step.
-  uint32_t material = 0;  ///< Of that piece.
+  float size = 0;    ///< Of the smaller of its pieces.
+  Vec3 velocity{};   ///< Of that piece, at the end of the step.
+  uint32_t tag = 0;  ///< Of that piece.
 };
 
 /// A body or a piece that a kill field or debris control took.
 struct RemovalEvent {
-  BodyOrPiece what;     ///< A body's handle is stale from now on.
-  Transform transform;  ///< Where it last was.
+  BodyOrPiece what;  ///< A body's handle is stale from now on.
+  Transform pose;    ///< Where it last was.
   float size = 0;
   Vec3 velocity{};
-  uint32_t material = 0;
+  uint32_t tag = 0;
 };
 
 /// A cluster that hit something, is flying fast, or fell asleep.
@@ -47,7 +47,7 @@ struct DebrisEvent {
   Vec3 position;     ///< Of the hit, or else of the cluster's centre of mass.
   float size = 0;    ///< Of the cluster.
   Vec3 velocity{};   ///< The cluster's. In a collision, that of its approach, along the normal.
-  uint32_t material = 0;
+  uint32_t tag = 0;
 };
 
 /// A piece was cut into new ones, and counts as removed from now on, with no RemovalEvent.
@@ -55,7 +55,7 @@ struct CutEvent {
   DestructibleId destructible;
   uint32_t piece = 0;
   uint32_t first = 0, count = 0;  ///< The new pieces, which World::collection() has.
-  uint32_t material = 0;
+  uint32_t tag = 0;
 };
 
 /// Two things that pushed on each other, at least one of which asked for `contact_events`.

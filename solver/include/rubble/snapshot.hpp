@@ -1,7 +1,7 @@
 // A whole world at one moment, for rollback and saved games. See docs/snapshots.md.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <rubble/collection.hpp>
@@ -20,14 +20,13 @@ struct Image;
 class Snapshot {
  public:
   Snapshot() = default;
-  explicit Snapshot(std::shared_ptr<const snapshot::Image> image) : image_(std::move(image)) {}
 
   explicit operator bool() const { return image_ != nullptr; }
   /// Of its world; s.
   double time() const;
-  const std::shared_ptr<const snapshot::Image>& image() const { return image_; }
 
  private:
+  friend struct snapshot::Image;
   std::shared_ptr<const snapshot::Image> image_;
 };
 
@@ -46,9 +45,9 @@ Result<void> save_snapshot(const Snapshot& snapshot, const std::filesystem::path
                            const SnapshotOptions& options = {});
 
 /// The same, with the file's bytes in memory.
-Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes,
+Result<Snapshot> decode_snapshot(std::span<const uint8_t> bytes,
                                  const SnapshotOptions& options = {});
-Result<std::vector<std::byte>> encode_snapshot(const Snapshot& snapshot,
-                                               const SnapshotOptions& options = {});
+Result<std::vector<uint8_t>> encode_snapshot(const Snapshot& snapshot,
+                                             const SnapshotOptions& options = {});
 
 }  // namespace rubble

@@ -7,6 +7,7 @@
 
 #include "core/limits.hpp"
 #include "placement.hpp"
+#include "solver/checks.hpp"
 
 namespace rubble::clusters {
 namespace {
@@ -47,10 +48,8 @@ Result<void> check_surface(const Mesh& mesh, const std::string& name) {
 Result<void> check_zone(const Collection& collection, const Zone& zone) {
   if (auto valid = validate(zone.region); !valid) return valid;
   if (auto valid = check_surface(collection.data().mesh, zone.surface); !valid) return valid;
-  for (const uint32_t piece : zone.pieces)
-    if (piece >= collection.pieces().size())
-      return Error{"no piece " + std::to_string(piece) + ": there are " +
-                   std::to_string(collection.pieces().size())};
+  if (auto valid = checks::of_indices("piece", zone.pieces, collection.pieces().size()); !valid)
+    return valid;
   if (!is_strength(zone.strength)) return Error{std::string("strength") + kStrengthRange};
   return zone.material ? validate(*zone.material) : Result<void>();
 }

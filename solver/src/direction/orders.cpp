@@ -1,22 +1,10 @@
 #include "direction/orders.hpp"
 
-#include <string>
-
 #include "directory.hpp"
+#include "solver/checks.hpp"
 #include "sorted.hpp"
 
 namespace rubble::direction {
-namespace {
-
-Result<void> check_below(std::span<const uint32_t> items, size_t count, const std::string& kind) {
-  for (const uint32_t item : items)
-    if (item >= count)
-      return Error{"no " + kind + " " + std::to_string(item) + ": there are " +
-                   std::to_string(count)};
-  return {};
-}
-
-}  // namespace
 
 template <class Act>
 void Orders::by_cluster(const Act& act) {
@@ -38,7 +26,7 @@ Result<void> Orders::break_bonds(DestructibleId id, std::span<const uint32_t> bo
                                  BreakCause cause) {
   const clusters::Destructible* owner = destructibles_.all().find(id);
   if (!owner) return stale("destructible");
-  if (auto valid = check_below(bonds, owner->broken.size(), "bond"); !valid) return valid;
+  if (auto valid = checks::of_indices("bond", bonds, owner->broken.size()); !valid) return valid;
   if (cause > BreakCause::Removal) return Error{"no such cause of a break"};
   for (const uint32_t bond : bonds)
     if (!owner->broken[bond])
@@ -54,7 +42,7 @@ Result<void> Orders::break_bonds(DestructibleId id, std::span<const uint32_t> bo
 Result<void> Orders::remove_pieces(DestructibleId id, std::span<const uint32_t> pieces) {
   const clusters::Destructible* owner = destructibles_.all().find(id);
   if (!owner) return stale("destructible");
-  if (auto valid = check_below(pieces, owner->pieces.size(), "piece"); !valid) return valid;
+  if (auto valid = checks::of_indices("piece", pieces, owner->pieces.size()); !valid) return valid;
   for (const uint32_t piece : pieces)
     if (const uint32_t body = owner->pieces[piece].body; body != dynamics::kNone)
       listed_.emplace_back(body, piece);
@@ -74,7 +62,7 @@ void Orders::report() {
 
 void Orders::shift_origin(Vec3 origin) {
   for (BreakEvent& event : breaks_) event.position -= origin;
-  for (RemovalEvent& event : removals_) event.transform.position -= origin;
+  for (RemovalEvent& event : removals_) event.pose.position -= origin;
 }
 
 }  // namespace rubble::direction

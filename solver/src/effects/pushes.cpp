@@ -104,7 +104,7 @@ Pushes::Wrench Pushes::total_on(const Moment& moment, const Reach::Group& group)
 void Pushes::prepare(const Moment& moment, std::vector<uint32_t>& reloaded) {
   if (!moment.fresh && destructibles_.last_serial() == 0) return;
   // Still air does nothing to what is at rest.
-  const Expression& vector = *vector_of(moment.field)->expression();
+  const Expression& vector = *Expression::of(*vector_of(moment.field));
   std::vector<uint32_t>& bodies = reach_.bodies(moment, moment.fresh && vector.largest > 0);
   for (const uint32_t body : bodies)
     if (const clusters::Cluster* cluster = destructibles_.cluster_of(body);

@@ -7,6 +7,7 @@
 #include "hosted/loads.hpp"
 #include "hosted/roster.hpp"
 #include "hosted/strikes.hpp"
+#include "solver/checks.hpp"
 #include "sorted.hpp"
 
 namespace rubble {
@@ -14,13 +15,6 @@ namespace {
 
 using impacts::kLeavingSpeed;
 using impacts::kRemainderRatio;
-
-Result<void> check_pieces(std::span<const uint32_t> pieces, size_t count) {
-  for (const uint32_t piece : pieces)
-    if (piece >= count)
-      return Error{"no piece " + std::to_string(piece) + ": there are " + std::to_string(count)};
-  return {};
-}
 
 }  // namespace
 
@@ -133,7 +127,7 @@ Result<Breaker::Changes> Breaker::add(const Collection& collection,
        {hosted::validate(
             {options.position, options.rotation, options.velocity, options.angular_velocity}),
         validate(options.material), clusters::validate(collection, options),
-        check_pieces(anchored, collection.pieces().size())})
+        checks::of_indices("piece", anchored, collection.pieces().size())})
     if (!valid) return valid.error();
   const Result<DestructibleId> id = state_->destructibles.add(collection, options);
   if (!id) return id.error();
@@ -145,7 +139,8 @@ Result<Breaker::Changes> Breaker::release(DestructibleId destructible,
                                           std::span<const uint32_t> pieces) {
   const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
   if (!owner) return stale("destructible");
-  if (auto valid = check_pieces(pieces, owner->pieces.size()); !valid) return valid.error();
+  if (auto valid = checks::of_indices("piece", pieces, owner->pieces.size()); !valid)
+    return valid.error();
   std::vector<uint32_t> distinct(pieces.begin(), pieces.end()), holds;
   sort_and_unique(distinct);
   for (const uint32_t piece : distinct) holds.insert(holds.end(), owner->anchors[piece], piece);
@@ -229,7 +224,7 @@ Result<void> Breaker::set_loads(ClusterId cluster, std::span<const Load> loads) 
 }
 
 Result<Breaker::Changes> Breaker::step(float dt) {
-  if (!(dt >= 1e-6f && dt <= 10)) return Error{"a step must last from a microsecond to 10 seconds"};
+  if (auto valid = checks::of_step(dt); !valid) return valid.error();
   state_->loads.run(dt);
   return state_->collect();
 }
@@ -237,9 +232,8 @@ Result<Breaker::Changes> Breaker::step(float dt) {
 Result<BondState> Breaker::bond(DestructibleId destructible, uint32_t bond) const {
   const clusters::Destructible* owner = state_->destructibles.all().find(destructible);
   if (!owner) return stale("destructible");
-  if (bond >= owner->broken.size())
-    return Error{"no bond " + std::to_string(bond) + ": there are " +
-                 std::to_string(owner->broken.size())};
+  if (auto valid = checks::of_index("bond", bond, owner->broken.size()); !valid)
+    return valid.error();
   BondState state = clusters::Destructibles::bond_state(*owner, bond);
   const uint32_t piece = owner->asset->collection.bonds()[bond].pieces[0];
   if (!state.broken_by) state_->loads.describe(owner->pieces[piece].body, bond, state);

@@ -29,7 +29,7 @@ std::vector<uint64_t> hashes_of(const std::vector<Collection>& collections) {
 Result<void> write(const Snapshot& snapshot, const SnapshotOptions& options,
                    ContainerWriter& writer) {
   if (!snapshot) return Error{"the snapshot is empty"};
-  const Image& image = *snapshot.image();
+  const Image& image = Image::of(snapshot);
   WorldState world(image.options);
   if (!load(image, world)) return Error{"the snapshot is damaged"};
   Inventory inventory = inventory_of(world);
@@ -117,7 +117,7 @@ Result<Snapshot> read(const Result<ContainerReader>& reader, const SnapshotOptio
   Image image = image_of(world);
   if (options.exact)
     if (auto done = read_caches(*reader, image); !done) return done.error();
-  return Snapshot(std::make_shared<const Image>(std::move(image)));
+  return Image::share(std::move(image));
 }
 
 constexpr const char* kInMemory = "the snapshot's bytes";
@@ -129,7 +129,7 @@ Result<Snapshot> load_snapshot(const std::filesystem::path& path, const Snapshot
       path, [&] { return read(ContainerReader::open(path, FileKind::Snapshot), options); });
 }
 
-Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes, const SnapshotOptions& options) {
+Result<Snapshot> decode_snapshot(std::span<const uint8_t> bytes, const SnapshotOptions& options) {
   return files::within_memory(kInMemory, [&] {
     return read(ContainerReader::open(bytes, kInMemory, FileKind::Snapshot), options);
   });
@@ -143,10 +143,10 @@ Result<void> save_snapshot(const Snapshot& snapshot, const std::filesystem::path
   });
 }
 
-Result<std::vector<std::byte>> encode_snapshot(const Snapshot& snapshot,
-                                               const SnapshotOptions& options) {
-  return files::within_memory(kInMemory, [&]() -> Result<std::vector<std::byte>> {
-    std::vector<std::byte> bytes;
+Result<std::vector<uint8_t>> encode_snapshot(const Snapshot& snapshot,
+                                             const SnapshotOptions& options) {
+  return files::within_memory(kInMemory, [&]() -> Result<std::vector<uint8_t>> {
+    std::vector<uint8_t> bytes;
     ContainerWriter writer = ContainerWriter::create(bytes, FileKind::Snapshot);
     if (auto written = write(snapshot, options, writer); !written) return written.error();
     return bytes;

@@ -7,6 +7,12 @@
 namespace rubble {
 namespace snapshot {
 
+Snapshot Image::share(Image image) {
+  Snapshot snapshot;
+  snapshot.image_ = std::make_shared<const Image>(std::move(image));
+  return snapshot;
+}
+
 Image image_of(WorldState& world) {
   Image image{world.options, world.time};
   image.options.executor = nullptr;
@@ -32,18 +38,17 @@ bool load(const Image& image, WorldState& world) {
 
 double Snapshot::time() const { return image_ ? image_->time : 0; }
 
-Snapshot World::snapshot() const {
-  return Snapshot(std::make_shared<const snapshot::Image>(snapshot::image_of(*state_)));
-}
+Snapshot World::snapshot() const { return snapshot::Image::share(snapshot::image_of(*state_)); }
 
 Result<void> World::restore(const Snapshot& snapshot) {
   if (!snapshot) return Error{"the snapshot is empty"};
-  WorldOptions options = snapshot.image()->options;
+  const snapshot::Image& image = snapshot::Image::of(snapshot);
+  WorldOptions options = image.options;
   options.executor = state_->options.executor;
   options.simd = state_->options.simd;
   options.broad_phase = state_->options.broad_phase;
   auto state = std::make_unique<State>(options);
-  if (!snapshot::load(*snapshot.image(), *state)) return Error{"the snapshot is damaged"};
+  if (!snapshot::load(image, *state)) return Error{"the snapshot is damaged"};
   state->after_restore = std::move(state_->after_restore);
   state_ = std::move(state);
   if (state_->after_restore) state_->after_restore();

@@ -28,6 +28,10 @@ struct Image {
   double time = 0;
   Stock stock;
   std::vector<std::byte> bytes;  ///< All the rest, as only this build can read it.
+
+  /// The snapshot must not be empty.
+  static const Image& of(const Snapshot& snapshot) { return *snapshot.image_; }
+  static Snapshot share(Image image);
 };
 
 Image image_of(WorldState& world);

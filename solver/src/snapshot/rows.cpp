@@ -68,7 +68,7 @@ Rows rows_of(const Inventory& inventory) {
   Rows rows{{{inventory.options, inventory.time, inventory.last_serial}}};
   const auto store = [&]<class T>(const T& member, auto& cell) {
     if constexpr (std::is_base_of_v<Value, T>)
-      cell = add_value(*member.expression(), rows.values);
+      cell = add_value(*Expression::of(member), rows.values);
     else
       cell = member;
   };
@@ -108,7 +108,7 @@ Result<void> complete(Inventory& inventory, const Rows& rows) {
   }
   const auto fetch = [&]<class T>(T& member, const auto& cell) {
     if constexpr (std::is_base_of_v<Value, T>)
-      member = T(expression_at(cell, expressions));
+      member = Expression::as<T>(expression_at(cell, expressions));
     else
       member = cell;
   };

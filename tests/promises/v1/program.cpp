@@ -87,7 +87,7 @@ void add_fields(World& world) {
                                    .rotation = {},
                                    .velocity = {},
                                    .angular_velocity = {}}));
-  world.set_pose(*world.add_field(explosion({}, {}, 0)), Transform{});
+  world.set_pose(*world.add_field({.effect = Explosion{}}), Transform{});
 }
 
 /// A World and a SceneWorld both take these.
@@ -160,7 +160,7 @@ DestructibleId play(auto& world, const Collection& asset) {
   use(world.cast_ray({{}, {}, 1, 1}, {1, body, true})->front().what.piece,
       world.sweep(shapes[0], {}, {}), world.overlap(shapes[0], {}));
   const Events& e = world.events();
-  use(e.breaks[0].cause == BreakCause::Load, e.removals[0].transform, e.contacts[0].impulse,
+  use(e.breaks[0].cause == BreakCause::Load, e.removals[0].pose, e.contacts[0].impulse,
       e.overlaps[0].began, e.joint_breaks[0].joint, e.collisions[0].size, e.trails, e.sleeps,
       e.cuts[0].first, world.remove(body), world.remove(joint));
   return wall;
