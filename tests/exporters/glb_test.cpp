@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <rubble/export.hpp>
 #include <rubble/import.hpp>
-#include <set>
 
+#include "samples.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/full_disk.hpp"
@@ -74,71 +74,6 @@ bool judge(const std::string& program, const Path& path, const std::string& more
   return std::system(command.c_str()) == 0;
 }
 bool is_valid(const Path& path) { return judge("validate_gltf.js", path, "--strict"); }
-
-/// A row of copies of `piece`, 2 m apart, with its materials.
-CollectionData row_of(const Mesh& piece, uint32_t count) {
-  CollectionData data{.mesh = {.materials = piece.materials, .textures = piece.textures}};
-  Mesh& mesh = data.mesh;
-  mesh.uv_sets.resize(piece.uv_sets.size());
-  const auto append = [](auto& to, const auto& from) {
-    to.insert(to.end(), from.begin(), from.end());
-  };
-  const auto vertices = uint32_t(piece.positions.size()),
-             triangles = uint32_t(piece.triangles.size());
-  for (uint32_t i = 0; i < count; ++i) {
-    append(mesh.positions, piece.positions);
-    append(mesh.normals, piece.normals);
-    append(mesh.colors, piece.colors);
-    append(mesh.triangle_materials, piece.triangle_materials);
-    for (size_t s = 0; s < mesh.uv_sets.size(); ++s) append(mesh.uv_sets[s], piece.uv_sets[s]);
-    const uint32_t first = i * vertices;
-    for (const auto& [a, b, c] : piece.triangles)
-      mesh.triangles.push_back({first + a, first + b, first + c});
-    data.pieces.push_back({{2.0f * i, 1, 0},
-                           1,
-                           Mat3::identity(),
-                           {first, vertices},
-                           {i * triangles, triangles},
-                           {i, 1}});
-    data.hulls.push_back({{4 * i, 4}});
-    append(data.hull_points, std::vector<Vec3>{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}});
-  }
-  data.triangle_is_interior.resize(mesh.triangles.size());
-  return data;
-}
-
-Collection cubes(uint32_t count) {
-  return must(Collection::create(row_of(must(to_mesh(Box{})), count)));
-}
-
-/// Three cubes with every kind of map on half their sides, and glass on the rest.
-CollectionData dressed_cubes(const ScratchFolder& folder) {
-  folder.write("red.ppm", std::string("P6 1 1 255\n\xff\0\0", 14));
-  folder.write("a.mtl", "newmtl a\nmap_Kd red.ppm");
-  const Path obj = folder.write("a.obj", "mtllib a.mtl\nusemtl a\nv 0 0 0\nvt 0 0\nf 1/1 1/1 1/1");
-  Mesh cube = must(to_mesh(Box{}));
-  cube.textures = must(import_mesh(obj)).textures;
-  cube.uv_sets.emplace_back(cube.positions.size(), Vec2{0.25f, 0.75f});
-  cube.colors.assign(cube.positions.size(), {0.5f, 1.5f, 0, 1});
-  const TextureSlot first{0}, second{0, 1, Wrap::Clamp, Wrap::Mirror}, no_such_uvs{0, 7};
-  cube.materials = {{"stone",
-                     {0.5f, 0.25f, 1, 1},
-                     0.25f,
-                     0.75f,
-                     {0, 1, 0, 1},
-                     0,
-                     AlphaMode::Mask,
-                     0.125f,
-                     true,
-                     first,
-                     first,
-                     first,
-                     second,
-                     first},
-                    {.name = "glass", .transmission = 0.5f, .base_color_map = no_such_uvs}};
-  for (size_t t = 0; t < 12; ++t) cube.triangle_materials.push_back(t / 2 % 2);
-  return row_of(cube, 3);
-}
 
 template <class Frame>
 Cache record(const Path& path, const CacheContents& contents, uint32_t frames, Frame frame_at) {
@@ -403,69 +338,6 @@ TEST_CASE("a skin with more joints than 16 bits can count is refused") {
                                std::vector(257, CacheContents::Destructible{"wall", cubes(256)})};
   exporting::Output output(folder / "a.glb");
   CHECK_THROWS_AS(exporting::write_skinned_glb({contents}, output), exporting::Failure);
-}
-
-std::set<std::string> names_in(const Path& folder) {
-  std::set<std::string> names;
-  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder))
-    names.insert(entry.path().filename().string());
-  return names;
-}
-
-TEST_CASE("an OBJ reads back with its materials, and its files have safe names") {
-  const ScratchFolder inputs, folder;
-  CollectionData data = dressed_cubes(inputs);
-  Mesh& mesh = data.mesh;
-  mesh.textures.push_back(mesh.textures[0]);
-  mesh.textures[1].bytes.push_back(0);
-  mesh.textures[0].name = "../../a b\n.png";
-  mesh.textures[1].name = "/A\\B#.png";
-  mesh.materials[0].normal_map.texture = 1;
-  mesh.materials[0].name = mesh.materials[1].name = "wet\nstone";
-  must(export_collection(must(Collection::create(data)), folder / "my wall.obj", {.explode = 1}));
-  CHECK(names_in(folder.path()) == std::set<std::string>{"my wall.obj", "my_wall_9269.mtl",
-                                                         "my_wall_9269_a_b_.png",
-                                                         "my_wall_9269_A_B__2.png"});
-
-  const Mesh back = must(import_mesh(folder / "my wall.obj"));
-  CHECK(back.parts == std::vector<std::string>{"piece_0", "piece_1", "piece_2"});
-  REQUIRE(back.triangles.size() == 36);
-  CHECK(bounds_of(back) == Bounds{{-2.5f, 0.5f, -0.5f}, {6.5f, 1.5f, 0.5f}});
-  const SurfaceMaterial& stone = back.materials.at(back.triangle_materials.at(0));
-  CHECK(stone.name == "wet_stone");
-  CHECK(back.materials.at(back.triangle_materials.back()).name == "wet_stone_2");
-  CHECK(back.textures.at(stone.base_color_map.texture).bytes == mesh.textures[0].bytes);
-  CHECK(back.textures.at(stone.normal_map.texture).bytes == mesh.textures[1].bytes);
-  for (int k = 0; k < 3; ++k) {
-    const uint32_t before = mesh.triangles[0][k], after = back.triangles[0][k];
-    CHECK(back.normals.at(after) == mesh.normals[before]);
-    CHECK(back.uv_sets.at(0).at(after) == mesh.uv_sets[0][before]);
-    CHECK(std::abs(back.colors.at(after).r - 0.5f) < 1e-4f);
-  }
-}
-
-TEST_CASE("an export's files appear together or not at all") {
-  const ScratchFolder inputs, folder;
-  const Collection collection = must(Collection::create(dressed_cubes(inputs)));
-  const Path path = folder.write("a.obj", "earlier");
-  folder.write("a.mtl", "earlier");
-  for (const rlim_t room : {10, 500}) {  // Too little for the texture, and for the main file.
-    const Result<void> result = [&] {
-      const FullDisk full(room);
-      return export_collection(collection, path);
-    }();
-    check_error(result, "cannot write");
-  }
-  check_error(export_collection(collection, path, {[](auto, float done) { return done < 1; }}),
-              "stopped");
-  CHECK(names_in(folder.path()) == std::set<std::string>{"a.obj", "a.mtl"});
-  CHECK(must(read_file(path)) + must(read_file(folder / "a.mtl")) == "earlierearlier");
-
-  // A link in the way is replaced, not followed out of the folder.
-  std::filesystem::create_symlink(inputs.write("other", "kept"), folder / "a_red.png");
-  must(export_collection(collection, path));
-  CHECK(must(read_file(inputs / "other")) == "kept");
-  CHECK(names_in(folder.path()) == std::set<std::string>{"a.obj", "a.mtl", "a_red.png"});
 }
 
 TEST_CASE("a file too large for its header is refused") {
