@@ -142,7 +142,7 @@ void Dynamics::shift_origin(Vec3 origin) {
 
 void Dynamics::wake(uint32_t body) {
   if (!bodies.is_asleep(body)) return;
-  const Islands::Island& island = islands_.dissolve(body);
+  const Islands::Island island = islands_.dissolve(body);
   for (const uint32_t sleeper : island.bodies) {
     bodies.set_awake(sleeper, true);
     broad_phase_.invalidate(sleeper);

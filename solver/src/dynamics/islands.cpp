@@ -201,26 +201,23 @@ uint32_t Islands::new_island() {
   }
   const uint32_t index = free_.back();
   free_.pop_back();
-  islands_[index].bodies.clear();
-  islands_[index].pairs.clear();
-  islands_[index].wake_speed = 0;
   return index;
+}
+
+Islands::Island Islands::release(uint32_t index) {
+  free_.push_back(index);
+  return std::exchange(islands_[index], {});
 }
 
 void Islands::merge(uint32_t a, uint32_t b) {
   if (a == b) return;
   if (islands_[a].bodies.size() < islands_[b].bodies.size()) std::swap(a, b);
-  Island &kept = islands_[a], &joined = islands_[b];
+  Island& kept = islands_[a];
+  const Island joined = release(b);
   for (const uint32_t body : joined.bodies) rests_[body].island = a;
   kept.bodies.insert(kept.bodies.end(), joined.bodies.begin(), joined.bodies.end());
   kept.pairs.insert(kept.pairs.end(), joined.pairs.begin(), joined.pairs.end());
   kept.wake_speed = std::max(kept.wake_speed, joined.wake_speed);
-  free_.push_back(b);
-}
-
-const Islands::Island& Islands::dissolve(uint32_t sleeping_body) {
-  free_.push_back(rests_[sleeping_body].island);
-  return of(sleeping_body);
 }
 
 }  // namespace rubble::dynamics
