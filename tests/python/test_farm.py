@@ -6,9 +6,12 @@ import shutil
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
+import psutil
 from distributed import Client
 from harness import ROOT, ProgramTest, box_obj, read_scene
+from rubble.farm._cluster import connect
 
 SCENES = ROOT / "examples/scenes"
 
@@ -100,9 +103,21 @@ class Farm(ProgramTest):
 
     def test_mistakes_are_named_before_any_work(self):
         self.write("a.obj", box_obj())
+        self.write("keyed.json", {"bodies": [
+            {"shape": {"type": "sphere"}, "position": [0, 5, 0], "keyframes": [{"time": 1}]}]})
         for words, arguments in [
                 ("--pieces: must be", ["fracture", "a.obj", "--pieces", "0"]),
                 ("bodies[5].name: the scene has no such place",
-                 ["sweep", SCENES / "wall.json", "--vary", "bodies[5].name=a"])]:
+                 ["sweep", SCENES / "wall.json", "--vary", "bodies[5].name=a"]),
+                ("position[0]: the scene has no such place",
+                 ["sweep", "keyed.json", "--vary", "bodies[0].keyframes[0].position[0]=1"])]:
             self.assertIn(words, self.finish(self.farm(*arguments, "-o", "out"), 1)[1])
-        self.assertEqual(self.files(), ["a.obj"])
+        self.assertEqual(self.files(), ["a.obj", "keyed.json"])
+
+    def test_a_local_cluster_listens_on_loopback_alone(self):
+        with ExitStack() as stack:
+            connect(None, 1, stack)
+            ours = [psutil.Process(), *psutil.Process().children(recursive=True)]
+            hosts = {socket.laddr.ip for process in ours for socket in process.connections()
+                     if socket.status == psutil.CONN_LISTEN}
+        self.assertEqual(hosts, {"127.0.0.1"})

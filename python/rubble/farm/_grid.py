@@ -9,6 +9,7 @@ from typing import Any
 from .._basics import Error
 
 NAMED_LISTS = ("destructibles", "bodies", "characters", "joints")
+# What a scene that leaves one out has. A keyframe has no default: it follows the one before.
 VECTORS = {"gravity": (0, -9.81, 0),
            **dict.fromkeys(("position", "velocity", "angular_velocity"), (0, 0, 0))}
 
@@ -40,7 +41,7 @@ def changed(original: dict[str, Any], values: Mapping[str, Any]) -> dict[str, An
         holder: Any = scene
         try:
             for step in way:
-                if step in VECTORS:
+                if step in VECTORS and "keyframes" not in way:
                     holder.setdefault(step, list(VECTORS[step]))
                 if step == "material" and isinstance(holder.get(step), str):
                     holder[step] = {"preset": holder[step]}
