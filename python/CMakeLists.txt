@@ -1,6 +1,12 @@
 # The compiled part of the Python package. backend.py packs it with rubble/ into a wheel.
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
+find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  find_package(pybind11 2.10 CONFIG QUIET)
+endif()
+if(NOT pybind11_FOUND)
+  message(WARNING "The Python module is left out: it needs Python 3.11 with its headers, and pybind11 2.10")
+  return()
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 Python_add_library(rubble_python MODULE WITH_SOABI ${sources})
