@@ -1,6 +1,7 @@
 """Runs clang-tidy on what a build compiles: tidy.py BUILD_FOLDER JOBS
 
-A batch of files is skipped if it passed before with the same headers, flags, checks and clang-tidy.
+Most of its time goes on the libraries' headers, so each target's batches are checked as one.
+That is skipped if it passed before with the same headers, flags, checks and clang-tidy.
 """
 import functools
 import hashlib
@@ -44,6 +45,21 @@ def check(entry: dict[str, str], version: bytes) -> bool:
     return result.returncode == 0
 
 
+def merge_batches(entries: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The largest come first, so that the jobs end together."""
+    groups: dict[Path, list[dict[str, str]]] = {}
+    for entry in entries:
+        path = Path(entry["file"])
+        is_batch = path.parent.name == "Unity" and path.suffix == ".cxx"
+        groups.setdefault(path.with_name("tidy.cxx") if is_batch else path, []).append(entry)
+    merged = []
+    for path, group in sorted(groups.items(), key=lambda item: -len(item[1])):
+        if path.name == "tidy.cxx":
+            path.write_text("".join(f'#include "{entry["file"]}"\n' for entry in group))
+        merged.append({**group[0], "file": str(path)})
+    return merged
+
+
 def main(build: Path, jobs: int) -> bool:
     # The viewer's source is only its bundled page.
     entries = [entry for entry in json.loads((build / "compile_commands.json").read_text())
@@ -51,7 +67,7 @@ def main(build: Path, jobs: int) -> bool:
     version = subprocess.check_output(["clang-tidy", "--version"])
     PASSED.mkdir(parents=True, exist_ok=True)
     with ThreadPoolExecutor(jobs) as pool:
-        return all(list(pool.map(lambda entry: check(entry, version), entries)))
+        return all(list(pool.map(lambda entry: check(entry, version), merge_batches(entries))))
 
 
 if __name__ == "__main__":
