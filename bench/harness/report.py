@@ -65,7 +65,10 @@ class Goal:
             pick = min if self.comparison == "at least" else max
             case = pick(measured, key=measured.__getitem__)
             tells = len(self.cases) > 1 and measured[case] != 0
-            worst = number(measured[case]) + self.unit + (f" ({case})" if tells else "")
+            shown = number(measured[case])
+            if shown == number(float(self.limit)) and measured[case] != self.limit:
+                shown = f"{measured[case]:,.4g}"  # Or a miss would look like a tie.
+            worst = shown + self.unit + (f" ({case})" if tells else "")
         return [self.name, f"{self.comparison} {self.limit:,g}{self.unit}", worst, self.verdict()]
 
 

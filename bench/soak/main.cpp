@@ -3,25 +3,17 @@
 #include <malloc.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <deque>
 #include <rubble/fracture.hpp>
 #include <rubble/scene.hpp>
 
 #include "core/random.hpp"
+#include "support.hpp"
 
 using namespace rubble;
+using bench::must;
 
 namespace {
-
-template <class T>
-T must(Result<T> result) {
-  if (!result) {
-    std::puts(result.error().message.c_str());
-    std::exit(1);
-  }
-  if constexpr (!std::is_void_v<T>) return *std::move(result);
-}
 
 double heap_mb() {
   const struct mallinfo2 heap = mallinfo2();
