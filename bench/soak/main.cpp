@@ -1,7 +1,9 @@
-// An hour of a game in which walls come, are shot and go, watching the heap. It fails if the last
-// ten minutes hold over a tenth more than the second ten did.
+// An hour of a game in which walls come, are shot and go, watching the heap. The peak depends on
+// the shots, so every ten minutes the world is emptied. It fails if it then holds over a tenth more
+// than it did the first time.
 #include <malloc.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <deque>
 #include <rubble/fracture.hpp>
@@ -49,25 +51,34 @@ int main() {
   must(world.add_body({.shape = Plane{}, .motion = Motion::Static}));
   Random random(1);
   std::deque<std::vector<Proxy>> targets;
-  double peaks[6] = {};
   size_t breaks = 0;
-  for (int second = 0; second < 3600; ++second) {
-    if (targets.size() == 4) {
-      for (const Proxy& proxy : targets.front()) world.remove(proxy);
-      targets.pop_front();
-    }
-    if (second % 2 == 0)
-      targets.push_back(add_target(world, asset, random, {2.5f * float(second % 8), 0, 0}));
+  const auto play_a_second = [&] {
     for (int frame = 0; frame < 60; ++frame) {
       must(scene.start_frame(1.0f / 60));
       must(scene.end_frame());
       breaks += world.events().breaks.size();
     }
-    double& peak = peaks[second / 600];
-    peak = std::max(peak, heap_mb());
-    if (second % 600 == 599)
-      std::printf("By minute %d: %zu breaks, and a heap of up to %.2f MB\n", second / 60 + 1,
-                  breaks, peak);
+  };
+  const auto remove_oldest = [&] {
+    for (const Proxy& proxy : targets.front()) world.remove(proxy);
+    targets.pop_front();
+  };
+
+  std::vector<double> emptied;
+  for (int minute = 10; minute <= 60; minute += 10) {
+    double peak = 0;
+    for (int second = 0; second < 600; ++second) {
+      if (targets.size() == 4) remove_oldest();
+      if (second % 2 == 0)
+        targets.push_back(add_target(world, asset, random, {2.5f * float(second % 8), 0, 0}));
+      play_a_second();
+      peak = std::max(peak, heap_mb());
+    }
+    while (!targets.empty()) remove_oldest();
+    play_a_second();
+    emptied.push_back(heap_mb());
+    std::printf("By minute %d: %zu breaks; a heap of up to %.2f MB, and %.2f MB once emptied\n",
+                minute, breaks, peak, emptied.back());
   }
-  return peaks[5] > 1.1 * peaks[1];
+  return std::ranges::max(emptied) > 1.1 * emptied[0];
 }
