@@ -66,6 +66,19 @@ TEST_CASE("allocation: a settled heap that may not sleep needs none") {
   CHECK(world.stats().contacts >= 300);
 }
 
+TEST_CASE("allocation: a box that sleeps again needs none") {
+  World world;
+  add_ground(world);
+  const BodyId box = add(world, {.shape = Box{}, .position = {0, 0.5f, 0}});
+  size_t count = 0;
+  for (int nap = 0; nap < 8; ++nap) {
+    must(world.set_velocity(box, {0.1f, 0, 0}));
+    count = allocations_in(world, 2);
+    CHECK(state(world, box).sleeping);
+  }
+  CHECK(count == 0);
+}
+
 TEST_CASE("allocation: ruins among fields, joints and sensors need none") {
   const bool sleep = GENERATE(false, true);
   World world({.sleep = sleep, .executor = make_executor(GENERATE(1, 2)), .max_debris = 1000});

@@ -142,13 +142,14 @@ void Dynamics::shift_origin(Vec3 origin) {
 
 void Dynamics::wake(uint32_t body) {
   if (!bodies.is_asleep(body)) return;
-  const Islands::Island island = islands_.dissolve(body);
-  for (const uint32_t sleeper : island.bodies) {
-    bodies.set_awake(sleeper, true);
-    broad_phase_.invalidate(sleeper);
-    islands_.disturb(sleeper, bodies);
-  }
-  for (const ParkedPair& parked : island.pairs) pairs.unpark(parked);
+  islands_.dissolve(body, [&](const Islands::Island& island) {
+    for (const uint32_t sleeper : island.bodies) {
+      bodies.set_awake(sleeper, true);
+      broad_phase_.invalidate(sleeper);
+      islands_.disturb(sleeper, bodies);
+    }
+    for (const ParkedPair& parked : island.pairs) pairs.unpark(parked);
+  });
 }
 
 void Dynamics::rouse(uint32_t body) {

@@ -204,20 +204,26 @@ uint32_t Islands::new_island() {
   return index;
 }
 
-Islands::Island Islands::release(uint32_t index) {
+void Islands::release(uint32_t index) {
+  // Only a small one keeps its memory, or in time every slot would hold as much as the largest.
+  constexpr size_t kSmall = 8;
+  Island& island = islands_[index];
+  if (island.bodies.capacity() > kSmall || island.pairs.capacity() > kSmall) island = {};
+  island.bodies.clear();
+  island.pairs.clear();
+  island.wake_speed = 0;
   free_.push_back(index);
-  return std::exchange(islands_[index], {});
 }
 
 void Islands::merge(uint32_t a, uint32_t b) {
   if (a == b) return;
   if (islands_[a].bodies.size() < islands_[b].bodies.size()) std::swap(a, b);
-  Island& kept = islands_[a];
-  const Island joined = release(b);
+  Island &kept = islands_[a], &joined = islands_[b];
   for (const uint32_t body : joined.bodies) rests_[body].island = a;
   kept.bodies.insert(kept.bodies.end(), joined.bodies.begin(), joined.bodies.end());
   kept.pairs.insert(kept.pairs.end(), joined.pairs.begin(), joined.pairs.end());
   kept.wake_speed = std::max(kept.wake_speed, joined.wake_speed);
+  release(b);
 }
 
 }  // namespace rubble::dynamics

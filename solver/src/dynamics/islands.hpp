@@ -39,8 +39,12 @@ class Islands {
 
   bool any_asleep() const { return islands_.size() > free_.size(); }
   Island& of(uint32_t sleeping_body) { return islands_[rests_[sleeping_body].island]; }
-  /// Gives up the island of a sleeping body.
-  Island dissolve(uint32_t sleeping_body) { return release(rests_[sleeping_body].island); }
+  /// Gives up the island of a sleeping body, after showing it to `wake`.
+  void dissolve(uint32_t sleeping_body, const auto& wake) {
+    const uint32_t index = rests_[sleeping_body].island;
+    wake(islands_[index]);
+    release(index);
+  }
 
   void transfer(auto& archive) { archive(rests_, islands_, free_, wait_); }
 
@@ -74,8 +78,7 @@ class Islands {
              bool natural);
   void unite(uint32_t a, uint32_t b);
   uint32_t new_island();
-  /// Its memory goes with it, or in time every slot would hold as much as the largest island.
-  Island release(uint32_t index);
+  void release(uint32_t index);
   void merge(uint32_t a, uint32_t b);
 
   std::vector<Rest> rests_;  // For each body.
