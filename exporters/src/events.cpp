@@ -40,26 +40,27 @@ void put_event(std::string& text, const CacheEvent& event, double fps) {
 }
 
 /// A cache's scene file often has the same name as its events would.
-void check_is_no_scene(const std::filesystem::path& path) {
+void check_is_replaceable(const std::filesystem::path& path) {
   if (std::error_code missing; !is_regular_file(path, missing)) return;
+  const std::string old = or_throw(read_file(path));
   using nlohmann::json;
-  bool has_keys = false, has_tracks = false;
+  bool has_tracks = false, has_events = false;
   const auto look = [&](int depth, json::parse_event_t event, const json& value) {
     if (depth == 1 && event == json::parse_event_t::key) {
-      has_keys = true;
       has_tracks |= value == "tracks";
+      has_events |= value == "events";
     }
     return depth == 0;
   };
-  std::ignore = json::parse(or_throw(read_file(path)), look, false, true);
-  if (has_keys && !has_tracks)
-    throw Failure("cannot write: that would replace a scene file, or other JSON than events");
+  std::ignore = json::parse(old, look, false);
+  if (!old.empty() && !(has_tracks && has_events))
+    throw Failure("cannot write: that would replace a scene, or another file that is not events");
 }
 
 }  // namespace
 
 void write_events(const Job& job, Output& output) {
-  check_is_no_scene(output.path());
+  check_is_replaceable(output.path());
   const uint32_t frames = job.cache->frame_count();
   std::string text;
   put(text, "{\n\"version\": 1,\n\"fps\": ", job.contents.fps, ",\n\"frames\": ", frames,

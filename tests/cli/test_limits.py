@@ -91,7 +91,9 @@ class Strangers(ProgramTest):
     def test_events_do_not_replace_the_scene(self):
         self.bake({"duration": 0.1, "bodies": [BALL]})
         self.write("spaced.json", '// "tracks":\n{"bodies" : []}')
-        for name in ("scene.json", "spaced.json"):
+        self.write("typo.json", '{duration: 3}')
+        self.write("music.json", '{"tracks": []}')
+        for name in ("scene.json", "spaced.json", "typo.json", "music.json"):
             self.refused(1, "would replace a scene", "export", "baked.rcache", "-o", name)
         for _ in range(2):
             self.rubble("export", "baked.rcache", "-o", "events.json")
