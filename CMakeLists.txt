@@ -3,7 +3,7 @@ project(rubble VERSION 0.1.0 LANGUAGES C CXX)
 
 option(RUBBLE_AUTHORING "Build import, fracture, export and the rubble program" ON)
 option(RUBBLE_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(RUBBLE_PYTHON "Build the Python module" OFF)
+set(RUBBLE_PYTHON OFF CACHE STRING "Build the Python module: ON, OFF, or AUTO for if it can be")
 option(RUBBLE_INSTALL "Make rules for cmake --install and cpack" ${PROJECT_IS_TOP_LEVEL})
 option(RUBBLE_UNITY "Compile files in batches" ON)
 option(RUBBLE_WERROR "Treat warnings as errors" OFF)
