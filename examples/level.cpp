@@ -22,7 +22,7 @@ int main() {
     if (!*body) fail(body->error());
 
   // With `a` left empty, the gate hangs on the world. A motor with no speed is a stiff hinge.
-  const auto hinge = world.add_joint({.type = HingeJoint{.axis = {0, 1, 0}, .angle = {0, 1.5f}},
+  const auto hinge = world.add_joint({.type = HingeJoint{.axis = {0, 1, 0}, .limits = {0, 1.5f}},
                                       .b = *gate,
                                       .anchor = {-7, 0.6f, -1},
                                       .motor = {.max_force = 100}});

@@ -40,10 +40,10 @@ class Names {
   std::map<BodyId, std::string> bodies_;
 };
 
-std::string material_name(uint32_t tag) {
+Json stock_name(uint32_t tag) {
   for (const materials::Named& stock : materials::stock)
     if (stock.material.tag == tag) return std::string(stock.name);
-  return std::to_string(tag);
+  return nullptr;
 }
 
 Json dust_json(const DustLog::Entry& entry, const Names& names) {
@@ -51,14 +51,14 @@ Json dust_json(const DustLog::Entry& entry, const Names& names) {
   Json json = {{"type", kTypeNames[size_t(entry.type)]}, {"time", entry.time},
                {"name", names.of(event.what)},           {"piece", names.piece(event.what)},
                {"position", json_of(event.position)},    {"size", event.size},
-               {"speed", length(event.velocity)},        {"material", material_name(event.tag)}};
+               {"velocity", json_of(event.velocity)},    {"tag", event.tag},
+               {"material", stock_name(event.tag)}};
   if (entry.type == DustLog::Type::Break) {
     json["cause"] = kCauseNames[size_t(entry.crack.cause)];
     json["normal"] = json_of(entry.crack.normal);
     json["area"] = entry.crack.area;
   }
   if (entry.type == DustLog::Type::Cut) {
-    json.erase("material");
     json["first"] = names.piece({event.what.destructible, entry.born.first});
     json["count"] = entry.born.count;
   }

@@ -70,7 +70,10 @@ SceneFile read_scene(const Node& node, const std::filesystem::path& path) {
       scene.characters.push_back(read_character(item, scene, layers));
   };
   const auto fields = [&](const Node& list) {
-    for (const Node& item : list.items()) scene.fields.push_back(read_field(item, layers));
+    for (const Node& item : list.items()) {
+      scene.fields.push_back(read_field(item, layers));
+      warn_if_too_late(item, scene.fields.back().field.start, scene);
+    }
   };
   const auto damage = [&](const Node& list) {
     for (const Node& item : list.items()) scene.damage.push_back(read_damage(item, scene));

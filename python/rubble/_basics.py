@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 # You may give any sequence or array. You get a tuple for a vector, and an array for a list.
 Vector = Sequence[float] | NDArray[Any]
-Rows = NDArray[Any] | Any
+Rows = Sequence[Any] | NDArray[Any]
 Path = str | PathLike[str]
 # Told the stage, and how far it has come from 0 to 1. It may raise to stop the job.
 Progress = Callable[[str, float], object]

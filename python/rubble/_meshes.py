@@ -2,8 +2,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._basics import Rows, Vector
 
@@ -59,17 +61,21 @@ class SurfaceMaterial:
     emissive_map: TextureSlot = TextureSlot()
 
 
+# Any rows may be given, and a mesh that rubble makes has arrays.
+MeshRows = NDArray[Any] | Any
+
+
 @dataclass(eq=False)
 class Mesh:
     """Only the first two are needed. Each other list is empty or complete."""
 
-    positions: Rows
-    triangles: Rows  # Anticlockwise seen from outside.
-    normals: Rows = ()
-    uv_sets: Sequence[Rows] = ()  # The origin is at an image's top left.
-    colors: Rows = ()
-    triangle_materials: Rows = ()
-    triangle_parts: Rows = ()
+    positions: MeshRows
+    triangles: MeshRows  # Anticlockwise seen from outside.
+    normals: MeshRows = ()
+    uv_sets: Sequence[MeshRows] = ()  # The origin is at an image's top left.
+    colors: MeshRows = ()
+    triangle_materials: MeshRows = ()
+    triangle_parts: MeshRows = ()
     materials: Sequence[SurfaceMaterial] = ()
     textures: Sequence[Texture] = ()
     parts: Sequence[str] = ()

@@ -117,19 +117,19 @@ class BallJoint:
 @dataclass(frozen=True)
 class HingeJoint:
     axis: Vector = (0, 1, 0)
-    angle: Limit = Limit()
+    limits: Limit = Limit()
 
 
 @dataclass(frozen=True)
 class SliderJoint:
     axis: Vector = (0, 1, 0)
-    travel: Limit = Limit()
+    limits: Limit = Limit()
 
 
 @dataclass(frozen=True)
 class DistanceJoint:
     other_anchor: Vector = (0, 0, 0)
-    length: Limit | None = None
+    limits: Limit | None = None
 
 
 JointType = FixedJoint | BallJoint | HingeJoint | SliderJoint | DistanceJoint

@@ -197,7 +197,7 @@ class CacheEvent:
     tag: int
     normal: Vector
     area: float
-    cause: int
+    cause: BreakCause
 
 
 @dataclass(frozen=True)

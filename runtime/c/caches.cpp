@@ -52,7 +52,7 @@ rubble_cache_event c_event(std::span<const CacheEvent> events, size_t index) {
   auto all = convert<rubble_cache_event>(event, MEMBERS(m.frame, m.track, m.bond, m.tag, m.position,
                                                         m.normal, m.velocity, m.area, m.size));
   all.kind = c_kind(event.kind);
-  all.cause = event.cause;
+  all.cause = uint32_t(event.cause);
   return all;
 }
 

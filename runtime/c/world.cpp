@@ -20,7 +20,7 @@ DEFAULTS(rubble_joint_options) {
   auto options = convert<rubble_joint_options>(JointOptions{}, kJoint);
   const BallJoint ball;
   options.axis = c(ball.axis);
-  options.limit = c(ball.twist);
+  options.limits = c(ball.twist);
   options.swing = ball.swing;
   return options;
 }
@@ -42,7 +42,7 @@ WorldOptions c_api::world_of(const rubble_world_options* options) {
 namespace {
 
 JointType type_of(const rubble_joint_options& joint) {
-  const Limit limit = cpp(joint.limit);
+  const Limit limit = cpp(joint.limits);
   switch (joint.type) {
     case RUBBLE_JOINT_FIXED: return FixedJoint{};
     case RUBBLE_JOINT_BALL: return BallJoint{cpp(joint.axis), joint.swing, limit};

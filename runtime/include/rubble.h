@@ -468,7 +468,7 @@ typedef struct {
   rubble_vec3 other_anchor;  ///< Of a distance joint.
   rubble_vec3 axis;
   /// On the twist, angle, travel or length. With none, a distance joint keeps its present length.
-  rubble_limit limit;
+  rubble_limit limits;
   float swing;  ///< Of a ball joint.
   rubble_motor motor;
   float break_force, break_torque;

@@ -141,8 +141,8 @@ Result<std::vector<BondState>> Moment::bonds(uint32_t index, Range tracks) const
   for (const CacheEvent& event : *events)
     if (event.bond != CacheEvent::kNone && event.track >= tracks.first &&
         event.track < tracks.end() && stored->broken[event.bond] &&
-        event.cause < uint8_t(BreakCause::Removal))
-      states[event.bond].broken_by = BreakCause(event.cause);
+        event.cause < BreakCause::Removal)
+      states[event.bond].broken_by = event.cause;
   return states;
 }
 

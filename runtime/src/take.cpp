@@ -136,7 +136,7 @@ void Take::note_events() {
          {.bond = roster_.entries()[place.entry].own_bond(crack.bond).value_or(kNone),
           .normal = crack.normal,
           .area = crack.area,
-          .cause = uint8_t(crack.cause)});
+          .cause = crack.cause});
   }
   for (const DebrisEvent& event : events.collisions) note(Kind::Collision, event);
   for (const DebrisEvent& event : events.sleeps) note(Kind::Sleep, event);

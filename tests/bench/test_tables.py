@@ -46,7 +46,7 @@ class Race(unittest.TestCase):
             "mixed-1-rubble": entry(1, 9)})))
         self.assertEqual(goals["Worst overlap, the ground included"],
                          ["31.0 mm (wall, seed 2)", "**missed**"])
-        self.assertEqual(goals["Highest heap ÷ Jolt's, `mixed` aside"],
+        self.assertEqual(goals["Highest pile ÷ Jolt's, `mixed` aside"],
                          ["1.50 (wall, seed 2)", "**missed**"])
 
     def test_what_is_missing_is_never_met(self):

@@ -131,9 +131,9 @@ class Events(ProgramTest):
         events = report["events"]
         self.assertEqual(list(Counter(event["type"] for event in events)),
                          ["trail", "collision", "sleep", "removal"])
-        self.assertEqual({event["material"] for event in events}, {"120"})
+        self.assertEqual({(event["tag"], event["material"]) for event in events}, {(120, None)})
         landing = next(event for event in events if event["type"] == "collision")
-        self.assertAlmostEqual(landing["speed"], math.sqrt(2 * 9.81 * 5), delta=0.3)
+        self.assertAlmostEqual(-landing["velocity"][1], math.sqrt(2 * 9.81 * 5), delta=0.3)
         self.assertAlmostEqual(landing["size"], 0.2, delta=1e-3)
         # It is faster than 5 m/s for half a second.
         self.assertAlmostEqual(report["event_counts"]["trail"], 30, delta=2)

@@ -31,10 +31,10 @@ class Events(PlaybackTest):
                 continue
             name = listed["name"] + ("" if listed["piece"] is None else f"_{listed['piece']}")
             self.assertTrue(any(
-                [event["type"], names[event["track"]]] == [listed["type"], name] and np.allclose(
-                    [event["time"], event["size"], np.linalg.norm(event["velocity"]),
-                     *event["position"]],
-                    [listed["time"], listed["size"], listed["speed"], *listed["position"]],
+                [event["type"], names[event["track"]], event["tag"]]
+                == [listed["type"], name, listed["tag"]] and np.allclose(
+                    *([e["time"], e["size"], *e["velocity"], *e["position"]]
+                      for e in (event, listed)),
                     rtol=1e-3, atol=ERROR) for event in events), listed)
         counts = Counter(self.reports[LAST]["event_counts"])
         del counts["trail"]

@@ -14,7 +14,7 @@ TEST_CASE("A heavy box lands and rests on a light plate that a joint holds") {
   CAPTURE(density, drop, trapdoor);
   World world;
   JointOptions options{.b = add_plate(world, density), .anchor = {-0.5f, 0, 0}};
-  if (trapdoor) options.type = HingeJoint{.axis = {0, 0, 1}, .angle = {0, 1}};
+  if (trapdoor) options.type = HingeJoint{.axis = {0, 0, 1}, .limits = {0, 1}};
   const JointId joint = must(world.add_joint(options));
   const BodyId box =
       add(world, {.shape = Box{{0.5f, 0.5f, 0.5f}}, .position = {0, 0.275f + drop, 0}});
@@ -30,7 +30,7 @@ TEST_CASE("A shot stops at a light plate that is held fast, and shoves one that 
   const bool held = travel.low == 0;
   CAPTURE(travel.low, travel.high);
   World world({.gravity = {0, travel.high == 0 ? 1.0f : -1.0f, 0}});
-  must(world.add_joint({.type = SliderJoint{.axis = {0, 1, 0}, .travel = travel},
+  must(world.add_joint({.type = SliderJoint{.axis = {0, 1, 0}, .limits = travel},
                         .b = add_plate(world, 200),
                         .motor = {.max_force = 1}}));
   const BodyId shot = add(world, {.shape = Sphere{0.1f},

@@ -96,6 +96,11 @@ size_t find_destructible(const Node& name, const SceneFile& scene) {
   return found[0];
 }
 
+void warn_if_too_late(const Node& node, double time, const SceneFile& scene) {
+  if (scene.step_at(time) >= scene.steps())
+    node.warn("it is not used: the scene ends at " + to_text(scene.duration) + " s");
+}
+
 SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene) {
   SceneFile::TimedDamage entry{.place = node.place()};
   Damage& damage = entry.damage;
@@ -105,8 +110,7 @@ SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene) {
              {"radius", into(damage.radius, kSize)},
              {"amount", into(damage.amount, kAmount)},
              {"only", [&](const Node& name) { entry.only = find_destructible(name, scene); }}});
-  if (scene.step_at(entry.time) >= scene.steps())
-    node.warn("it is not used: the scene ends at " + to_text(scene.duration) + " s");
+  warn_if_too_late(node, entry.time, scene);
   return entry;
 }
 

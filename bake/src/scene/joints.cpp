@@ -119,22 +119,23 @@ Table ball_keys(JointOptions& options) {
 
 Table hinge_keys(JointOptions& options) {
   HingeJoint& hinge = options.type.emplace<HingeJoint>();
-  return {
-      axis_key(hinge.axis), {"limits", into_angles(hinge.angle)}, turning_motor_key(options.motor)};
+  return {axis_key(hinge.axis),
+          {"limits", into_angles(hinge.limits)},
+          turning_motor_key(options.motor)};
 }
 
 Table slider_keys(JointOptions& options) {
   SliderJoint& slider = options.type.emplace<SliderJoint>();
   return {
       axis_key(slider.axis),
-      {"limits", [&slider](const Node& node) { slider.travel = read_limit(node, kCoordinate); }},
+      {"limits", [&slider](const Node& node) { slider.limits = read_limit(node, kCoordinate); }},
       pushing_motor_key(options.motor)};
 }
 
 Table distance_keys(JointOptions& options) {
   DistanceJoint& distance = options.type.emplace<DistanceJoint>();
   const auto limits = [&distance](const Node& node) {
-    distance.length = read_limit(node, kDistance, {.low = 0});
+    distance.limits = read_limit(node, kDistance, {.low = 0});
   };
   return {{"other_anchor", into(distance.other_anchor, kCoordinate)},
           {"limits", limits},

@@ -44,6 +44,7 @@ Table group_keys();
 void read_groups(const Node& destructibles, SceneFile& scene);
 /// Its place in the scene's list.
 size_t find_destructible(const Node& name, const SceneFile& scene);
+void warn_if_too_late(const Node& node, double time, const SceneFile& scene);
 SceneFile::TimedDamage read_damage(const Node& node, const SceneFile& scene);
 
 /// What is to come from a file is left empty, and added to `files`.

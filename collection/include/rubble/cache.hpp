@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <rubble/break_cause.hpp>
 #include <rubble/collection.hpp>
 #include <rubble/math.hpp>
 #include <rubble/result.hpp>
@@ -90,8 +91,8 @@ struct CacheEvent {
   uint32_t tag = 0;
   // Of a break.
   Vec3 normal{};
-  float area = 0;     ///< m²
-  uint8_t cause = 0;  ///< The value of a BreakCause.
+  float area = 0;  ///< m²
+  BreakCause cause = BreakCause::Impact;
 
   friend bool operator==(const CacheEvent&, const CacheEvent&) = default;
 };

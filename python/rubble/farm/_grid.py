@@ -50,5 +50,5 @@ def changed(original: dict[str, Any], values: Mapping[str, Any]) -> dict[str, An
                 raise LookupError
             holder[last] = copy.deepcopy(value)
         except (LookupError, AttributeError, TypeError):
-            raise Error(f"{place}: the scene has no such place") from None
+            raise Error(f"{place}: the scene has no such place; write it there first") from None
     return scene

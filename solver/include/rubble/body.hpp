@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <rubble/material.hpp>
 #include <rubble/math.hpp>
 #include <rubble/shape.hpp>
@@ -14,6 +15,7 @@ enum class Motion : uint8_t {
   Kinematic,  ///< Keeps its velocity, whatever it meets.
 };
 
+inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 inline constexpr uint32_t kAllLayers = ~0u;
 
 /// Sets of layers, a bit for each. Two things collide, or one senses the other, only if each is on

@@ -14,7 +14,7 @@ namespace rubble {
 
 /// As a factor of strength.
 inline constexpr float kUnbreakable = std::numeric_limits<float>::infinity();
-/// As a time, a size or a speed: a limit that is not reached.
+/// As the time or the speed at which something is to happen.
 inline constexpr float kNever = std::numeric_limits<float>::infinity();
 
 /// Some of a collection's pieces, made different: those that match all of the first three members.
@@ -30,11 +30,11 @@ struct Zone {
 /// When loose clusters leave the world. Only those under `max_size` count as debris. A cluster's
 /// size is the edge of a cube of its volume.
 struct Debris {
-  float after_sleep = kNever;  ///< s asleep, after which it starts to shrink.
-  float after_break = kNever;  ///< s since it came loose, after which it starts to shrink.
-  float shrink_time = 0.5f;    ///< s
-  float min_size = 0;          ///< m; anything smaller goes as soon as it comes loose.
-  float max_size = kNever;     ///< m
+  float after_sleep = kNever;   ///< s asleep, after which it starts to shrink.
+  float after_break = kNever;   ///< s since it came loose, after which it starts to shrink.
+  float shrink_time = 0.5f;     ///< s
+  float min_size = 0;           ///< m; anything smaller goes as soon as it comes loose.
+  float max_size = kUnlimited;  ///< m
 };
 
 /// Cutting pieces further at run time, around a hit that is hard enough to break them.

@@ -2,20 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <rubble/break_cause.hpp>
 #include <rubble/handles.hpp>
 #include <rubble/math.hpp>
 #include <vector>
 
 namespace rubble {
-
-enum class BreakCause : uint8_t {
-  Impact,     ///< A stress wave, from a blow or a press.
-  Load,       ///< Weight, or another standing load.
-  Threshold,  ///< A hit over a damage threshold.
-  Field,
-  Damage,   ///< World::damage().
-  Removal,  ///< One of its pieces was removed or cut, which gives no BreakEvent.
-};
 
 // Below, a size is the edge of a cube of the same volume, in m, and a tag is Material::tag.
 

@@ -2,15 +2,13 @@
 // are those of `b` as `a` sees it, counted from then; angles are in radians, right-handed.
 #pragma once
 
-#include <limits>
 #include <optional>
+#include <rubble/body.hpp>
 #include <rubble/handles.hpp>
 #include <rubble/math.hpp>
 #include <variant>
 
 namespace rubble {
-
-inline constexpr float kUnlimited = std::numeric_limits<float>::infinity();
 
 struct Limit {
   float low = -kUnlimited, high = kUnlimited;
@@ -34,20 +32,20 @@ struct BallJoint {
 /// Turns about the axis.
 struct HingeJoint {
   Vec3 axis{0, 1, 0};
-  Limit angle{};
+  Limit limits{};  ///< Of its angle.
 };
 
 /// Moves along the axis, without turning.
 struct SliderJoint {
   Vec3 axis{0, 1, 0};
-  Limit travel{};  ///< m
+  Limit limits{};  ///< Of its travel; m.
 };
 
 /// Keeps the anchor, on `a`, at a distance from a point on `b`.
 struct DistanceJoint {
   Vec3 other_anchor{};
   /// m; the present distance unless set. From zero makes a rope.
-  std::optional<Limit> length{};
+  std::optional<Limit> limits{};
 };
 
 using JointType = std::variant<FixedJoint, BallJoint, HingeJoint, SliderJoint, DistanceJoint>;

@@ -172,7 +172,7 @@ bool Thresholds::strike(const Knock& knock, std::span<const Knock> all) {
   if (!finder_.is_hit(bodies, knock.gap, speed)) return false;
   const float arrival =
       std::sqrt(std::max(speed * speed + 2 * acceleration_of(knock) * knock.gap, 0.0f));
-  const float impulse = give > 0 ? arrival / give : kNever;
+  const float impulse = give > 0 ? arrival / give : kUnlimited;
 
   for (const int side : {0, 1}) {
     freeings_[side].bonds.clear();

@@ -85,13 +85,13 @@ Coordinate axial_coordinate(const Joint& joint, const End& a, const End& b, doub
   if (const auto* ball = std::get_if<BallJoint>(&type))
     return limited(twist(a, b, near), ball->twist, kAxial);
   if (const auto* hinge = std::get_if<HingeJoint>(&type))
-    return limited(twist(a, b, near), hinge->angle, kAxial);
+    return limited(twist(a, b, near), hinge->limits, kAxial);
   if (const auto* slider = std::get_if<SliderJoint>(&type))
-    return limited(travel_along(a.axes.z, a, b), slider->travel, kAxial);
+    return limited(travel_along(a.axes.z, a, b), slider->limits, kAxial);
   if (const auto* distance = std::get_if<DistanceJoint>(&type)) {
     const Vec3d gap = b.point - a.point;
     return limited(gap_along(length(gap) > 1e-9 ? normalized(gap) : a.axes.z, a, b),
-                   distance->length.value_or(kFree), kAxial);
+                   distance->limits.value_or(kFree), kAxial);
   }
   return limited({}, kFree, kAxial);
 }
@@ -119,7 +119,7 @@ Coordinates coordinates_of(const Joint& joint, const End& a, const End& b, const
   } else if (std::holds_alternative<SliderJoint>(type)) {
     for (const Vec3d axis : {a.axes.x, a.axes.y}) add(travel_along(axis, a, b));
     lock_turning();
-  } else if (distance && distance->length.value_or(kFree).high == 0) {
+  } else if (distance && distance->limits.value_or(kFree).high == 0) {
     lock_anchors();
     return found;
   } else if (distance) {

@@ -38,9 +38,9 @@ Result<JointId> Joints::add(const JointOptions& options) {
   if (auto* distance = std::get_if<DistanceJoint>(&joint.options.type)) {
     mount.point = Vec3d(distance->other_anchor);
     const float present = length(distance->other_anchor - options.anchor);
-    Limit limit = distance->length.value_or(Limit{present, present});
+    Limit limit = distance->limits.value_or(Limit{present, present});
     if (limit.low == 0) limit.low = -kUnlimited;  // A rope's ends may pass each other.
-    distance->length = limit;
+    distance->limits = limit;
   }
   joint.mounts[1] = mount_on(joint.bodies[1], mount, dynamics_.bodies);
   wake(joint);

@@ -22,9 +22,9 @@ Result<void> check(Vec3 axis, Limit limit, const std::string& name) {
 }
 
 Result<void> check(const FixedJoint&) { return {}; }
-Result<void> check(const HingeJoint& hinge) { return check(hinge.axis, hinge.angle, "angle"); }
+Result<void> check(const HingeJoint& hinge) { return check(hinge.axis, hinge.limits, "angle"); }
 Result<void> check(const SliderJoint& slider) {
-  return check(slider.axis, slider.travel, "travel");
+  return check(slider.axis, slider.limits, "travel");
 }
 
 Result<void> check(const BallJoint& ball) {
@@ -35,11 +35,11 @@ Result<void> check(const BallJoint& ball) {
 Result<void> check(const DistanceJoint& distance) {
   if (!in_range(distance.other_anchor))
     return Error{"a joint's other anchor must be finite and under 1e9"};
-  if (!distance.length) return {};
-  if (distance.length->high < 0 ||
-      (distance.length->low < 0 && distance.length->low != -kUnlimited))
+  if (!distance.limits) return {};
+  if (distance.limits->high < 0 ||
+      (distance.limits->low < 0 && distance.limits->low != -kUnlimited))
     return Error{"a joint's length cannot be negative"};
-  return check(*distance.length, "length");
+  return check(*distance.limits, "length");
 }
 
 }  // namespace
@@ -52,7 +52,7 @@ Result<void> validate(const Motor& motor, const JointType& type) {
     return Error{"a fixed joint cannot have a motor"};
   const auto* distance = std::get_if<DistanceJoint>(&type);
   if (distance && motor.speed != 0 &&
-      (!distance->length || distance->length->low == distance->length->high))
+      (!distance->limits || distance->limits->low == distance->limits->high))
     return Error{"a distance joint's motor needs limits that leave its length room to change"};
   return {};
 }

@@ -19,12 +19,12 @@ void pair_up(JointType& type, Rows::Joint& row, const auto& pair) {
   if (auto* ball = std::get_if<BallJoint>(&type)) {
     pair(ball->axis, row.vector), pair(ball->twist, row.limit), pair(ball->swing, row.swing);
   } else if (auto* hinge = std::get_if<HingeJoint>(&type)) {
-    pair(hinge->axis, row.vector), pair(hinge->angle, row.limit);
+    pair(hinge->axis, row.vector), pair(hinge->limits, row.limit);
   } else if (auto* slider = std::get_if<SliderJoint>(&type)) {
-    pair(slider->axis, row.vector), pair(slider->travel, row.limit);
+    pair(slider->axis, row.vector), pair(slider->limits, row.limit);
   } else if (auto* distance = std::get_if<DistanceJoint>(&type)) {
-    if (!distance->length) distance->length.emplace();
-    pair(distance->other_anchor, row.vector), pair(*distance->length, row.limit);
+    if (!distance->limits) distance->limits.emplace();
+    pair(distance->other_anchor, row.vector), pair(*distance->limits, row.limit);
   }
 }
 

@@ -135,8 +135,8 @@ DestructibleId play(auto& world, const Collection& asset) {
                                       .damage_thresholds = {1},
                                       .debris = {kNever, 1, 1, 0, 1},
                                       .cutting = {1, 1, 1, 1}});
-  const JointType types[] = {FixedJoint{}, BallJoint{{}, kUnlimited, {}}, HingeJoint{{}, {}},
-                             SliderJoint{{}, {}}, DistanceJoint{{}, Limit{0, 1}}};
+  const JointType types[] = {FixedJoint{}, BallJoint{{}, kUnlimited, {}}, HingeJoint{.limits = {}},
+                             SliderJoint{.limits = {}}, DistanceJoint{.limits = Limit{0, 1}}};
   const JointId joint = *world.add_joint({.type = types[0],
                                           .a = body,
                                           .b = {wall, 0},
