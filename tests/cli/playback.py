@@ -133,7 +133,8 @@ class PlaybackTest(ProgramTest):
         command = ("export", "baked.rcache", "-o", folder / output, *flags)
         self.rubble(*command)
         sizes = {path.stat().st_size for path in folder.iterdir()}
-        earlier = {self.write(path, "earlier"): "earlier" for path in folder.iterdir()}
+        text = '{"tracks": [], "events": []}'  # Events would refuse to replace anything else.
+        earlier = {self.write(path, text): text for path in folder.iterdir()}
         for size in sizes:
             process = self.start(*command, preexec_fn=functools.partial(
                 resource.setrlimit, resource.RLIMIT_FSIZE, (size - 1, size - 1)))

@@ -84,6 +84,7 @@ class Report(ProgramTest):
         self.assertEqual(warned(turned, anchor(-0.6, start=0.15)), [])  # It falls into this one.
         self.assertEqual(warned(turned, anchor(-0.51)), ["fields[0]"])
         self.assertEqual(warned(turned, anchor(0), anchor(-2, start=0.1)), ["fields[1]"])
+        self.assertEqual(warned(turned, {"type": "explosion", "start": 9}), ["fields[0]"])
         self.assertEqual(warned([0, 1, 0, 90]), ["destructibles[0].rotation"])
 
     def test_a_zone_that_holds_no_piece_gets_a_warning(self):
