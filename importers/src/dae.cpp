@@ -170,8 +170,7 @@ class Document {
   /// Counts an instanced node each time that it is used.
   void count_nodes(Node node, int depth) {
     if (depth > kMaxDepth) fail(node, "contains itself, or is " + kTooDeep);
-    // Assimp takes over a kilobyte for each.
-    if (++nodes_ > kMaxNodes / 10) throw too_many_instances(kMaxNodes / 10);
+    if (++nodes_ > kMaxAssimpNodes) throw too_many_instances(kMaxAssimpNodes);
     for (const Node inner : node.children("node")) count_nodes(inner, depth + 1);
     for (const Node link : node.children("instance_node"))
       count_nodes(target(link, "url", "node"), depth + 1);

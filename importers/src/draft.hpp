@@ -23,6 +23,7 @@ struct BadFile : std::runtime_error {
 /// Instancing lets a small file describe more than any memory holds.
 constexpr size_t kMaxTriangles = 50'000'000;
 constexpr size_t kMaxNodes = 10'000'000;
+constexpr size_t kMaxAssimpNodes = 1'000'000;  // It takes over a kilobyte for each.
 constexpr int kMaxDepth = 1000;
 
 inline const std::string kTooDeep = "nested over " + std::to_string(kMaxDepth) + " deep";

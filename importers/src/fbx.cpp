@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "assimp.hpp"
+#include "fbx_nesting.hpp"
 #include "readers.hpp"
 #include "text.hpp"
 
@@ -28,10 +29,11 @@ std::string with_known_version(std::string_view file) {
 void read_fbx(std::string_view file, Draft& draft) {
   std::string storage;
   file = as_utf8(file, storage);
-  if (!file.starts_with("Kaydara FBX Binary") &&
+  if (!is_binary_fbx(file) &&
       std::count(file.begin(), file.end(), '{') > std::count(file.begin(), file.end(), '}')) {
     throw BadFile("the file is cut short");
   }
+  check_fbx_nesting(file);
   if (file.find("NurbsSurfaceOrder") != file.npos) draft.warn("free-form surfaces are left out");
   read_with_assimp(with_known_version(file), AssimpFormat::Fbx, draft);
 }

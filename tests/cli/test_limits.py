@@ -27,6 +27,42 @@ def gltf(nodes, triangles=1):
                            "type": "SCALAR"}]}
 
 
+def text_fbx(records):
+    """A record is a name, its values and its own records."""
+    return "".join(f"{name}: {json.dumps(values)[1:-1]} ; {{ \"\n"
+                   + (f"{{\n{text_fbx(inner)}}} ; }}\n" if inner else "; }\n" * 2)
+                   for name, values, inner in records)
+
+
+def binary_fbx(records, version):
+    word = "Q" if version >= 7500 else "I"
+    head = struct.Struct(f"<3{word}B")
+    file = bytearray(b"Kaydara FBX Binary  \0\x1a\0" + struct.pack("<I", version))
+
+    def append(records):
+        for name, values, inner in records:
+            data = b"".join(b"S" + struct.pack("<I", len(value)) + value.encode()
+                            if isinstance(value, str) else b"L" + struct.pack("<q", value)
+                            for value in values)
+            start = len(file)
+            file.extend(bytes(head.size) + name.encode() + data)
+            if inner:
+                append(inner)
+            head.pack_into(file, start, len(file), len(values), len(data), len(name))
+        file.extend(bytes(head.size))
+
+    append(records)
+    return file
+
+
+def fbx_nodes(links):
+    """Each link is a child and its parent. The root is 0."""
+    return [("FBXHeaderExtension", [], [("FBXVersion", [7400], [])]),
+            ("Objects", [], [("Model", [node, "Model::{a}", "Null"], [("Version", [232], [])])
+                             for node in dict(links)]),
+            ("Connections", [], [("C", ["OO", *link], []) for link in links])]
+
+
 @unittest.skipIf(os.environ.get("RUBBLE_SANITIZED"), "a sanitizer reserves more than the cap")
 class Limits(ProgramTest):
     def start(self, *arguments, **options):
@@ -60,6 +96,25 @@ class Limits(ProgramTest):
         self.refused(1, "nested over 1000 deep", "info", self.write("chain.dae", chain))
         os.truncate(self.write("huge.stl", ""), 9 << 30)
         self.refused(1, "limit of 8192 MiB", "info", "huge.stl")
+
+    def test_fbx_nesting(self):
+        chain = [(node + 1, node) for node in range(20000)]
+        for words, links in [("nested over 1000 deep", chain),
+                             ("contains itself", [(1, 0), (2, 1), (1, 2)]),
+                             ("1000000 instances", 2 * chain[:40])]:
+            records = fbx_nodes(links)
+            for file in (text_fbx(records).encode(), binary_fbx(records, 7400),
+                         binary_fbx(records, 7500)):
+                (self.folder / "a.fbx").write_bytes(file)
+                self.refused(1, words, "info", "a.fbx")
+
+        depth = 100000
+        end = 27 + 27 * depth
+        binary = binary_fbx([], 7400)[:27] + b"".join(
+            struct.pack("<3IB", end - 13 * level, 0, 0, 1) + b"A" for level in range(depth))
+        for file in (b"A: {\n" * depth + b"}\n" * depth, binary + bytes(13 * depth + 13)):
+            (self.folder / "a.fbx").write_bytes(file)
+            self.refused(1, "records are nested over 1000 deep", "info", "a.fbx")
 
 
 class Strangers(ProgramTest):
