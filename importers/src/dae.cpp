@@ -24,7 +24,7 @@ class Document {
     for (const char* unused : {"library_animations", "library_animation_clips"}) {
       while (!with_clips && root.remove_child(unused)) continue;
     }
-    index(root, 0);
+    index(root);
   }
 
   void check() {
@@ -74,14 +74,13 @@ class Document {
   }
 
  private:
-  void index(Node node, int depth) {
-    if (depth > kMaxDepth) throw BadFile("its elements are " + kTooDeep);
+  void index(Node node) {
     elements_[node.name()].push_back(node);
     if (node.attribute("id")) ids_.emplace(attribute(node, "id"), node);
     while (node.remove_child("lines") || node.remove_child("linestrips")) had_lines_ = true;
     for (const Node inner : node) {
       // What is in <extra> is each tool's own, and may use the same names.
-      if (inner.name() != std::string_view("extra")) index(inner, depth + 1);
+      if (inner.name() != std::string_view("extra")) index(inner);
     }
   }
 

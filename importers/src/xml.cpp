@@ -6,6 +6,14 @@
 #include "text.hpp"
 
 namespace rubble::importing {
+namespace {
+
+/// Parsing and walking take no stack, but removing an element does, and so does Assimp.
+struct DepthCheck : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node& /*node*/) override { return depth() <= kMaxDepth; }
+};
+
+}  // namespace
 
 pugi::xml_document parse_xml(std::string_view text) {
   pugi::xml_document document;
@@ -17,6 +25,7 @@ pugi::xml_document parse_xml(std::string_view text) {
     throw BadFile("line " + std::to_string(1 + std::count(before.begin(), before.end(), '\n')) +
                   ": the XML is damaged or cut short (" + result.description() + ")");
   }
+  if (DepthCheck check; !document.traverse(check)) throw BadFile("its elements are " + kTooDeep);
   return document;
 }
 

@@ -92,8 +92,9 @@ class Limits(ProgramTest):
         copies = [{"children": list(range(1, 1001))}] + [{"mesh": 0}] * 1000
         self.refused(1, "more than 50000000 triangles", "info",
                      self.write("copies.gltf", gltf(copies, 100000)))
-        chain = "<COLLADA>" + "<node>" * 5000 + "</node>" * 5000 + "</COLLADA>"
-        self.refused(1, "nested over 1000 deep", "info", self.write("chain.dae", chain))
+        for tag in ("node", "library_animations"):
+            chain = "<COLLADA>" + f"<{tag}>" * 500000 + f"</{tag}>" * 500000 + "</COLLADA>"
+            self.refused(1, "nested over 1000 deep", "info", self.write("chain.dae", chain))
         os.truncate(self.write("huge.stl", ""), 9 << 30)
         self.refused(1, "limit of 8192 MiB", "info", "huge.stl")
 
