@@ -198,7 +198,7 @@ class Joints(SceneTest):
         joints = [
             {"type": "fixed"},
             {"type": "ball", "anchor": [3, 2, 0]},
-            {"type": "hinge", "axis": "z", "motor": {"speed": 0.5, "max_torque": 1e4}},
+            {"type": "hinge", "axis": "z", "motor": {"speed": 0.5, "max_force": 1e4}},
             {"type": "slider", "axis": "y", "limits": [-0.5, None]},
             {"type": "distance", "anchor": [12, 1, 0], "limits": [None, 2]},
             {"type": "fixed", "break_force": 900, "name": "weak"}]
@@ -245,7 +245,7 @@ class Joints(SceneTest):
             ('joints[0]: "wall" has no piece 2', {"a": {"name": "wall", "piece": 2}}),
             ("swing: a hinge joint does not use it", {"a": "door", "swing": 1}),
             ("limits: the low limit is above", {"a": "door", "limits": [1, 0]}),
-            ('"max_torque" is missing', {"a": "door", "motor": {"speed": 1}}),
+            ('"max_force" is missing', {"a": "door", "motor": {"speed": 1}}),
             ('"other_anchor" is missing', {"a": "door", "type": "distance"}),
         ]:
             self.bad(words, {**scene, "joints": [{"type": "hinge", **keys}]})

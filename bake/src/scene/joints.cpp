@@ -89,17 +89,10 @@ Key axis_key(Vec3& axis) {
   return {"axis", [&axis](const Node& node) { axis = read_direction(node); }};
 }
 
-Key turning_motor_key(Motor& motor) {
-  return {"motor", [&motor](const Node& node) {
-            node.read({{"speed", into(motor.speed, kSpin)},
-                       {"max_torque", into(motor.max_force, kTorqueLimit), kRequired}});
-          }};
-}
-
-Key pushing_motor_key(Motor& motor) {
-  return {"motor", [&motor](const Node& node) {
-            node.read({{"speed", into(motor.speed, kVelocity)},
-                       {"max_force", into(motor.max_force, kForceLimit), kRequired}});
+Key motor_key(Motor& motor, const Limits& speed, const Limits& force) {
+  return {"motor", [&motor, speed, force](const Node& node) {
+            node.read({{"speed", into(motor.speed, speed)},
+                       {"max_force", into(motor.max_force, force), kRequired}});
           }};
 }
 
@@ -114,14 +107,14 @@ Table ball_keys(JointOptions& options) {
   return {axis_key(ball.axis),
           {"swing", swing},
           {"twist", into_angles(ball.twist)},
-          turning_motor_key(options.motor)};
+          motor_key(options.motor, kSpin, kTorqueLimit)};
 }
 
 Table hinge_keys(JointOptions& options) {
   HingeJoint& hinge = options.type.emplace<HingeJoint>();
   return {axis_key(hinge.axis),
           {"limits", into_angles(hinge.limits)},
-          turning_motor_key(options.motor)};
+          motor_key(options.motor, kSpin, kTorqueLimit)};
 }
 
 Table slider_keys(JointOptions& options) {
@@ -129,7 +122,7 @@ Table slider_keys(JointOptions& options) {
   return {
       axis_key(slider.axis),
       {"limits", [&slider](const Node& node) { slider.limits = read_limit(node, kCoordinate); }},
-      pushing_motor_key(options.motor)};
+      motor_key(options.motor, kVelocity, kForceLimit)};
 }
 
 Table distance_keys(JointOptions& options) {
@@ -139,7 +132,7 @@ Table distance_keys(JointOptions& options) {
   };
   return {{"other_anchor", into(distance.other_anchor, kCoordinate)},
           {"limits", limits},
-          pushing_motor_key(options.motor)};
+          motor_key(options.motor, kVelocity, kForceLimit)};
 }
 
 /// An anchor that is left out is at the position of what it holds.
