@@ -50,7 +50,7 @@ write_basic_package_version_file(rubbleConfigVersion.cmake COMPATIBILITY AnyNewe
 install(FILES ${PROJECT_BINARY_DIR}/rubbleConfig.cmake ${PROJECT_BINARY_DIR}/rubbleConfigVersion.cmake
   DESTINATION ${package_dir} COMPONENT game)
 install(FILES LICENSE README.md TYPE DOC COMPONENT game)
-install(DIRECTORY docs TYPE DOC COMPONENT game)
+install(DIRECTORY docs examples TYPE DOC COMPONENT game)
 
 set(CPACK_PACKAGE_NAME rubble-runtime)
 set(CPACK_DEBIAN_PACKAGE_CONFLICTS rubble)
